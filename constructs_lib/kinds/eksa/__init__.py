@@ -1,0 +1,3 @@
+"""Typed kinds."""
+
+KIND_NAMES: tuple[str, ...] = ()

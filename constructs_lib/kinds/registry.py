@@ -1,0 +1,86 @@
+"""Find the type and the traits of a group and kind, importing only what is asked for."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any
+
+from pydantic import ConfigDict
+
+from constructs_lib.errors import ConfigError, Finding, raise_errors
+from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.objects import Identity, Kind, Traits
+from constructs_lib.objects.identity import group_of
+from constructs_lib.objects.kind import defined_kind
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import dig
+
+_PACKAGES = {
+    "extensions.istio.io": "istio",
+    "networking.istio.io": "istio",
+    "security.istio.io": "istio",
+    "telemetry.istio.io": "istio",
+    "istio.alibabacloud.com": "asm",
+    "anywhere.eks.amazonaws.com": "eksa",
+}
+
+
+class Untyped(Kind):
+    """An object of a kind that has no model. Only its metadata is typed."""
+
+    model_config = ConfigDict(extra="allow")
+
+    def kind_traits(self) -> Traits:
+        return builtin_traits(self.api_version, self.kind) or Traits(
+            group=group_of(self.api_version), kind=self.kind, namespaced=None
+        )
+
+    def _unknown_fields(self) -> Iterator[Finding]:
+        return iter(())
+
+
+def typed_kind(group: str, kind: str) -> type[Kind] | None:
+    """The model for a group and kind: one of this library's, or one that the user imported."""
+    if defined_kind(group, kind) is None and group in _PACKAGES:
+        package = import_module(f"{__package__}.{_PACKAGES[group]}")
+        if kind in package.KIND_NAMES:
+            getattr(package, kind)
+    return defined_kind(group, kind)
+
+
+def library_kinds() -> list[type[Kind]]:
+    """Every typed kind that ships with this library."""
+    packages = [import_module(f"{__package__}.{name}") for name in sorted(set(_PACKAGES.values()))]
+    return [getattr(package, kind) for package in packages for kind in package.KIND_NAMES]
+
+
+def typed(document: Mapping[str, Any]) -> Kind:
+    """A dict as its typed kind, with field types checked but not the kind's rules."""
+    if not isinstance(document, Mapping):
+        raise ConfigError(f"an object is a typed kind or a dict, not a {type(document).__name__}.")
+    if problems := list(_check_envelope(document)):
+        raise ConfigError(*problems).about(str(Identity.of(document)))
+    model = typed_kind(group_of(document["apiVersion"]), document["kind"]) or Untyped
+    return model.from_wire(document)
+
+
+def parse(document: Mapping[str, Any]) -> Kind:
+    """A dict as its typed kind, or as `Untyped`. Raises `ConfigError` with every error in it."""
+    parsed = typed(document)
+    raise_errors(parsed.findings())
+    return parsed
+
+
+def _check_envelope(document: Mapping[str, Any]) -> Iterator[Finding]:
+    for field in ("apiVersion", "kind"):
+        value = document.get(field)
+        if not value:
+            yield Finding((field,), "required field is missing.")
+        elif not isinstance(value, str) or is_token(value):
+            yield Finding((field,), "must be a literal string: it selects the schema.")
+    if "items" in document and str(document.get("kind")).endswith("List"):
+        yield Finding(("kind",), "a list is several objects. Pass it to Bundle.")
+    elif dig(document, "metadata", "generateName") and not dig(document, "metadata", "name"):
+        message = "Terraform cannot track an object that the server names. Set metadata.name."
+        yield Finding(("metadata", "generateName"), message)
+    elif is_token(document.get("metadata")):
+        yield Finding(("metadata",), "must be a map. Its name and its values may be tokens.")

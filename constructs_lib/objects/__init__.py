@@ -1,0 +1,8 @@
+"""Kubernetes objects as data. Plain Python: nothing here starts Node."""
+
+from constructs_lib.objects.identity import Identity
+from constructs_lib.objects.kind import Kind
+from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
+from constructs_lib.objects.traits import Traits
+
+__all__ = ["Identity", "Kind", "ObjectMeta", "OwnerReference", "Traits"]

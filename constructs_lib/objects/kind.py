@@ -1,0 +1,87 @@
+"""A whole Kubernetes object as a typed model."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+
+from pydantic import Field, ValidationError
+
+from constructs_lib.errors import Finding, did_you_mean, raise_errors
+from constructs_lib.objects.identity import Identity
+from constructs_lib.objects.messages import explain
+from constructs_lib.objects.metadata import ObjectMeta, check_metadata, without_server_fields
+from constructs_lib.objects.model import Model
+from constructs_lib.objects.traits import Traits
+from constructs_lib.objects.values import JsonObject
+
+_KINDS: dict[tuple[str, str], type["Kind"]] = {}
+
+
+class Kind(Model):
+    """A typed object. Defining a subclass with `traits` makes it the type of its group and kind."""
+
+    traits: ClassVar[Traits]
+
+    api_version: Annotated[str, Field(alias="apiVersion")]
+    kind: str
+    metadata: ObjectMeta
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, /, **fields: Any) -> None:
+            super().__init__(**fields)
+            raise_errors(self.findings())
+
+        __init__.__pydantic_base_init__ = True
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if "traits" in vars(cls):
+            _KINDS[cls.traits.group, cls.traits.kind] = cls
+
+    @classmethod
+    def _subject(cls, fields: JsonObject) -> str:
+        metadata = fields.get("metadata")
+        if isinstance(metadata, Model):
+            metadata = metadata.to_wire()
+        return str(Identity.of({"kind": fields.get("kind", cls.__name__), "metadata": metadata}))
+
+    @classmethod
+    def from_wire(cls, document: Mapping[str, Any]) -> Self:
+        """Check a dict's field types, not the kind's rules. What the server wrote is dropped."""
+        declared = without_server_fields(document)
+        try:
+            return cls.model_validate(declared)
+        except ValidationError as error:
+            raise explain(cls, error).about(cls._subject(declared)) from None
+
+    def kind_traits(self) -> Traits:
+        """The traits of this object's kind."""
+        return self.traits
+
+    def to_manifest(self) -> JsonObject:
+        """The object as a dict in wire names, with exactly the fields that were set."""
+        return self.to_wire()
+
+    def findings(self) -> list[Finding]:
+        """Every error and warning that the kind's rules have about this object."""
+        manifest = self.to_manifest()
+        traits = self.kind_traits()
+        found = [
+            *traits.check_name(self.metadata.name),
+            *check_metadata(manifest["metadata"]),
+            *self._unknown_fields(),
+            *traits.check(manifest),
+        ]
+        return [finding.about(str(Identity.of(manifest))) for finding in found]
+
+    def _unknown_fields(self) -> Iterator[Finding]:
+        for path, model in self.walk():
+            for name in model.__pydantic_extra__ or ():
+                known = [field.alias or key for key, field in type(model).model_fields.items()]
+                message = f"unknown field, sent as it is.{did_you_mean(name, known)}"
+                yield Finding.warning((*path, name), message, "unknown-field")
+
+
+def defined_kind(group: str, kind: str) -> type[Kind] | None:
+    """The typed kind that has been imported for a group and kind, if any."""
+    return _KINDS.get((group, kind))

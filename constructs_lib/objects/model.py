@@ -1,0 +1,115 @@
+"""The base of every typed object and of every part of one."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
+from pydantic_core import CoreSchema
+
+from constructs_lib.errors import FieldPath
+from constructs_lib.objects.messages import explain
+from constructs_lib.objects.strictness import innermost, strict_with_tokens
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject
+
+
+class Model(BaseModel):
+    """Takes Python names, wire names and tokens, refuses unknown fields, and emits what is set.
+
+    Declare a wire name as `Annotated[..., Field(alias="wireName")]`, so that type checkers keep
+    asking for the Python name.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+        validate_by_name=True,
+        validate_by_alias=True,
+        defer_build=True,
+        protected_namespaces=(),
+        hide_input_in_errors=True,
+    )
+
+    extra_fields: JsonObject | None = None
+    """Fields newer than this library, by wire name. They are sent as they are, unchecked."""
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, /, **fields: Any) -> None:
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise explain(type(self), error).about(self._subject(fields)) from None
+
+        # Without this mark pydantic builds nested models through __init__, and errors lose
+        # their paths.
+        __init__.__pydantic_base_init__ = True
+
+    @classmethod
+    def _subject(cls, fields: JsonObject) -> str:
+        return cls.__name__
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
+    ) -> CoreSchema:
+        schema = handler(source)
+        model = innermost(handler.resolve_ref_schema(schema))
+        for field in innermost(model["schema"])["fields"].values():
+            field["schema"] = strict_with_tokens(field["schema"])
+        return schema
+
+    def wire_items(self) -> Iterator[tuple[str, Any]]:
+        """The declared fields that have a value, by wire name, without `extra_fields`."""
+        fields = type(self).__pydantic_fields__
+        for name, value in self.__dict__.items():
+            if value is not None and name != "extra_fields":
+                yield fields[name].alias or name, value
+
+    def to_wire(self) -> JsonObject:
+        """This object as the API server spells it."""
+        return _dump_model(self, merge_extra=True)
+
+    def to_input(self) -> JsonObject:
+        """A dict that validates back into this object: `extra_fields` stays a field of its own."""
+        return _dump_model(self, merge_extra=False)
+
+    def walk(self, at: FieldPath = ()) -> Iterator[tuple[FieldPath, "Model"]]:
+        """This model and every model inside it, each with its path."""
+        yield at, self
+        for name, value in self.wire_items():
+            yield from _models_in(value, (*at, name))
+
+
+class PartialModel(Model):
+    """A model whose real schema has more than is published: unknown fields stay, with a warning."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def _models_in(value: Any, at: FieldPath) -> Iterator[tuple[FieldPath, Model]]:
+    if isinstance(value, list | dict):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            if not isinstance(item, str):
+                yield from _models_in(item, (*at, key))
+    elif not isinstance(value, str | int) and isinstance(value, Model):
+        yield from value.walk(at)
+
+
+def _dump_model(model: Model, merge_extra: bool) -> JsonObject:
+    wire = {name: _dump(value, merge_extra) for name, value in model.wire_items()}
+    if model.__pydantic_extra__:
+        wire.update(_dump(model.__pydantic_extra__, merge_extra))
+    if model.extra_fields:
+        extra = _dump(model.extra_fields, merge_extra)
+        wire.update(extra if merge_extra else {"extra_fields": extra})
+    return wire
+
+
+def _dump(value: Any, merge_extra: bool) -> Any:
+    if isinstance(value, str | int | float) or is_token(value):
+        return value
+    if isinstance(value, list | tuple):
+        return [_dump(item, merge_extra) for item in value]
+    if isinstance(value, dict):
+        return {key: _dump(item, merge_extra) for key, item in value.items()}
+    return _dump_model(value, merge_extra) if isinstance(value, Model) else value

@@ -1,0 +1,133 @@
+"""Plain JSON values: what a manifest may hold, and how to reach into one."""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from enum import Enum
+from typing import Any, TypeAlias
+
+from constructs_lib.errors import FieldPath, Finding, raise_errors
+from constructs_lib.objects.tokens import is_token
+
+JsonObject: TypeAlias = dict[str, Any]
+
+
+class SpelledInt(int):
+    """An unquoted YAML integer that remembers its spelling, for fields that want a string."""
+
+    text: str
+
+
+class SpelledFloat(float):
+    """An unquoted YAML float that remembers its spelling, so that `1.30` is not `1.3`."""
+
+    text: str
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """The value at `path`, or None where the path ends early or runs into a token."""
+    for step in path:
+        if isinstance(step, str) and isinstance(value, Mapping):
+            value = value.get(step)
+        elif isinstance(step, int) and isinstance(value, list) and step < len(value):
+            value = None if is_token(value) else value[step]
+        else:
+            return None
+    return value
+
+
+def select(value: Any, pattern: str, at: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+    """Every value at a dotted pattern, with its path. Tokens are skipped: no rule can judge them.
+
+    `*` stands for each element of a list or each value of a map: `spec.http.*.route.*.weight`.
+    """
+    if value is None or is_token(value):
+        return
+    if not pattern:
+        yield at, value
+        return
+    step, _, rest = pattern.partition(".")
+    if step != "*":
+        if isinstance(value, dict) and step in value:
+            yield from select(value[step], rest, (*at, step))
+    elif isinstance(value, list | dict):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            yield from select(item, rest, (*at, key))
+
+
+def exact_json(value: Any) -> Any:
+    """A copy of `value` in plain JSON types, with tokens kept and `None` fields left out.
+
+    Raises for every value that would change on its way through Node and Terraform.
+    """
+    problems: list[Finding] = []
+    copy = _copy(value, (), problems)
+    raise_errors(problems)
+    return copy
+
+
+def _copy(value: Any, path: FieldPath, problems: list[Finding]) -> Any:
+    if isinstance(value, Enum):
+        value = value.value
+    if isinstance(value, str):
+        if not value.isascii() and (problem := _text_problem(value)):
+            problems.append(Finding(path, problem))
+        return value
+    if isinstance(value, bool) or is_token(value):
+        return value
+    if isinstance(value, Mapping):
+        return _copy_mapping(value, path, problems)
+    if isinstance(value, list | tuple):
+        return [_copy(item, (*path, index), problems) for index, item in enumerate(value)]
+    if isinstance(value, int) and -(2**63) <= value < 2**63:
+        return int(value)
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    if isinstance(value, date) and not isinstance(value, datetime):
+        return value.isoformat()
+    problems.append(Finding(path, _value_problem(value)))
+    return None
+
+
+def _copy_mapping(value: Mapping[Any, Any], path: FieldPath, problems: list[Finding]) -> JsonObject:
+    copy: JsonObject = {}
+    for key, item in value.items():
+        name = key.value if isinstance(key, Enum) else key
+        if isinstance(name, bool) or not isinstance(name, str | int):
+            hint = "Quote it: YAML reads on, off, yes and no as booleans."
+            problems.append(Finding(path, f"the key {name!r} is not a string. {hint}"))
+            continue
+        name = str(name)
+        if name in copy:
+            problems.append(Finding((*path, name), "the key is given twice. Keep one."))
+        elif not name.isascii() and (problem := _text_problem(name)):
+            problems.append(Finding((*path, name), problem))
+        elif item is not None:
+            copy[name] = _copy(item, (*path, name), problems)
+    return copy
+
+
+def _text_problem(text: str) -> str | None:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return "the text has a lone surrogate, which UTF-8 cannot hold. Send it as base64."
+    if unicodedata.is_normalized("NFC", text):
+        return None
+    return (
+        "Terraform would rewrite this text into Unicode form NFC. "
+        'Pass unicodedata.normalize("NFC", text), or send the exact bytes as base64.'
+    )
+
+
+def _value_problem(value: object) -> str:
+    if value is None:
+        return "a list cannot hold null, which cdktf would drop. Remove the element."
+    if isinstance(value, int):
+        return "the number does not fit in 64 bits. Write it as a string."
+    if isinstance(value, float):
+        return "JSON has no NaN or infinity. Write it as a string."
+    if isinstance(value, datetime):
+        return "a timestamp has many spellings. Write it as a string, in the one you want."
+    return f"a {type(value).__name__} is not a JSON value. Use a str, number, bool, list or dict."
