@@ -1,8 +1,19 @@
 """Kubernetes objects as data. Plain Python: nothing here starts Node."""
 
+from constructs_lib.objects.documents import Document, locate
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.kind import Kind
 from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
+from constructs_lib.objects.sources import read
 from constructs_lib.objects.traits import Traits
 
-__all__ = ["Identity", "Kind", "ObjectMeta", "OwnerReference", "Traits"]
+__all__ = [
+    "Document",
+    "Identity",
+    "Kind",
+    "ObjectMeta",
+    "OwnerReference",
+    "Traits",
+    "locate",
+    "read",
+]
