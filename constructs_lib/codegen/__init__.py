@@ -1,1 +1,5 @@
-"""To come."""
+"""From CustomResourceDefinitions to typed kinds, and back."""
+
+from constructs_lib.codegen.derive import derive_crd
+
+__all__ = ["derive_crd"]

@@ -7,7 +7,7 @@ cdktf types a number token as `int | float`, and a boolean token as an object.
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from constructs_lib.objects.durations import format_duration
 from constructs_lib.objects.tokens import Resolvable
@@ -29,6 +29,9 @@ else:
     Bool = bool
     Choice = Annotated[_T, "choice"]
     Duration = Annotated[str, BeforeValidator(_spell_timedelta)]
+
+Int32: TypeAlias = Annotated[Int, Field(ge=-(2**31), le=2**31 - 1)]
+UInt32: TypeAlias = Annotated[Int, Field(ge=0, le=2**32 - 1)]
 
 FreeForm: TypeAlias = dict[str, Any]
 """A subtree that has no schema (`x-kubernetes-preserve-unknown-fields`)."""

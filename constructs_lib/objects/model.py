@@ -1,12 +1,13 @@
 """The base of every typed object and of every part of one."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema
 
-from constructs_lib.errors import FieldPath
+from constructs_lib.errors import FieldPath, raise_errors
+from constructs_lib.objects.constraints import Constraint
 from constructs_lib.objects.messages import explain
 from constructs_lib.objects.strictness import innermost, strict_with_tokens
 from constructs_lib.objects.tokens import is_token
@@ -29,6 +30,8 @@ class Model(BaseModel):
         hide_input_in_errors=True,
     )
 
+    __constraints__: ClassVar[tuple[Constraint, ...]] = ()
+
     extra_fields: JsonObject | None = None
     """Fields newer than this library, by wire name. They are sent as they are, unchecked."""
 
@@ -43,6 +46,11 @@ class Model(BaseModel):
         # Without this mark pydantic builds nested models through __init__, and errors lose
         # their paths.
         __init__.__pydantic_base_init__ = True
+
+    def model_post_init(self, context: Any, /) -> None:
+        if self.__constraints__:
+            fields = dict(self.wire_items())
+            raise_errors(found for rule in self.__constraints__ for found in rule.check(fields))
 
     @classmethod
     def _subject(cls, fields: JsonObject) -> str:

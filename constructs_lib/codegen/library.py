@@ -1,0 +1,165 @@
+"""The kinds that ship with this library: which package each goes to, and what it is called."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from constructs_lib.codegen.crd import Definition, is_crd, read_definition
+from constructs_lib.codegen.modules import Module, Style, finished, kind_modules
+from constructs_lib.errors import ConfigError
+from constructs_lib.objects.values import JsonObject, select
+
+# Where a field's name would make a poor class name, these follow Istio's reference.
+_ISTIO_NAMES = {
+    "*": {
+        "selector": "WorkloadSelector",
+        "targetRef": "TargetRef",
+        "connectionPool.http": "HttpSettings",
+        "connectionPool.tcp": "TcpSettings",
+        "inboundConnectionPool.http": "HttpSettings",
+        "inboundConnectionPool.tcp": "TcpSettings",
+        "env[]": "EnvVar",
+    },
+    "VirtualService": {
+        "allowOrigins[]": "StringMatch",
+        "http[]": "HttpRoute",
+        "http[].match[]": "HttpMatch",
+        "http[].route[]": "HttpRouteDestination",
+        "tcp[]": "TcpRoute",
+        "tcp[].match[]": "TcpMatch",
+        "tls[]": "TlsRoute",
+        "tls[].match[]": "TlsMatch",
+        "route[]": "RouteDestination",
+        "mirror": "Destination",
+        "headers.request": "HeaderOperations",
+        "headers.response": "HeaderOperations",
+    },
+    "DestinationRule": {
+        "portLevelSettings[]": "PortTrafficPolicy",
+    },
+    "AuthorizationPolicy": {"when[]": "Condition"},
+    "EnvoyFilter": {"filter.subFilter": "SubFilter"},
+    "PeerAuthentication": {"mtls": "MutualTls", "portLevelMtls.*": "MutualTls"},
+    "Sidecar": {"ingress[]": "IngressListener", "egress[]": "EgressListener"},
+    "Telemetry": {"literal": "LiteralTag"},
+}
+_EKSA_NAMES = {
+    "*": {"gpus[]": "Gpu", "machinesRequireUpgrade[]": "Machine"},
+    "Bundles": {"aws.controller": "Image", "aws.components": "Manifest"},
+    "Cluster": {
+        "controlPlaneConfiguration.upgradeRolloutStrategy": "ControlPlaneRolloutStrategy",
+        "controlPlaneConfiguration.upgradeRolloutStrategy.rollingUpdate": "ControlPlaneUpdate",
+        "upgradeRolloutStrategy": "WorkerRolloutStrategy",
+        "rollingUpdate": "WorkerUpdate",
+    },
+}
+
+_STYLES = {
+    "istio": Style(
+        command="make generate",
+        traits_module="constructs_lib.kinds.istio.traits",
+        names=_ISTIO_NAMES,
+        durations=("idleTimeout", "ttl"),
+    ),
+    "eksa": Style(
+        command="make generate",
+        traits_module="constructs_lib.kinds.eksa.traits",
+        names=_EKSA_NAMES,
+        durations=("nodeStartupTimeout", "unhealthyMachineTimeout"),
+    ),
+}
+_TITLES = {"istio": "Istio", "eksa": "EKS Anywhere"}
+
+_PACKAGE_INIT = '''"""{title}'s kinds. Each is imported on first use. Its parts are in `models`."""
+
+from typing import TYPE_CHECKING
+
+from constructs_lib.objects.lazy import lazy_kinds
+
+__all__ = {names!r}
+
+_MODULES = {modules!r}
+KIND_NAMES = tuple(_MODULES)
+
+if TYPE_CHECKING:
+{imports}
+else:
+    __getattr__, __dir__ = lazy_kinds(__name__, _MODULES)
+'''
+_MODELS_INIT = '"""One module for each {title} kind, with a class for each of its parts."""\n'
+
+
+def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath, str]:
+    """The generated files of `constructs_lib.kinds`, by their path under it."""
+    modules: dict[str, list[Module]] = {package: [] for package in _STYLES}
+    for definition in map(read_definition, filter(is_crd, documents)):
+        package = _package(definition)
+        modules[package] += kind_modules(_with_asm_fields(definition), _STYLES[package])
+
+    files = {}
+    for package, found in modules.items():
+        title = _TITLES[package]
+        if not found:
+            raise ConfigError(f"found no CustomResourceDefinition of {title}.")
+        sources = {f"models/{module.name}.py": module.source for module in found}
+        sources["models/__init__.py"] = _MODELS_INIT.format(title=title)
+        sources["__init__.py"] = _package_init(package, found)
+        for name, source in sources.items():
+            files[PurePosixPath(package, name)] = finished(source, _STYLES[package])
+    return files
+
+
+def _package(definition: Definition) -> str:
+    if definition.group.endswith(".istio.io"):
+        return "istio"
+    if definition.group == "anywhere.eks.amazonaws.com":
+        return "eksa"
+    raise ConfigError(
+        f"{definition.kind} of {definition.group} is not a kind of this library. "
+        "Use `constructs-lib import-crd` for it."
+    )
+
+
+def _package_init(package: str, modules: list[Module]) -> str:
+    by_class = dict(sorted((module.class_name, module.name) for module in modules))
+    prefix = f"constructs_lib.kinds.{package}.models"
+    imports = sorted(f"    from {prefix}.{name} import {kind}" for kind, name in by_class.items())
+    return _PACKAGE_INIT.format(
+        title=_TITLES[package], names=list(by_class), modules=by_class, imports="\n".join(imports)
+    )
+
+
+def _with_asm_fields(definition: Definition) -> Definition:
+    """ASM's CRDs for two of Istio's kinds have fields that upstream's lack."""
+    schemas = copy.deepcopy(definition.schemas)
+    for schema in schemas.values():
+        if definition.kind == "VirtualService":
+            _add_fallback_and_subset_keys(schema)
+        elif definition.kind == "DestinationRule":
+            _add_dynamic_subset(schema)
+    return replace(definition, schemas=schemas)
+
+
+def _object(**properties: JsonObject) -> JsonObject:
+    return {"type": "object", "properties": properties}
+
+
+def _add_fallback_and_subset_keys(schema: JsonObject) -> None:
+    text = {"type": "string"}
+    for _, route in select(schema, "properties.spec.properties.http.items.properties"):
+        target = route["route"]["items"]["properties"]
+        # ASM publishes no type for `case`.
+        target["fallback"] = _object(case={}, target=target["destination"])
+        key = _object(header=text, key=text, defaultValue=text)
+        route["headerToDynamicSubsetKey"] = {"type": "array", "items": key}
+
+
+def _add_dynamic_subset(schema: JsonObject) -> None:
+    properties = schema.get("properties", {})
+    for part in (*properties.values(), *filter(None, [schema.get("items")])):
+        _add_dynamic_subset(part)
+    if "loadBalancer" in properties:
+        free_form = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+        properties["loadBalancer"]["properties"]["dynamicSubset"] = free_form
