@@ -1,0 +1,65 @@
+"""Spell a resource quantity as the API server stores it: `1000m` is `1`, `1024Mi` is `1Gi`."""
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+_QUANTITY = re.compile(
+    r"(?P<sign>[-+]?)(?=\.?[0-9])(?P<whole>[0-9]{0,64})(?:\.(?P<fraction>[0-9]{0,64}))?"
+    r"(?P<suffix>[KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,3}|)"
+)
+_DECIMAL = {-9: "n", -6: "u", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T", 15: "P", 18: "E"}
+_EXPONENTS = {suffix: exponent for exponent, suffix in _DECIMAL.items()}
+_BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
+_MAX_BINARY = 2**63 - 1
+
+
+def is_quantity(value: str | float) -> bool:
+    """Whether the API server can read `value` as a quantity."""
+    return _QUANTITY.fullmatch(_text(value)) is not None
+
+
+def canonical_quantity(value: str | float, *, whole_millis: bool = False) -> str:
+    """`value` as the server would store it. What is no quantity is returned as it is.
+
+    Args:
+        whole_millis: Round up to a thousandth, as the server does in lists of resources.
+    """
+    text = _text(value)
+    if not (match := _QUANTITY.fullmatch(text)):
+        return text
+    suffix, fraction = match["suffix"], match["fraction"] or ""
+    amount = Fraction(int(match["whole"] + fraction), 10 ** len(fraction))
+    if suffix.endswith("i"):
+        amount = min(amount * 1024 ** _BINARY.index(suffix), Fraction(_MAX_BINARY))
+    else:
+        amount *= Fraction(10) ** (_EXPONENTS[suffix] if suffix in _EXPONENTS else int(suffix[1:]))
+    step = 10**6 if whole_millis else 1
+    nanos = math.ceil(amount * 10**9 / step) * step
+    if nanos == 0:
+        return "0"
+    sign = "-" if match["sign"] == "-" else ""
+    if suffix.endswith("i") and nanos >= 1024 * 10**9 and nanos % 10**9 == 0:
+        return sign + _binary(nanos // 10**9)
+    digits, exponent = nanos, -9
+    while digits % 1000 == 0:
+        digits, exponent = digits // 1000, exponent + 3
+    if suffix in _EXPONENTS or suffix.endswith("i"):
+        return f"{sign}{digits}{_DECIMAL[exponent]}" if exponent in _DECIMAL else text
+    return f"{sign}{digits}e{exponent}" if exponent else f"{sign}{digits}"
+
+
+def _binary(amount: int) -> str:
+    power = 0
+    while amount % 1024 == 0:
+        amount, power = amount // 1024, power + 1
+    return f"{amount}{_BINARY[power]}"
+
+
+def _text(value: str | float) -> str:
+    """A quantity as it would be written in JSON."""
+    if isinstance(value, str):
+        return value.strip()
+    number = Decimal(repr(value))
+    return f"{number:f}" if not value or 1e-6 <= abs(value) < 1e21 else f"{number:e}"

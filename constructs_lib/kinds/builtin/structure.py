@@ -1,0 +1,103 @@
+"""Check a built-in object against its schema. Terraform drops a typo inside a list silently."""
+
+import base64
+from collections.abc import Iterator
+from datetime import date
+from enum import Enum
+from typing import Any
+
+from constructs_lib.errors import FieldPath, Finding, did_you_mean
+from constructs_lib.kinds.builtin.quantities import is_quantity
+from constructs_lib.kinds.builtin.schemas import Shape
+from constructs_lib.objects.tokens import is_token
+
+EXTRA_FIELDS = "extra_fields"
+"""As on a typed kind: a map of fields that are newer than the schemas, sent unchecked."""
+
+_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
+    "string": ((str, date), "a string"),
+    "integer": ((int,), "an integer"),
+    "number": ((int, float), "a number"),
+    "boolean": ((bool,), "true or false"),
+    "int-or-string": ((int, str), "an integer or a string"),
+    "quantity": ((str, int, float), "a quantity"),
+    "array": ((list, tuple), "a list"),
+    "map": ((dict,), "a map"),
+    "struct": ((dict,), "an object"),
+}
+_GIVEN = (
+    (bool, "a boolean"),
+    (str, "a string"),
+    (int, "an integer"),
+    (float, "a decimal number"),
+    (list, "a list"),
+    (dict, "a map"),
+)
+# The schemas call these required, but the server takes their absence as an empty value.
+_OPTIONAL = frozenset(
+    {
+        ("core.v1.HTTPHeader", "value"),
+        ("rbac.v1.RoleRef", "apiGroup"),
+        ("scheduling.v1.PriorityClass", "value"),
+    }
+)
+
+
+def check_structure(value: Any, shape: Shape, path: FieldPath = ()) -> Iterator[Finding]:
+    """Unknown fields and values of the wrong type. A message never repeats a value."""
+    if isinstance(value, Enum):
+        value = value.value
+    if value is None or shape.type == "any" or is_token(value):
+        return
+    types, expected = _EXPECTED[shape.type]
+    if not isinstance(value, types) or (isinstance(value, bool) and shape.type != "boolean"):
+        is_whole = shape.type == "integer" and isinstance(value, float) and value.is_integer()
+        if not shape.lenient and not is_whole:
+            yield Finding(path, _wrong_type(value, shape, expected))
+    elif shape.type == "struct":
+        yield from _check_struct(value, shape, path)
+    elif isinstance(value, dict | list | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from check_structure(item, shape.element, (*path, key))
+    elif problem := _scalar_problem(value, shape):
+        yield Finding(path, problem)
+
+
+def _check_struct(value: dict[str, Any], shape: Shape, path: FieldPath) -> Iterator[Finding]:
+    fields = shape.fields
+    for name, item in value.items():
+        if name in fields:
+            yield from check_structure(item, fields[name], (*path, name))
+        elif name != EXTRA_FIELDS and item is not None:
+            hint = did_you_mean(str(name), fields) or (
+                f" Check its indentation. If it is newer than the schemas of kubernetes-validate,"
+                f" upgrade that package or put the field in {EXTRA_FIELDS}."
+            )
+            yield Finding((*path, name), f"unknown field.{hint}")
+    for name in shape.required:
+        if name not in value and (shape.name, name) not in _OPTIONAL:
+            # Not an error, because an adopted object may be declared in part.
+            message = "required field is missing, so the server will refuse to create the object."
+            yield Finding.warning((*path, name), message, "missing-field")
+
+
+def _wrong_type(value: object, shape: Shape, expected: str) -> str:
+    given = next((name for t, name in _GIVEN if isinstance(value, t)), f"a {type(value).__name__}")
+    if shape.type == "string" and isinstance(value, int | float):
+        return f"must be {expected}, not {given}. Quote it."
+    if shape.type in ("integer", "number", "boolean") and isinstance(value, str):
+        return f"must be {expected}, not {given}. Remove the quotes."
+    return f"must be {expected}, not {given}."
+
+
+def _scalar_problem(value: Any, shape: Shape) -> str | None:
+    if shape.type == "quantity" and not is_quantity(value):
+        return "must be a quantity: a number with an optional suffix, such as 500m, 2G or 512Mi."
+    if shape.format == "int32" and not -(2**31) <= value < 2**31:
+        return "the number does not fit in 32 bits."
+    if shape.format == "byte":
+        try:
+            base64.b64decode(str(value).replace("\n", "").replace("\r", ""), validate=True)
+        except ValueError:
+            return "must be base64."
+    return None

@@ -1,0 +1,211 @@
+"""What all built-in kinds have in common, and the kinds that differ only a little."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.canonical import canonicalize
+from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
+from constructs_lib.kinds.builtin.structure import check_structure
+from constructs_lib.objects import Traits
+from constructs_lib.objects.metadata import is_dns_label
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject, dig, select
+
+_NAME = ("metadata", "name")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuiltinTraits(Traits):
+    """A kind that the API server itself defines."""
+
+    api_version: str
+
+    immutable: ClassVar[tuple[str, ...]] = ()
+    """Dotted paths that the server refuses to change, on kinds that are safe to replace."""
+    computed: ClassVar[tuple[str, ...]] = ()
+    """Patterns for `select`: declared fields that the server or a controller rewrites."""
+    controller_annotations: ClassVar[tuple[str, ...]] = ()
+    """A controller's bookkeeping, which comes along in an export."""
+
+    @property
+    def shape(self) -> Shape | None:
+        """The kind's schema, unless this version of it is older or newer than all schemas."""
+        return shape_of(self.api_version, self.kind)
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        if self.shape is not None:
+            yield from check_structure(manifest, self.shape)
+            return
+        oldest, newest = releases()
+        message = (
+            f"no Kubernetes from {oldest} to {newest} serves this version of {self.kind}, "
+            "so the object is sent unchecked. Move it to a current apiVersion."
+        )
+        yield Finding.warning(("apiVersion",), message, "unknown-api-version")
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        for key in self.controller_annotations:
+            remove(manifest, "metadata", "annotations", key)
+        if self.shape is not None:
+            canonicalize(manifest, self.shape)
+        return ()
+
+    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [path for pattern in self.computed for path, _ in select(manifest, pattern)]
+
+    def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [tuple(path.split(".")) for path in self.immutable]
+
+    def map_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        found = _maps(manifest, self.shape, ()) if self.shape else ()
+        return [path for path in found if path[0] != "metadata"]
+
+
+def _maps(value: Any, shape: Shape, path: FieldPath) -> Iterator[FieldPath]:
+    if shape.type == "map":
+        yield path
+    elif shape.type == "struct" and isinstance(value, dict):
+        for name in value:
+            if name in shape.fields:
+                yield from _maps(value[name], shape.fields[name], (*path, name))
+
+
+def remove(manifest: JsonObject, *path: str | int) -> Any:
+    """Take the field at `path` out of its map, and return it. None if it is not there."""
+    parent = dig(manifest, *path[:-1])
+    return parent.pop(path[-1], None) if isinstance(parent, dict) else None
+
+
+class LooseNameTraits(BuiltinTraits):
+    """A kind whose names need only fit in a URL, such as `system:auth-delegator`."""
+
+    def check_name(self, name: str) -> Iterable[Finding]:
+        if not is_token(name) and (name in (".", "..") or "/" in name or "%" in name):
+            yield Finding(_NAME, "must not be '.' or '..', and must have no '/' or '%'.")
+
+
+class NamespaceTraits(BuiltinTraits):
+    """Deleting a Namespace deletes everything in it."""
+
+    protected = True
+    computed = ("spec.finalizers",)
+
+    def check_name(self, name: str) -> Iterable[Finding]:
+        return _check_label_name(name)
+
+
+class ServiceTraits(BuiltinTraits):
+    """The server gives each port of an exposed Service a node port."""
+
+    def check_name(self, name: str) -> Iterable[Finding]:
+        return _check_label_name(name)
+
+    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        # Otherwise Terraform sends each node port back by position, to whichever port is there.
+        is_exposed = dig(manifest, "spec", "type") not in (None, "ClusterIP", "ExternalName")
+        return [("spec", "ports")] if is_exposed and dig(manifest, "spec", "ports") else []
+
+
+def _check_label_name(name: str) -> Iterator[Finding]:
+    if not is_token(name) and not is_dns_label(name):
+        yield Finding(_NAME, "must be at most 63 lower-case letters, digits and inner '-'.")
+
+
+class BindingTraits(LooseNameTraits):
+    """A RoleBinding or a ClusterRoleBinding."""
+
+    immutable = ("roleRef",)
+
+
+class ClusterRoleTraits(LooseNameTraits):
+    """A controller writes the rules of an aggregated role."""
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        yield from super().canonicalize(manifest)
+        if "aggregationRule" in manifest and manifest.pop("rules", None):
+            message = "left out, because a controller overwrites the rules of an aggregated role."
+            yield Finding.warning(("rules",), message, "aggregated-rules")
+
+
+class ConfigMapTraits(BuiltinTraits):
+    """A ConfigMap can declare itself immutable."""
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        yield from super().check(manifest)
+        yield from _check_keys(manifest, "data", "binaryData")
+
+    def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [("data",), ("binaryData",)] if manifest.get("immutable") is True else []
+
+
+class SecretTraits(BuiltinTraits):
+    """A Secret's keys become file names."""
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        yield from super().check(manifest)
+        yield from _check_keys(manifest, "data", "stringData")
+
+
+def _check_keys(manifest: JsonObject, *fields: str) -> Iterator[Finding]:
+    for field in fields:
+        for _, entries in select(manifest, field):
+            for key in map(str, entries if isinstance(entries, dict) else ()):
+                if not is_token(key) and not re.fullmatch(
+                    r"(?!\.$|\.\.)[-._A-Za-z0-9]{1,253}", key
+                ):
+                    message = "a key is at most 253 letters, digits, '-', '_' and '.'."
+                    yield Finding((field, key), message)
+
+
+class ServiceAccountTraits(BuiltinTraits):
+    """Controllers add tokens to a ServiceAccount's list of secrets."""
+
+    computed = ("secrets",)
+
+
+class LeaseTraits(BuiltinTraits):
+    """Whoever holds a Lease rewrites it."""
+
+    computed = ("spec",)
+
+
+class EndpointsTraits(BuiltinTraits):
+    """Older servers sort and regroup the subsets."""
+
+    computed = ("subsets",)
+
+
+class ClaimTraits(BuiltinTraits):
+    """A PersistentVolumeClaim or a PersistentVolume. Neither is ever replaced: it holds data."""
+
+    controller_annotations = (
+        "pv.kubernetes.io/bind-completed",
+        "pv.kubernetes.io/bound-by-controller",
+    )
+
+
+class StorageClassTraits(BuiltinTraits):
+    """A StorageClass only says how to make new volumes, so replacing it harms none."""
+
+    immutable = ("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode")
+
+
+class PriorityClassTraits(BuiltinTraits):
+    """Running pods keep the priority that they were given."""
+
+    immutable = ("value", "preemptionPolicy")
+
+
+class IngressClassTraits(BuiltinTraits):
+    """An IngressClass cannot change its controller."""
+
+    immutable = ("spec.controller",)
+
+
+class RuntimeClassTraits(BuiltinTraits):
+    """A RuntimeClass cannot change its handler."""
+
+    immutable = ("handler",)

@@ -1,0 +1,103 @@
+"""The built-in kinds that run pods."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.traits import BuiltinTraits, remove
+from constructs_lib.objects.metadata import check_labels
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, dig
+
+_JOB_LABELS = tuple(
+    prefix + name
+    for prefix in ("", "batch.kubernetes.io/")
+    for name in ("controller-uid", "job-name")
+)
+
+
+class WorkloadTraits(BuiltinTraits):
+    """A kind with a pod template. A new selector is left to fail: a replacement is an outage."""
+
+    template: ClassVar[FieldPath] = ("spec", "template")
+    controller_annotations = (
+        "deployment.kubernetes.io/revision",
+        "deprecated.daemonset.template.generation",
+    )
+
+    def pod_template_path(self, manifest: JsonObject) -> FieldPath | None:
+        return self.template
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        yield from super().check(manifest)
+        at = (*self.template, "metadata", "labels")
+        yield from check_labels(_text_keys(dig(manifest, *at)), at)
+        yield from self._check_selector(manifest, at)
+
+    def _check_selector(self, manifest: JsonObject, at: FieldPath) -> Iterator[Finding]:
+        wanted, labels = dig(manifest, "spec", "selector", "matchLabels"), dig(manifest, *at)
+        if isinstance(wanted, dict) and isinstance(labels, dict):
+            for key, value in () if contains_token([wanted, labels]) else wanted.items():
+                if labels.get(key) != value:
+                    message = "the pod template must have this label, with the same value."
+                    yield Finding(("spec", "selector", "matchLabels", key), message)
+
+
+def _text_keys(labels: object) -> object:
+    return {str(key): v for key, v in labels.items()} if isinstance(labels, dict) else labels
+
+
+class PodTemplateTraits(WorkloadTraits):
+    """A pod template that stands alone."""
+
+    template = ("template",)
+
+
+class CronJobTraits(WorkloadTraits):
+    """A CronJob's name must leave room for the suffix of its Jobs."""
+
+    template = ("spec", "jobTemplate", "spec", "template")
+
+    def check_name(self, name: str) -> Iterable[Finding]:
+        yield from super().check_name(name)
+        if len(name) > 52 and not is_token(name):
+            yield Finding(("metadata", "name"), "must be at most 52 characters.")
+
+
+class JobTraits(WorkloadTraits):
+    """A Job runs once, so a new template means a new Job."""
+
+    computed = ("spec.template.metadata.labels",)
+    immutable = (
+        "spec.template",
+        "spec.selector",
+        "spec.completions",
+        "spec.completionMode",
+        "spec.backoffLimitPerIndex",
+        "spec.podFailurePolicy",
+        "spec.successPolicy",
+    )
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        if not dig(manifest, "spec", "manualSelector"):
+            # An export names the uid of the Job that it came from, and a new Job refuses that.
+            for key in _JOB_LABELS:
+                remove(manifest, "metadata", "labels", key)
+                remove(manifest, *self.template, "metadata", "labels", key)
+                remove(manifest, "spec", "selector", "matchLabels", key)
+            if dig(manifest, "spec", "selector") == {"matchLabels": {}}:
+                remove(manifest, "spec", "selector")
+        yield from super().canonicalize(manifest)
+        if remove(manifest, "spec", "ttlSecondsAfterFinished") is not None:
+            message = (
+                "left out, because Terraform would run the Job again each time it had been "
+                "deleted. The finished Job now stays until it is replaced or destroyed."
+            )
+            yield Finding.warning(("spec", "ttlSecondsAfterFinished"), message, "job-ttl")
+
+
+class PodTraits(BuiltinTraits):
+    """Admission adds tolerations, volumes and sidecars to a Pod, which then cannot change."""
+
+    computed = ("spec",)
+    immutable = ("spec",)
