@@ -60,6 +60,10 @@ class Finding:
         """The same finding with `origin` put in front of where it came from."""
         return replace(self, origin=": ".join(filter(None, (origin, self.origin))))
 
+    def as_error(self) -> "ConfigError":
+        """An error with this one finding."""
+        return ConfigError(self)
+
     def __str__(self) -> str:
         parts = (self.origin, self.subject, format_path(self.path), self.message)
         return ": ".join(filter(None, parts)) + (f" [{self.code}]" if self.code else "")

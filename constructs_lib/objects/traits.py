@@ -1,13 +1,18 @@
 """What is special about a kind, so that `Manifest` and `Bundle` need no special cases."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects.metadata import is_dns_subdomain
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
+
+StackCheck: TypeAlias = Callable[
+    [Sequence[JsonObject], Mapping[str, str]], Iterable[tuple[int, Finding]]
+]
+"""Takes a cluster's objects and the facts declared about it; gives findings by object index."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +45,10 @@ class Traits:
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         """Rules beyond field types, on the object as declared. Any value may be a token."""
         return ()
+
+    def stack_check(self) -> StackCheck | None:
+        """A check across objects. Kinds that return the same function share one run of it."""
+        return None
 
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         """Rewrite `manifest` in place into what the server would store, and report any loss."""

@@ -1,1 +1,30 @@
-"""To come."""
+"""Test a stack: as a snapshot, and live against a real API server.
+
+The names load on first use, because pytest imports this package in every run.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from constructs_lib.testing.commands import CommandFailed
+    from constructs_lib.testing.sandbox import Sandbox
+    from constructs_lib.testing.synthesis import Synthesized, synth
+    from constructs_lib.testing.terraform import Plan, Terraform
+else:
+    _MODULES = {
+        "CommandFailed": "commands",
+        "Plan": "terraform",
+        "Sandbox": "sandbox",
+        "Synthesized": "synthesis",
+        "Terraform": "terraform",
+        "synth": "synthesis",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+__all__ = ["CommandFailed", "Plan", "Sandbox", "Synthesized", "Terraform", "synth"]

@@ -1,0 +1,55 @@
+"""The annotation and label keys that a manifest leaves to others."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, TypeAlias
+
+from constructs_lib.errors import FieldPath, Finding, raise_errors
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.objects.metadata import is_label_key
+from constructs_lib.objects.values import dig
+
+MetadataMap: TypeAlias = Literal["annotations", "labels"]
+
+IgnoredKeys: TypeAlias = dict[FieldPath, list[str]]
+"""Keys by the path of their map: the object's own metadata, or its pod template's."""
+
+
+def checked_keys(field: MetadataMap, keys: str | Iterable[str]) -> list[str]:
+    """One key or several, as a list. Patterns and paths are refused."""
+    listed = [keys] if isinstance(keys, str) else list(keys)
+    raise_errors(
+        Finding(
+            (f"ignore_{field}",),
+            f'{key!r} is not a key. Give one whole, literal key, such as "example.com/owner".',
+        )
+        for key in listed
+        if not isinstance(key, str) or not is_label_key(key.lower())
+    )
+    return listed
+
+
+def with_keys(
+    ignored: IgnoredKeys,
+    prepared: Prepared,
+    field: MetadataMap,
+    keys: str | Iterable[str],
+    pod_template: bool = True,
+) -> IgnoredKeys:
+    """`ignored` and these keys too."""
+    if not (listed := checked_keys(field, keys)):
+        return ignored
+    maps: list[FieldPath] = [("metadata", field)]
+    if pod_template and (template := prepared.traits.pod_template_path(prepared.manifest)):
+        maps.append((*template, "metadata", field))
+    more = {path: list(dict.fromkeys([*ignored.get(path, ()), *listed])) for path in maps}
+    raise_errors(declared_but_ignored(prepared, more))
+    return ignored | more
+
+
+def declared_but_ignored(prepared: Prepared, ignored: IgnoredKeys) -> Iterator[Finding]:
+    """A declared key is sent again with its siblings, which reverts the controller's value."""
+    for path, keys in ignored.items():
+        for key in keys:
+            if dig(prepared.manifest, *path, key) is not None:
+                message = "is both declared and ignored. Remove it here, and its writer keeps it."
+                yield Finding((*path, key), message, subject=str(prepared.identity))

@@ -1,0 +1,110 @@
+"""`depends_on` for resources and whole constructs, within a stack and across stacks."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeAlias, runtime_checkable
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
+from constructs_lib.terraform.ledger import Ledger, StackPart
+
+Dependencies: TypeAlias = IConstruct | Iterable[IConstruct]
+"""One or several resources, constructs or stacks."""
+
+_Block: TypeAlias = framework.TerraformResource | framework.TerraformDataSource
+
+
+@runtime_checkable
+class Completes(Protocol):
+    """A construct that names what to wait for. Any other stands for all the resources in it."""
+
+    def completion(self) -> Iterable[IConstruct]:
+        """The resources or constructs that are done when this one is."""
+
+
+def address_of(block: _Block | framework.TerraformModule) -> str:
+    """A resource's, data source's or module's Terraform address."""
+    if isinstance(block, framework.TerraformModule):
+        return f"module.{block.friendly_unique_id}"
+    prefix = "data." if isinstance(block, framework.TerraformDataSource) else ""
+    return f"{prefix}{block.terraform_resource_type}.{block.friendly_unique_id}"
+
+
+def nested_at(address: str, arguments: JsonObject) -> JsonObject:
+    """Terraform JSON that adds `arguments` to the resource or data source at `address`."""
+    steps = address.split(".")
+    for step in reversed(steps if len(steps) == 3 else ["resource", *steps]):
+        arguments = {step: arguments}
+    return arguments
+
+
+def as_list(dependencies: Dependencies) -> list[IConstruct]:
+    """The constructs in a `depends_on` argument."""
+    listed = list(dependencies) if isinstance(dependencies, Iterable) else [dependencies]
+    for dependency in listed:
+        if not isinstance(dependency, Construct):
+            message = f"takes resources, constructs and stacks, not a {type(dependency).__name__}."
+            raise ConfigError(Finding(("depends_on",), message))
+    return listed
+
+
+def depend(dependent: IConstruct, dependencies: Dependencies) -> None:
+    """Deploy `dependent` after `dependencies`. One in another stack orders the two stacks."""
+    for dependency in as_list(dependencies):
+        ledger = Ledger.of(dependent)
+        if Ledger.of(dependency) is ledger:
+            _Edges.of(dependent).add(dependent, dependency)
+        elif (other := stack_of(dependency)).depends_on(ledger.stack):
+            message = f"stack {other.node.id} already depends on this one, so the two would wait "
+            raise ConfigError(Finding(("depends_on",), message + "for each other. Drop one."))
+        else:
+            ledger.stack.add_dependency(other)
+
+
+def forget(block: IConstruct) -> None:
+    """Drop a resource that has left the stack from every `depends_on`."""
+    _Edges.of(block).gone.add(block)
+
+
+class _Edges(StackPart):
+    """Edges are written at synth, when constructs have all their children and final ids."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self._edges: dict[IConstruct, dict[IConstruct, None]] = {}
+        self.gone: set[IConstruct] = set()
+
+    def add(self, dependent: IConstruct, dependency: IConstruct) -> None:
+        self._edges.setdefault(dependent, {})[dependency] = None
+
+    def blocks(self) -> Iterator[JsonObject]:
+        known: dict[IConstruct, list[str]] = {}
+
+        def addresses(construct: IConstruct) -> list[str]:
+            if construct not in known:
+                known[construct] = [address_of(block) for block in self._awaited(construct)]
+            return known[construct]
+
+        needs: dict[str, set[str]] = {}
+        for dependent, dependencies in self._edges.items():
+            awaited = {address for each in dependencies for address in addresses(each)}
+            for block in self._blocks_in(dependent):
+                if not isinstance(block, framework.TerraformModule):
+                    needs.setdefault(address_of(block), set()).update(awaited)
+        for address, awaited in needs.items():
+            if others := sorted(awaited - {address}):
+                yield nested_at(address, {"depends_on": others})
+
+    def _awaited(self, construct: IConstruct) -> list[_Block | framework.TerraformModule]:
+        if isinstance(construct, Completes):
+            return [block for part in construct.completion() for block in self._awaited(part)]
+        return self._blocks_in(construct)
+
+    def _blocks_in(self, construct: IConstruct) -> list[_Block | framework.TerraformModule]:
+        if construct in self.gone:
+            return []
+        if isinstance(construct, _Block | framework.TerraformModule):
+            return [construct]
+        # Not data sources: a depends_on puts off their reading until apply.
+        managed = framework.TerraformResource | framework.TerraformModule
+        return [child for child in construct.node.find_all() if isinstance(child, managed)]

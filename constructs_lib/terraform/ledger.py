@@ -1,0 +1,117 @@
+"""The library's one element in each stack: it runs checks and emits what only synth can know."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self, cast
+
+from constructs_lib.errors import ConfigError
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements, stack_of
+
+_CACHE = "_constructs_lib_ledger"
+_NO_HCL = (
+    "HCL output is refused: cdktf's HCL writer corrupts manifests and drops removed blocks, which "
+    "deletes released objects. Synthesize without --hcl: Terraform and OpenTofu run cdk.tf.json "
+    "as it is."
+)
+
+
+class StackPart:
+    """Something that a stack has one of, made on first use."""
+
+    def __init__(self, ledger: "Ledger") -> None:
+        self.ledger = ledger
+
+    @classmethod
+    def of(cls, scope: IConstruct) -> Self:
+        """The part in the stack around `scope`."""
+        ledger = Ledger.of(scope)
+        if cls not in ledger.parts:
+            ledger.parts[cls] = cls(ledger)
+        return cast(Self, ledger.parts[cls])
+
+    def blocks(self) -> Iterable[JsonObject]:
+        """Terraform JSON to merge into the stack. Called more than once."""
+        return ()
+
+    def check(self) -> None:
+        """Raise `ConfigError`, or report findings, about the finished stack."""
+
+    def after_checks(self) -> None:
+        """Runs once every part has been checked."""
+
+
+class Ledger(framework.TerraformElement):
+    """Holds a stack's parts. It sits on the stack itself, so that no renaming can move it."""
+
+    def __init__(self, stack: framework.TerraformStack) -> None:
+        if framework.App.of(stack).hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1":
+            raise ConfigError(_NO_HCL).within(stack.node.path)
+        super().__init__(stack, "constructs-lib")
+        self.stack = stack
+        self.parts: dict[type[StackPart], StackPart] = {}
+        self.node.add_validation(_Validation(self._run_checks))
+
+    @staticmethod
+    def of(scope: IConstruct) -> "Ledger":
+        """The ledger of the stack around `scope`."""
+        # Remembered on the scope, because each step up the tree is a round trip to Node.
+        ledger: Ledger | None = getattr(scope, _CACHE, None)
+        if ledger is None:
+            stack = stack_of(scope)
+            ledger = getattr(stack, _CACHE, None) or Ledger(stack)
+            ledger.remember(stack)
+            ledger.remember(scope)
+        return ledger
+
+    def remember(self, construct: IConstruct) -> None:
+        """Note that `construct` is in this stack."""
+        setattr(construct, _CACHE, self)
+
+    def to_terraform(self) -> Any:
+        merged: JsonObject = {}
+        for part in list(self.parts.values()):
+            for block in part.blocks():
+                _merge(merged, block)
+        return merged
+
+    def to_hcl_terraform(self) -> Any:
+        raise ConfigError(_NO_HCL)
+
+    def _run_checks(self) -> None:
+        for part in list(self.parts.values()):
+            part.check()
+        for part in list(self.parts.values()):
+            part.after_checks()
+
+
+@implements(IValidation)
+class _Validation:
+    def __init__(self, run: Callable[[], None]) -> None:
+        self._run = run
+
+    def validate(self) -> list[str]:
+        # Raising gives the user a ConfigError. A returned message would come with Node's trace.
+        self._run()
+        return []
+
+
+@contextmanager
+def errors_at(scope: IConstruct, id: str | None = None) -> Iterator[None]:
+    """Put a construct's path in front of each `ConfigError` raised inside the block."""
+    try:
+        yield
+    except ConfigError as error:
+        path = scope.node.path if hasattr(scope, "node") else ""
+        raise error.within("/".join(filter(None, (path, id)))) from None
+
+
+def _merge(target: JsonObject, source: JsonObject) -> None:
+    for key, value in source.items():
+        if isinstance(value, dict):
+            _merge(target.setdefault(key, {}), value)
+        elif isinstance(value, list):
+            target.setdefault(key, []).extend(value)
+        else:
+            target[key] = value

@@ -1,0 +1,38 @@
+"""Find the resources that a value comes from."""
+
+import json
+import re
+from typing import Any
+
+from constructs_lib.terraform.dependencies import address_of
+from constructs_lib.terraform.engine import framework
+
+_ADDRESS = re.compile(r"(?<![\w.-])(?:data\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
+
+
+def resources_behind(
+    stack: framework.TerraformStack, value: Any
+) -> list[framework.TerraformResource]:
+    """The stack's own resources that `value` refers to, directly or through lookups and locals.
+
+    Call it at synth, when references to other stacks have been turned into remote state.
+    """
+    elements: dict[str, framework.TerraformElement] = {}
+    for child in stack.node.find_all():
+        if isinstance(child, framework.TerraformResource | framework.TerraformDataSource):
+            elements[address_of(child)] = child
+        elif isinstance(child, framework.TerraformLocal):
+            elements[f"local.{child.friendly_unique_id}"] = child
+
+    resolver = framework.DefaultTokenResolver(framework.StringConcat())
+    found = []
+    pending = [value]
+    while pending:
+        resolved = framework.Tokenization.resolve(pending.pop(), scope=stack, resolver=resolver)
+        for address in _ADDRESS.findall(json.dumps(resolved)):
+            element = elements.pop(address, None)
+            if isinstance(element, framework.TerraformResource):
+                found.append(element)
+            elif element is not None:
+                pending.append(element.to_terraform())
+    return found

@@ -1,0 +1,180 @@
+"""Thin resources, data sources and providers. Their arguments are escaped: text stays text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from constructs_lib.errors import Finding
+from constructs_lib.terraform.dependencies import Dependencies, depend
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.guard import Guard
+from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
+from constructs_lib.terraform.literals import Expression, escape
+from constructs_lib.terraform.warnings import report
+
+_PROVIDER_CONSTRUCTS = {"alicloud": "AlicloudProvider", "kubernetes": "KubernetesProvider"}
+
+
+class Resource(framework.TerraformResource):
+    """A resource of any type. An argument that is None is left out."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        resource_type: str,
+        arguments: Mapping[str, Any],
+        *,
+        provider: framework.TerraformProvider | None = None,
+        depends_on: Dependencies = (),
+    ) -> None:
+        self.provider_key = _choose_provider(scope, id, resource_type, provider)
+        super().__init__(scope, id, terraform_resource_type=resource_type)
+        _finish(self, scope, arguments, depends_on)
+
+    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
+        """Set arguments by name or dotted path, in place of any earlier value."""
+        _set_arguments(self, arguments)
+
+    def add_dependency(self, dependencies: Dependencies) -> None:
+        """Deploy this after resources, constructs or stacks, and destroy it before them."""
+        with errors_at(self):
+            depend(self, dependencies)
+
+
+class DataSource(framework.TerraformDataSource):
+    """A data source of any type. An argument that is None is left out."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        resource_type: str,
+        arguments: Mapping[str, Any],
+        *,
+        provider: framework.TerraformProvider | None = None,
+        depends_on: Dependencies = (),
+    ) -> None:
+        self.provider_key = _choose_provider(scope, id, resource_type, provider)
+        super().__init__(scope, id, terraform_resource_type=resource_type)
+        _finish(self, scope, arguments, depends_on)
+
+
+class Provider(framework.TerraformProvider):
+    """A provider of any type. It keeps its stack's guard in place while nothing is protected."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        source: str,
+        version: str,
+        alias: str | None,
+    ) -> None:
+        Guard.of(scope).provided = True
+        name = source.rpartition("/")[2]
+        self._alias = alias
+        super().__init__(
+            scope,
+            id,
+            terraform_resource_type=name,
+            terraform_provider_source=source,
+            terraform_generator_metadata=framework.TerraformProviderGeneratorMetadata(
+                provider_name=name, provider_version_constraint=version
+            ),
+        )
+        Ledger.of(scope).remember(self)
+        _ProviderUse.of(scope)
+
+    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
+        """Set arguments by name or dotted path, in place of any earlier value."""
+        _set_arguments(self, arguments)
+
+    @property
+    def alias(self) -> str | None:
+        """The name that tells this provider from the stack's default one."""
+        return self._alias
+
+    @alias.setter
+    def alias(self, value: str | None) -> None:
+        self._alias = value
+
+
+def provider_key(provider: framework.TerraformProvider) -> str:
+    """How Terraform names a provider: `kubernetes`, or `kubernetes.alias`."""
+    if isinstance(provider, Provider):
+        # Saves the round trip from Node back into Python for the alias.
+        return ".".join(filter(None, (provider.terraform_resource_type, provider.alias)))
+    return provider.fqn
+
+
+def providers_by_key(scope: IConstruct) -> dict[str, framework.TerraformProvider]:
+    """The providers in the stack around `scope`."""
+    return {provider_key(each): each for each in Ledger.of(scope).stack.all_providers()}
+
+
+def precondition(condition: str, error_message: str | Expression) -> dict[str, Any]:
+    """An entry for `lifecycle.precondition` or `postcondition`. `condition` is Terraform code."""
+    return {"condition": Expression(condition), "error_message": error_message}
+
+
+def _choose_provider(
+    scope: Construct, id: str, resource_type: str, provider: framework.TerraformProvider | None
+) -> str:
+    ledger = Ledger.of(scope)
+    name = resource_type.partition("_")[0]
+    if provider is None:
+        return name
+    key = provider_key(provider) if isinstance(provider, framework.TerraformProvider) else ""
+    if key.partition(".")[0] != name or Ledger.of(provider) is not ledger:
+        message = f"must be a {name} provider in the same stack. Each stack needs its own."
+        with errors_at(scope, id):
+            raise Finding(("provider",), message).as_error()
+    return key
+
+
+def _finish(
+    block: Resource | DataSource,
+    scope: Construct,
+    arguments: Mapping[str, Any],
+    depends_on: Dependencies,
+) -> None:
+    Ledger.of(scope).remember(block)
+    _set_arguments(block, arguments)
+    if "." in block.provider_key:
+        block.add_override("provider", block.provider_key)
+    _ProviderUse.of(scope).first_users.setdefault(block.provider_key, block)
+    if depends_on:
+        with errors_at(block):
+            depend(block, depends_on)
+
+
+def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            element.add_override(name, escape(value))
+
+
+class _ProviderUse(StackPart):
+    """Terraform makes up an empty provider for a missing one, which then dials who knows what."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.first_users: dict[str, IConstruct] = {}
+
+    def check(self) -> None:
+        declared: dict[str, framework.TerraformProvider] = {}
+        for provider in self.ledger.stack.all_providers():
+            first = declared.setdefault(provider_key(provider), provider)
+            if first is not provider:
+                message = f"is the same provider as {first.node.path}. Give one an alias."
+                report(provider, [Finding((), message)])
+        for key, user in self.first_users.items():
+            if key in _PROVIDER_CONSTRUCTS and key not in declared:
+                aliased = any(other.startswith(f"{key}.") for other in declared)
+                message = (
+                    f"the stack's {key} providers all have an alias. Pass provider= to choose one."
+                    if aliased
+                    else f"the stack has no {key} provider. Add {_PROVIDER_CONSTRUCTS[key]} to it."
+                )
+                report(user, [Finding((), message)])

@@ -1,0 +1,74 @@
+"""Findings reported at synth, and a team's say over the warnings among them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.terraform.engine import IConstruct, framework
+from constructs_lib.terraform.ledger import Ledger, StackPart
+
+_POLICY = "_constructs_lib_warnings"
+_EVERY_CODE = "*"
+
+
+class Warnings:
+    """What becomes of warnings under a construct, a stack or the app. The nearest choice wins.
+
+    A warning ends with its code in brackets, such as `[literal-secret]`.
+    """
+
+    def __init__(self) -> None:
+        self._choices: dict[str, Literal["silence", "error"]] = {}
+
+    @staticmethod
+    def of(scope: IConstruct) -> "Warnings":
+        """The choices made at `scope`."""
+        policy: Warnings = vars(scope).setdefault(_POLICY, Warnings())
+        return policy
+
+    def silence(self, code: str, *more: str) -> None:
+        """Stop reporting these warnings."""
+        self._choices.update(dict.fromkeys((code, *more), "silence"))
+
+    def make_errors(self, *codes: str) -> None:
+        """Fail synth on these warnings; with no code, on every warning that is not silenced."""
+        self._choices.update(dict.fromkeys(codes or (_EVERY_CODE,), "error"))
+
+
+def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
+    """Report findings about a construct at synth. All of a stack's errors are raised together."""
+    for finding in findings:
+        _Reports.of(construct).pending[construct, finding] = None
+
+
+class _Reports(StackPart):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.pending: dict[tuple[IConstruct, Finding], None] = {}
+        self._shown: set[tuple[IConstruct, Finding]] = set()
+
+    def after_checks(self) -> None:
+        errors = []
+        for construct, finding in self.pending:
+            choice = (
+                finding.severity if finding.severity == "error" else _choice(construct, finding)
+            )
+            if choice == "error":
+                errors.append(replace(finding, severity="error").within(construct.node.path))
+            elif choice is None and (construct, finding) not in self._shown:
+                self._shown.add((construct, finding))
+                framework.Annotations.of(construct).add_warning(str(finding))
+        if errors:
+            raise ConfigError(*errors)
+
+
+def _choice(construct: IConstruct, finding: Finding) -> str | None:
+    policies = [vars(scope).get(_POLICY) for scope in reversed(construct.node.scopes)]
+    choices = (
+        policy._choices.get(code)
+        for code in (finding.code, _EVERY_CODE)
+        for policy in policies
+        if policy
+    )
+    return next(filter(None, choices), None)

@@ -1,0 +1,179 @@
+"""A real API server and real Terraform, for proving what no snapshot shows."""
+
+import json
+import tempfile
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
+from constructs_lib.objects import Kind
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import framework
+from constructs_lib.testing.api_server import ApiServer
+from constructs_lib.testing.commands import CommandFailed, run, sealed_environment
+from constructs_lib.testing.crds import OFF_LOOPBACK_PROBE, STAY_ON_LOOPBACK, library_crds
+from constructs_lib.testing.synthesis import synth
+from constructs_lib.testing.terraform import Plan, Terraform
+from constructs_lib.testing.tools import program
+
+_Object = Kind | Mapping[str, Any]
+_SETTLE_SECONDS = 120
+
+
+class Sandbox:
+    """etcd and kube-apiserver on loopback, and Terraform pointed at them. A context manager.
+
+    No controller and no webhook runs, so nothing is reconciled. Stacks share state by name: deploy
+    a new stack with the same name to deploy a change.
+
+    Args:
+        crds: The CRDs to install. Left out, one for each of the library's typed kinds.
+
+    Attributes:
+        terraform: Chooses the binary, the provider's version and the variables.
+    """
+
+    terraform: Terraform
+
+    def __init__(self, crds: Iterable[Mapping[str, Any]] | None = None) -> None:
+        self._crds = list(library_crds() if crds is None else crds)
+        self.server = ApiServer()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as cleanup:
+            self._folder = Path(
+                cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sandbox-"))
+            )
+            cleanup.enter_context(self.server)
+            self.apply(*STAY_ON_LOOPBACK)
+            self.install_crds(self._crds)
+            self._wait_for_policy()
+            self._pristine = self.server.storage.revision()
+            self.terraform = Terraform(self._new_folder())
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    @property
+    def kubeconfig(self) -> Path:
+        """An administrator's kubeconfig, with the one context `sandbox`."""
+        return self.server.kubeconfig
+
+    @property
+    def access(self) -> Kubeconfig:
+        """The access to give a `KubernetesProvider`."""
+        return Kubeconfig(self.kubeconfig, context="sandbox")
+
+    def reset(self) -> None:
+        """Delete every object and all Terraform state that was made since the start."""
+        self.server.held_finalizers.clear()
+        self.server.storage.delete_created_after(self._pristine)
+        self.terraform = Terraform(self._new_folder())
+
+    def app(self, context: Mapping[str, Any] | None = None) -> framework.App:
+        """A new app that synthesizes into a temporary folder."""
+        return framework.App(outdir=str(self._new_folder()), context=context, stack_traces=False)
+
+    def stack(
+        self, name: str = "test", app: framework.App | None = None
+    ) -> framework.TerraformStack:
+        """A new stack with a provider for this sandbox, in a new app unless one is given."""
+        stack = framework.TerraformStack(app or self.app(), name)
+        KubernetesProvider(stack, "k8s", access=self.access)
+        return stack
+
+    def deploy(self, stack: framework.TerraformStack, *arguments: str) -> str:
+        """Synthesize and apply the stack, and return Terraform's output."""
+        return self.terraform.run(synth(stack), "apply", "-auto-approve", *arguments)
+
+    def destroy(self, stack: framework.TerraformStack, *arguments: str) -> str:
+        """Synthesize and destroy the stack, and return Terraform's output."""
+        return self.terraform.run(synth(stack), "destroy", "-auto-approve", *arguments)
+
+    def plan(self, stack: framework.TerraformStack, *arguments: str) -> Plan:
+        """Synthesize and plan the stack."""
+        return self.terraform.plan(synth(stack), *arguments)
+
+    def assert_plan_empty(self, stack: framework.TerraformStack) -> None:
+        """Fail, showing the plan, unless Terraform has nothing to do."""
+        self.terraform.run(synth(stack), "plan", "-detailed-exitcode")
+
+    def outputs(self, stack: framework.TerraformStack) -> dict[str, Any]:
+        """The outputs of a deployed stack."""
+        return self.terraform.outputs(stack.node.id)
+
+    def kubectl(self, *arguments: str, input: str = "") -> str:
+        """Run kubectl against the sandbox and return its output. Raises `CommandFailed`."""
+        command = [str(program("kubernetes", "kubectl")), f"--kubeconfig={self.kubeconfig}", *arguments]
+        return run(command, environment=sealed_environment(self._folder), input=input)
+
+    def apply(self, *objects: _Object, manager: str = "kubectl") -> None:
+        """Make objects as someone else would, with a forced server-side apply."""
+        items = [each.to_manifest() if isinstance(each, Kind) else each for each in objects]
+        self.kubectl(
+            *("apply", "--server-side", "--force-conflicts", f"--field-manager={manager}", "-f-"),
+            input=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}),
+        )
+
+    def install_crds(self, crds: Sequence[Mapping[str, Any]]) -> None:
+        """Apply CRDs and wait until they are served."""
+        if not crds:
+            return
+        self.apply(*crds)
+        names = {crd["metadata"]["name"] for crd in crds}
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        while missing := names - set(self.kubectl("api-resources", "-oname").split()):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"The sandbox does not serve {', '.join(sorted(missing))}.")
+            time.sleep(0.2)
+
+    def get(self, kind: str, name: str, namespace: str = "default") -> JsonObject:
+        """A live object. `kind` is anything that kubectl takes, such as `vs` or `Cluster`."""
+        live: JsonObject = json.loads(self.kubectl("get", kind, name, "-n", namespace, "-ojson"))
+        return live
+
+    def exists(self, kind: str, name: str, namespace: str = "default") -> bool:
+        """Whether an object is there."""
+        return bool(
+            self.kubectl("get", kind, name, "-n", namespace, "--ignore-not-found", "-oname")
+        )
+
+    def edit(
+        self,
+        kind: str,
+        name: str,
+        patch: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        *,
+        namespace: str = "default",
+        manager: str = "controller",
+        subresource: str | None = None,
+    ) -> None:
+        """Change an object as a controller would: a dict is a merge patch, a list a JSON patch."""
+        self.kubectl(
+            *("patch", kind, name, "-n", namespace, "-p", json.dumps(patch)),
+            f"--type={'merge' if isinstance(patch, Mapping) else 'json'}",
+            f"--field-manager={manager}",
+            *([f"--subresource={subresource}"] if subresource else []),
+        )
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def _wait_for_policy(self) -> None:
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                self.kubectl(
+                    "create", "--dry-run=server", "-f-", input=json.dumps(OFF_LOOPBACK_PROBE)
+                )
+            except CommandFailed as failure:
+                if "stay-on-loopback" in failure.output:
+                    return
+                raise
+            time.sleep(0.2)
+        raise TimeoutError("The sandbox's admission policy did not take effect.")
