@@ -50,5 +50,3 @@ NAMESPACED: dict[tuple[str, str], bool] = {
     for kind in kinds.split()
 }
 """Whether each built-in group and kind has a namespace."""
-
-GROUPS = frozenset(_GROUPS)

@@ -54,7 +54,7 @@ def check_structure(value: Any, shape: Shape, path: FieldPath = ()) -> Iterator[
         is_whole = shape.type == "integer" and isinstance(value, float) and value.is_integer()
         if not shape.lenient and not is_whole:
             yield Finding(path, _wrong_type(value, shape, expected))
-    elif shape.type == "struct":
+    elif shape.type == "struct" and isinstance(value, dict):
         yield from _check_struct(value, shape, path)
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

@@ -1,0 +1,87 @@
+"""Take a set of documents through the pipeline together, as a bundle and the command do."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.pipeline import Prepared, prepare
+from constructs_lib.kinds.registry import typed_kind
+from constructs_lib.objects import Document, Identity, Kind, Traits, locate
+from constructs_lib.objects.documents import locate_error
+from constructs_lib.objects.values import dig
+
+Declared: TypeAlias = Mapping[str, Any]
+
+
+class Collection:
+    """Documents that are applied together, and so can tell each other's scope.
+
+    Args:
+        namespace: For namespaced objects that name none. Left out, `default`.
+        scopes: Whether a group and kind is namespaced, from CRDs declared elsewhere.
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Declared],
+        namespace: str | None = None,
+        scopes: Mapping[tuple[str, str], bool] | None = None,
+    ) -> None:
+        self._namespace = namespace
+        identities = [Identity.of(document) for document in documents]
+        self._scopes = {identity[:2]: True for identity in identities if identity.namespace}
+        self._scopes.update(scopes or {})
+        for identity, crd in zip(identities, documents, strict=True):
+            if identity[:2] == CRD:
+                defined = str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))
+                self._scopes[defined] = dig(crd, "spec", "scope") == "Namespaced"
+
+    def identity(self, document: Declared, namespaced: bool | None = None) -> Identity:
+        """The identity that `prepare` would give, also for a document that it would refuse."""
+        identity = Identity.of(document)
+        traits = _known_traits(document)
+        if traits is not None:
+            namespaced = traits.namespaced
+        elif namespaced is None:
+            namespaced = self._scopes.get(identity[:2])
+        default = (traits and traits.default_namespace) or self._namespace or "default"
+        return identity._replace(namespace=identity.namespace or default if namespaced else "")
+
+    def prepare(self, document: Declared, namespaced: bool | None = None) -> Prepared:
+        """`prepare`, with the file and line in every error and warning."""
+        if namespaced is None:
+            namespaced = self._scopes.get(Identity.of(document)[:2])
+        try:
+            _refuse_what_no_server_takes(document)
+            prepared = prepare(document, namespace=self._namespace, namespaced=namespaced)
+        except ConfigError as error:
+            raise locate_error(error, document) from None
+        return replace(prepared, warnings=tuple(locate(w, document) for w in prepared.warnings))
+
+
+def duplicates(objects: Iterable[tuple[Identity, Declared]]) -> Iterator[Finding]:
+    """An error for each object that an earlier document already declares."""
+    first: dict[Identity, Declared] = {}
+    for identity, document in objects:
+        if (earlier := first.get(identity)) is None:
+            first[identity] = document
+            continue
+        where = f"at {earlier.origin()}" if isinstance(earlier, Document) else "earlier"
+        message = f"is also declared {where}. Keep one of the two."
+        yield locate(Finding((), message, subject=str(identity)), document)
+
+
+def _known_traits(document: Declared) -> Traits | None:
+    group, kind, _, _ = Identity.of(document)
+    model: type[Kind] | None = typed_kind(group, kind)
+    return model.traits if model else builtin_traits(str(document.get("apiVersion")), kind)
+
+
+def _refuse_what_no_server_takes(document: Declared) -> None:
+    identity = Identity.of(document)
+    if identity.group == "kustomize.config.k8s.io":
+        message = "is for kustomize, not for a cluster. Use the output of `kubectl kustomize`."
+        raise ConfigError(message).about(identity.kind)
