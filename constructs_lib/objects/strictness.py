@@ -20,6 +20,22 @@ def _value_or_token(value: Any, validate: core_schema.ValidatorFunctionWrapHandl
     return validate(value)
 
 
+def _integer_or_token(value: Any, validate: core_schema.ValidatorFunctionWrapHandler) -> Any:
+    if is_token(value):
+        return value
+    # The API server takes 5.0 for an integer.
+    return validate(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _map_or_token(value: Any, validate: core_schema.ValidatorFunctionWrapHandler) -> Any:
+    if is_token(value):
+        return value
+    if isinstance(value, dict):
+        # The API server drops an entry that is null.
+        value = {key: item for key, item in value.items() if item is not None}
+    return validate(value)
+
+
 def _text_or_token(value: Any, validate: core_schema.ValidatorFunctionWrapHandler) -> Any:
     if isinstance(value, SpelledInt | SpelledFloat):
         value = value.text
@@ -29,6 +45,10 @@ def _text_or_token(value: Any, validate: core_schema.ValidatorFunctionWrapHandle
 def _key(value: Any, validate: core_schema.ValidatorFunctionWrapHandler) -> Any:
     is_number = isinstance(value, int) and not isinstance(value, bool)
     return _text_or_token(str(value) if is_number else value, validate)
+
+
+_BY_TYPE = {"int": _integer_or_token, "dict": _map_or_token}
+_ACCEPTORS = (_value_or_token, _text_or_token, *_BY_TYPE.values())
 
 
 def innermost(schema: Any) -> Any:
@@ -43,10 +63,7 @@ def strict_with_tokens(schema: Any) -> Any:
     if schema["type"] == "default":
         schema["schema"] = strict_with_tokens(schema["schema"])
         return schema
-    if schema["type"] == "function-wrap" and schema["function"]["function"] in (
-        _value_or_token,
-        _text_or_token,
-    ):
+    if schema["type"] == "function-wrap" and schema["function"]["function"] in _ACCEPTORS:
         # pydantic hands over a model's cached schema again for each model that nests it.
         return schema
     core = innermost(schema)
@@ -54,8 +71,13 @@ def strict_with_tokens(schema: Any) -> Any:
     wants_text = core["type"] == "str" or (
         core["type"] == "literal" and all(isinstance(value, str) for value in core["expected"])
     )
-    accept = _text_or_token if wants_text else _value_or_token
+    accept = _text_or_token if wants_text else _BY_TYPE.get(core["type"], _value_or_token)
     return core_schema.no_info_wrap_validator_function(accept, schema)
+
+
+def _expectation(choice: Any) -> str:
+    pattern = f" that matches {choice['pattern']}" if "pattern" in choice else ""
+    return _SCALARS.get(choice["type"], "a list or object") + pattern
 
 
 def _make_strict(core: Any) -> None:
@@ -71,6 +93,6 @@ def _make_strict(core: Any) -> None:
         for choice in choices:
             _make_strict(choice)
         # One error for the field, in place of one for each branch under a made-up path.
-        expected = dict.fromkeys(_SCALARS.get(c["type"], "a list or object") for c in choices)
+        expected = dict.fromkeys(map(_expectation, choices))
         core["custom_error_type"] = "no_branch"
         core["custom_error_message"] = f"must be {' or '.join(expected)}"

@@ -1,8 +1,39 @@
 """What Istio's kinds do beyond their field types."""
 
-from constructs_lib.objects import Traits
+from collections.abc import Iterable, Mapping, Sequence
+
+from constructs_lib.errors import Finding
+from constructs_lib.kinds.istio.advice import SPEC_ADVICE
+from constructs_lib.kinds.istio.rules import SPEC_RULES
+from constructs_lib.objects.rules import apply_rules
+from constructs_lib.objects.traits import StackCheck, Traits
+from constructs_lib.objects.values import JsonObject
+
+
+def _check_mesh(
+    manifests: Sequence[JsonObject], facts: Mapping[str, str]
+) -> Iterable[tuple[int, Finding]]:
+    # Imported here so that a program that only builds objects does not pay for it.
+    from constructs_lib.kinds.istio.analysis import analyze
+
+    return analyze(manifests, facts.get("asm_version"))
+
+
+class MeshTraits(Traits):
+    """A kind that takes part in the checks across a mesh."""
+
+    def stack_check(self) -> StackCheck:
+        return _check_mesh
+
+
+class IstioTraits(MeshTraits):
+    """One of Istio's own kinds."""
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        for table in (SPEC_RULES, SPEC_ADVICE):
+            yield from apply_rules(table.get(self.kind, {}), manifest.get("spec"), ("spec",))
 
 
 def traits_class(kind: str) -> type[Traits]:
     """The traits that the generated class of `kind` instantiates."""
-    return Traits
+    return IstioTraits

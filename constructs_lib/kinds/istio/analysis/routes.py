@@ -1,0 +1,90 @@
+"""Checks of the routes within one VirtualService."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from constructs_lib.errors import Finding
+from constructs_lib.kinds.istio.analysis.mesh import Found, Mesh
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, dig
+
+_NOT_CONDITIONS = ("name", "statPrefix")
+_ANY_URI = ({"prefix": "/"}, {"prefix": ""}, {"regex": ".*"}, {"regex": "/.*"})
+
+
+def _conditions(match: JsonObject) -> JsonObject:
+    conditions = {k: v for k, v in match.items() if v and k not in _NOT_CONDITIONS}
+    if "uri" not in conditions or conditions["uri"] in _ANY_URI:
+        conditions.pop("uri", None)
+        conditions.pop("ignoreUriCase", None)
+    return conditions
+
+
+def _key(conditions: JsonObject) -> str:
+    return json.dumps(conditions, sort_keys=True, default=str)
+
+
+def _as_broad_or_broader(conditions: JsonObject) -> Iterator[JsonObject]:
+    """Some of the matches that take every request that `conditions` takes."""
+    others = {k: v for k, v in conditions.items() if k not in ("uri", "ignoreUriCase")}
+    yield from ({}, others, conditions)
+    if "uri" not in conditions:
+        return
+    case = {"ignoreUriCase": True} if "ignoreUriCase" in conditions else {}
+    yield {"uri": conditions["uri"], **case}
+    path = dig(conditions, "uri", "prefix") or dig(conditions, "uri", "exact")
+    for length in range(1, len(path) + 1) if isinstance(path, str) else ():
+        shorter = {"uri": {"prefix": path[:length]}, **case}
+        yield from (shorter, {**others, **shorter}) if others else (shorter,)
+
+
+def _matches(route: Any) -> list[JsonObject | None]:
+    """A route's alternatives. One that depends on a token is None."""
+    matches = (route.get("match") or [{}]) if isinstance(route, dict) else None
+    if not isinstance(matches, list) or is_token(matches):
+        return [None]
+    return [
+        _conditions(match) if isinstance(match, dict) and not contains_token(match) else None
+        for match in matches
+    ]
+
+
+def shadowed_routes(mesh: Mesh) -> Found:
+    """A route whose requests are all taken by earlier routes."""
+    for service in mesh.all("VirtualService"):
+        for protocol in ("http", "tcp", "tls"):
+            if dig(service.spec, protocol, 1) is None:
+                continue
+            taken_by: dict[str, str | int] = {}
+            for at, route in service.select(f"{protocol}.*"):
+                matches = _matches(route)
+                takers = [_taker(match or {}, taken_by) for match in matches]
+                if None not in takers:
+                    earlier = f"{protocol}[{takers[0]}]"
+                    message = (
+                        f"is never reached: routes are tried in order, and {earlier} takes its "
+                        f"requests. Move it in front of {earlier}."
+                    )
+                    yield service, Finding.warning(at, message, "shadowed-route")
+                # What a delegate does not match goes on to the next route.
+                if dig(route, "delegate") is None:
+                    for match in matches:
+                        if match is not None:
+                            taken_by.setdefault(_key(match), at[-1])
+
+
+def _taker(conditions: JsonObject, taken_by: dict[str, str | int]) -> str | int | None:
+    keys = map(_key, _as_broad_or_broader(conditions)) if taken_by else ()
+    return next((taken_by[key] for key in keys if key in taken_by), None)
+
+
+def zero_weights(mesh: Mesh) -> Found:
+    """Several destinations and no weight. A lone destination needs none."""
+    for service in mesh.all("VirtualService"):
+        for at, targets in service.select("*.*.route"):
+            if dig(targets, 1) is None or any(map(is_token, targets)):
+                continue
+            if not any(dig(target, "weight") for target in targets):
+                message = "every weight is 0 or left out, so no destination gets traffic. Set them."
+                yield service, Finding.warning(at, message, "zero-weights")
