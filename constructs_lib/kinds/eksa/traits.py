@@ -1,8 +1,113 @@
 """Which rules and defaults belong to which EKS Anywhere kind."""
 
-from constructs_lib.objects.traits import Traits
+from collections.abc import Callable, Iterable, Iterator
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.eksa.config import controller_warnings
+from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
+from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.kinds.eksa.rules import cloudstack, identity, nutanix, snow, tinkerbell, vsphere
+from constructs_lib.kinds.eksa.rules.cluster import check_cluster
+from constructs_lib.kinds.eksa.stored.defaults import (
+    apply_defaults,
+    fill_worker_health_checks,
+    with_defaults,
+)
+from constructs_lib.kinds.eksa.stored.go_form import respell, unknown_spellings, vanishing_zeros
+from constructs_lib.kinds.eksa.stored.metadata import drop_controller_metadata
+from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.traits import StackCheck, Traits
+from constructs_lib.objects.values import JsonObject
+
+_RULES: dict[str, Callable[[Node], Iterable[Finding]]] = {
+    "Cluster": check_cluster,
+    "VSphereDatacenterConfig": vsphere.check_datacenter,
+    "VSphereMachineConfig": vsphere.check_machine,
+    "TinkerbellDatacenterConfig": tinkerbell.check_datacenter,
+    "TinkerbellMachineConfig": tinkerbell.check_machine,
+    "TinkerbellTemplateConfig": lambda _: (),
+    "SnowDatacenterConfig": snow.check_datacenter,
+    "SnowMachineConfig": snow.check_machine,
+    "SnowIPPool": snow.check_ip_pool,
+    "NutanixDatacenterConfig": nutanix.check_datacenter,
+    "NutanixMachineConfig": nutanix.check_machine,
+    "CloudStackDatacenterConfig": cloudstack.check_datacenter,
+    "CloudStackMachineConfig": cloudstack.check_machine,
+    "DockerDatacenterConfig": lambda _: (),
+    "OIDCConfig": identity.check_oidc,
+    "AWSIamConfig": identity.check_iam,
+    "FluxConfig": identity.check_flux,
+    "GitOpsConfig": lambda _: (),
+}
+
+# A field that a webhook rewrites, and the fields that decide how. With a token among the latter,
+# the result cannot be worked out at synth.
+_REWRITTEN = {
+    "VSphereDatacenterConfig": {"network": ("network", "datacenter"), "thumbprint": ("insecure",)},
+    "VSphereMachineConfig": {"memoryMiB": ("memoryMiB",), "numCPUs": ("numCPUs",)},
+    "TinkerbellMachineConfig": {"users": ("users",)},
+}
+
+
+class ConfigTraits(Traits):
+    """A kind that can be part of a cluster's config."""
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        return _RULES[self.kind](with_defaults(manifest))
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        apply_defaults(manifest)
+        drop_controller_metadata(manifest)
+        spec = Node(manifest)["spec"]
+        respell(spec)
+        # Outside lists a zero is still sent, and marked computed: on an adopted object it may be
+        # what switches something off.
+        for owner, name in vanishing_zeros(self.kind, spec):
+            if _in_list(owner.path):
+                del owner.value[name]
+        return ()
+
+    def computed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
+        spec = Node(manifest)["spec"]
+        yield from (owner[name].path for owner, name in vanishing_zeros(self.kind, spec))
+        yield from (path for path in unknown_spellings(spec) if WORKER_GROUPS not in path)
+        for field, inputs in _REWRITTEN.get(self.kind, {}).items():
+            if not spec.unknown and any(contains_token(spec[name].value) for name in inputs):
+                yield spec[field].path
+
+    def forces_conflicts(self, manifest: JsonObject) -> bool:
+        # The controller and `eksctl anywhere upgrade` both write to the spec.
+        return True
+
+
+class ClusterTraits(ConfigTraits):
+    """The Cluster itself."""
+
+    def stack_check(self) -> StackCheck:
+        return _stack_check
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        fill_worker_health_checks(Node(manifest)["spec"])
+        return super().canonicalize(manifest)
+
+    def computed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
+        # Otherwise the provider fills each group's undeclared fields from the live group at the
+        # same position, and inserting a group hands it its neighbour's labels and taints.
+        if (groups := Node(manifest)["spec"][WORKER_GROUPS]).value:
+            yield groups.path
+        yield from super().computed_paths(manifest)
 
 
 def traits_class(kind: str) -> type[Traits]:
     """The traits of an EKS Anywhere kind."""
-    return Traits
+    if kind == "Cluster":
+        return ClusterTraits
+    return ConfigTraits if kind in _RULES else Traits
+
+
+def _in_list(path: FieldPath) -> bool:
+    return any(isinstance(step, int) for step in path)
+
+
+def _stack_check(manifests: Iterable[JsonObject], _: object) -> Iterable[tuple[int, Finding]]:
+    return controller_warnings(list(manifests))

@@ -1,0 +1,1 @@
+"""What EKS Anywhere's webhooks and controllers turn a declared object into."""
