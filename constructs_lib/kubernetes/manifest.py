@@ -15,7 +15,7 @@ from constructs_lib.kubernetes.metadata_keys import MetadataMap, declared_but_ig
 from constructs_lib.kubernetes.versions import VersionHistory
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
-from constructs_lib.objects.metadata import without_server_fields
+from constructs_lib.objects.metadata import written_by_server
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
@@ -23,7 +23,7 @@ from constructs_lib.terraform.dependencies import Dependencies, address_of
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.ledger import errors_at
-from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.resources import DataSource, Resource
 from constructs_lib.terraform.timeouts import Timeouts
@@ -158,27 +158,24 @@ class Manifest(AdoptableResource):
         form.ignored = with_keys(form.ignored, form.prepared, field, keys, pod_template)
         self._write()
 
-    def live_value(self, path: str) -> framework.IResolvable:
-        """A token for a field of the live object, such as `spec.clusterIP` or `status.phase`.
-
-        Pass it through `Token.as_number`, `as_list` or another converter where a type is wanted.
-        """
-        with errors_at(self):
-            steps = parse_path(path)
-            if self._form.is_secret and steps[0] != "metadata":
-                raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
-        if self._form.is_secret:
-            return self._attribute(path.replace("metadata", "metadata[0]", 1))
-        token = self._attribute(f"object.{path}")
-        probe: JsonObject = {str(steps[0]): {steps[1]: ""} if len(steps) > 1 else {}}
-        if without_server_fields(probe) == probe:
-            return token
-        # The resource drops status and the server's own metadata, so those are looked up.
-        return self._after_apply.interpolation_for_attribute(f"objects[0].{path}")
-
     def live_string(self, path: str) -> str:
-        """A string token for a field of the live object."""
-        return framework.Token.as_string(self.live_value(path))
+        """A token for a string in the live object, such as `spec.clusterIP` or `status.phase`."""
+        return framework.Token.as_string(self._live("tostring({})", path))
+
+    def live_number(self, path: str) -> float:
+        """A token for a number in the live object."""
+        return framework.Token.as_number(self._live("tonumber({})", path))
+
+    def live_bool(self, path: str) -> framework.IResolvable:
+        """A token for a boolean in the live object."""
+        return self._live("tobool({})", path)
+
+    def live_value(self, path: str) -> framework.IResolvable:
+        """A token for a list or an object in the live object, for outputs and other resources.
+
+        Another manifest cannot take it before it is known, because it has no type until then.
+        """
+        return self._live("{}", path)
 
     def former_addresses(self) -> list[str]:
         """The addresses that the object had under its previous apiVersions."""
@@ -189,8 +186,24 @@ class Manifest(AdoptableResource):
         if self.adopted or not self._history:
             return super().own_blocks()
         # Only if the object exists, so that the same code also deploys to an empty cluster.
-        found = Expression(f"toset({address_of(self._before_apply)}.objects[*].metadata.name)")
+        found = Expression(f'toset([for _ in {address_of(self._before_apply)}.objects : "live"])')
         return [self._import_block(self._form.import_id(), for_each=found)]
+
+    def _live(self, conversion: str, path: str) -> framework.IResolvable:
+        with errors_at(self):
+            steps = parse_path(path)
+            if self._form.is_secret and steps[0] != "metadata":
+                raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
+            if written_by_server(steps) and steps[0] == "metadata" and self.traits.hides_metadata:
+                raise Finding(steps, "the provider cannot read this for this kind.").as_error()
+        if self._form.is_secret:
+            value = self._attribute(path.replace("metadata", "metadata[0]", 1))
+        else:
+            value = self._attribute(f"object.{path}")
+            if written_by_server(steps):
+                # The resource drops these, so they are looked up.
+                value = self._after_apply.interpolation_for_attribute(f"objects[0].{path}")
+        return framework.Token.as_any(Expression(conversion.format(hcl(value))).template())
 
     def _move_to_new_version(self) -> None:
         self.override_logical_id(self._history.logical_id(self.cdktf_stack.get_logical_id(self)))

@@ -73,6 +73,11 @@ def without_server_fields(document: Mapping[str, Any]) -> JsonObject:
     return declared
 
 
+def written_by_server(path: FieldPath) -> bool:
+    """Whether `path` leads into `status`, or into metadata that only the server writes."""
+    return path[0] == "status" or (path[0] == "metadata" and path[-1] in _SERVER_METADATA)
+
+
 def is_dns_label(text: str) -> bool:
     """Whether `text` can name a namespace."""
     return _DNS_LABEL.fullmatch(text) is not None

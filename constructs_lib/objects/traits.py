@@ -33,6 +33,8 @@ class Traits:
     """The object holds other people's data, so deleting it needs consent."""
     default_namespace: ClassVar[str | None] = None
     """The one namespace that the kind works in, where there is one."""
+    hides_metadata: ClassVar[bool] = False
+    """The CRD does not list `metadata`, so the provider's lookups leave it out."""
     wait_condition: ClassVar[str | None] = None
     """A condition that must be true before the object is of any use."""
 

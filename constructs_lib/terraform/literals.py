@@ -13,6 +13,7 @@ from constructs_lib.terraform.engine import framework
 _TOKEN = re.compile(f"({STRING_TOKEN.pattern}|{NUMBER_TOKEN_TEXT.pattern})")
 _TOKEN_LOOKALIKE = re.compile(r"[#&](?=\{TfToken\[)")
 _DOLLARS_THAT_OPEN = re.compile(r"\$+(?=\{|\Z)")
+_LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _BRACE_OR_TOKEN = re.compile(rf"{STRING_TOKEN.pattern}|\$\{{|\}}")
 
 # Values and keys that mean something to cdktf, jsii or JavaScript.
@@ -97,6 +98,9 @@ def _escape_key(key: str) -> str:
 def _escape_text(text: str) -> str:
     if "{" not in text and "e+298" not in text:
         return f'${{"{text}"}}' if text in _RESERVED_TEXT else text
+    if _LONE_CARRIAGE_RETURN.search(text):
+        # Terraform stops reading a JSON string as a template there, but not a quoted string.
+        return Expression(_quoted(text)).template()
     if "TfToken[" not in text and "e+298" not in text:
         return text.replace("${", "$${").replace("%{", "%%{")
     pieces = _split(text)
