@@ -1,1 +1,8 @@
-"""To come."""
+"""EKS Anywhere clusters, managed through the API of their management cluster."""
+
+from constructs_lib.eksa.kubeconfig import KubeconfigSecret
+from constructs_lib.eksa.management import ManagementCluster
+from constructs_lib.eksa.readiness import Readiness
+from constructs_lib.eksa.workload import WorkloadCluster
+
+__all__ = ["KubeconfigSecret", "ManagementCluster", "Readiness", "WorkloadCluster"]

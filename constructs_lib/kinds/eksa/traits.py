@@ -42,7 +42,7 @@ _RULES: dict[str, Callable[[Node], Iterable[Finding]]] = {
 
 # A field that a webhook rewrites, and the fields that decide how. With a token among the latter,
 # the result cannot be worked out at synth.
-_REWRITTEN = {
+_REWRITTEN: dict[str, dict[str, tuple[str, ...]]] = {
     "VSphereDatacenterConfig": {"network": ("network", "datacenter"), "thumbprint": ("insecure",)},
     "VSphereMachineConfig": {"memoryMiB": ("memoryMiB",), "numCPUs": ("numCPUs",)},
     "TinkerbellMachineConfig": {"users": ("users",)},

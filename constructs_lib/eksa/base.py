@@ -1,0 +1,300 @@
+"""What management and workload clusters have in common."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Self
+
+from constructs_lib.eksa import edits
+from constructs_lib.eksa.config import ClusterConfig
+from constructs_lib.eksa.preconditions import exists_before_encryption, keeps_live_groups
+from constructs_lib.eksa.readiness import Readiness, Waiter, Waiters
+from constructs_lib.eksa.shared import SharedConfig, SharedConfigs
+from constructs_lib.errors import ConfigError, Finding, did_you_mean
+from constructs_lib.kinds.eksa.config import controller_warnings
+from constructs_lib.kinds.eksa.facts import API_VERSION, WORKER_GROUPS, is_paused
+from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kinds.eksa.stored.defaults import copied
+from constructs_lib.kubernetes.forms import lookup_arguments
+from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
+from constructs_lib.terraform.resources import DataSource, Resource
+from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
+from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.warnings import report
+
+# A delete returns when the last machine is gone, which takes longer than the provider's default.
+_TIMEOUTS = Timeouts(delete=timedelta(hours=1))
+
+
+class BaseCluster(Construct):
+    """An EKS Anywhere cluster: its Cluster object, its configs, and the wait for it."""
+
+    name: str
+    """The Cluster's name."""
+    namespace: str
+    """The Cluster's namespace, on the management cluster."""
+    manifest: Manifest
+    """The resource of the Cluster object."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        config: ClusterConfig,
+        *,
+        manager: "BaseCluster | None",
+        manager_name: str,
+        findings: Iterable[Finding],
+        adopt: bool,
+        protect: bool | None,
+        wait: bool | Readiness,
+        drop_worker_groups: str | Sequence[str],
+        external: str | Sequence[str],
+        create: str | Sequence[str],
+        license_token: str | None,
+        provider: framework.TerraformProvider | None,
+        depends_on: Dependencies,
+    ) -> None:
+        self._config, self._manager, self._adopted = config, manager, adopt
+        self._provider = provider
+        drop, create = _names(drop_worker_groups), _names(create)
+        with errors_at(scope, id):
+            Ledger.of(scope)
+            require_token("license_token", license_token)
+            if license_token and isinstance(config.spec.value, dict):
+                config.spec.value["licenseToken"] = license_token
+            self._elsewhere, problems = self._objects_elsewhere(_names(external))
+            problems += [*findings, *self._clashes(), *self._check_options(wait, drop, create)]
+            prepared, warnings = config.check(
+                adopted=adopt, elsewhere=self._elsewhere, more=problems
+            )
+        super().__init__(scope, id)
+        cluster = prepared.pop(config.cluster.identity)
+        self.name, self.namespace = cluster.identity.name, cluster.identity.namespace
+        self._configs: dict[Identity, SharedConfig] = {}
+        with errors_at(self):
+            for identity, each in prepared.items():
+                shared = SharedConfigs.of(self).get(
+                    self, each, manager_name=manager_name, manager=manager, provider=provider
+                )
+                # A created config needs no guard: it cannot go while a protected Cluster uses it.
+                adopted = adopt and identity.name not in create
+                shared.join(self, each, adopted, protect is not False if adopted else None)
+                self._configs[identity] = shared
+            self.manifest = Manifest(
+                self,
+                "cluster",
+                cluster,
+                provider=provider,
+                adopt=adopt,
+                protect=protect,
+                timeouts=_TIMEOUTS,
+                depends_on=[*self._configs.values(), *filter(None, [manager])],
+            )
+            if any(c.provider_key != self.manifest.provider_key for c in self._configs.values()):
+                raise ConfigError(
+                    f'another cluster of "{manager_name}" in this stack uses another provider. '
+                    "Pass the same one, or give each management cluster a stack of its own."
+                )
+            depend(self, depends_on)
+        self._add_preconditions(drop)
+        self._waiter = self._add_waiter(wait)
+        report(self, [*warnings, *self._secret_warnings()])
+        _ManagedClusters.of(self).clusters.append(self)
+
+    def scale(self, group: str, count: int | float, *, stop_autoscaling: bool = False) -> Self:
+        """Set the number of nodes in a worker group.
+
+        Args:
+            stop_autoscaling: Fix the size of a group that the config autoscales. Left out,
+                scaling such a group is an error, because the count would have no effect.
+        """
+        return self._edit(lambda: edits.scale(self._config, group, count, stop_autoscaling))
+
+    def autoscale(self, group: str, *, min_count: int | float, max_count: int | float) -> Self:
+        """Let the cluster autoscaler, which must be installed, size a worker group."""
+        return self._edit(lambda: edits.autoscale(self._config, group, min_count, max_count))
+
+    def upgrade(
+        self,
+        kubernetes_version: str | None = None,
+        *,
+        image: str | Mapping[str, str] | None = None,
+        eksa_version: str | None = None,
+        group: str | None = None,
+    ) -> Self:
+        """Set the Kubernetes version, one minor version at a time. What is left out stays.
+
+        Args:
+            image: The template, image name, AMI or image URL for the nodes that get the version;
+                or one for each machine config, by its name.
+            eksa_version: The EKS Anywhere version. A management cluster's is upgraded by eksctl.
+            group: Set this worker group's own version. Left out, the cluster's is set, which
+                every group without one of its own follows.
+        """
+        return self._edit(
+            lambda: edits.upgrade(self._config, kubernetes_version, eksa_version, group, image)
+        )
+
+    def config_manifest(self, kind: str, name: str) -> Manifest:
+        """The resource of one of the cluster's configs."""
+        configs = {f"{each.kind} {each.name}": c for each, c in self._configs.items()}
+        if (wanted := f"{kind} {name}") not in configs:
+            message = f"the config has no {wanted}.{did_you_mean(wanted, configs)}"
+            raise ConfigError(message).within(self.node.path)
+        return configs[wanted]
+
+    def release(self) -> None:
+        """Stop managing the cluster without deleting it. Once deployed, delete it from the code."""
+        if self.manifest.released:
+            return
+        self.manifest.release()
+        for config in self._configs.values():
+            config.leave(self)
+        if self._waiter:
+            Waiters.of(self).waiters.remove(self._waiter)
+            forget(self._waiter.resource)
+            self.node.try_remove_child(self._waiter.resource.node.id)
+
+    def completion(self) -> Iterable[IConstruct]:
+        """What `depends_on=[cluster]` waits for."""
+        return [self._waiter.resource if self._waiter else self.manifest]
+
+    def _edit(self, change: Callable[[], None]) -> Self:
+        entries = self._config.entries
+        before = [copied(entry.declared) for entry in entries]
+        try:
+            with errors_at(self):
+                change()
+                changed = [
+                    (entry, self._config.prepare(entry, adopted=self._adopted))
+                    for entry, was in zip(entries, before, strict=True)
+                    if entry.declared != was
+                ]
+        except ConfigError:
+            for entry, was in zip(entries, before, strict=True):
+                entry.declared = was
+            raise
+        for entry, prepared in changed:
+            if entry is self._config.cluster:
+                self.manifest.update(prepared)
+            else:
+                self._configs[prepared.identity].update(prepared)
+                self._configs[prepared.identity].declarations[self] = prepared
+        return self
+
+    def _declared(self) -> list[JsonObject]:
+        return [entry.declared for entry in self._config.entries]
+
+    def _view(self) -> ClusterView:
+        return self._config.view(self._manager._declared() if self._manager else ())
+
+    def _objects_elsewhere(self, external: list[str]) -> tuple[list[Identity], list[Finding]]:
+        """What the config may refer to without declaring it, and the mistakes in `external`."""
+        view = self._config.view()
+        lacking = [each.target for each in view.references() if each.target not in view.objects]
+        known = [target for target in lacking if target.name in external]
+        problems = [
+            Finding(("external",), f'"{name}" is nothing that the config refers to and lacks.')
+            for name in external
+            if all(target.name != name for target in known)
+        ]
+        if self._manager:
+            known += [each.target for each in self._manager._view().references()]
+            known += [entry.identity for entry in self._manager._config.entries]
+        return known, problems
+
+    def _clashes(self) -> Iterator[Finding]:
+        if not self._manager:
+            return
+        taken = {entry.identity for entry in self._manager._config.entries}
+        taken |= {each.target for each in self._manager._view().references()}
+        for entry in self._config.entries:
+            is_cluster = entry is self._config.cluster
+            if entry.identity in taken or (
+                is_cluster and entry.identity.name == self._manager.name
+            ):
+                fix = "" if is_cluster else ", or take it out of this config to use that one"
+                message = f"the management cluster has an object of this name. Rename it{fix}."
+                yield entry.place(Finding(("metadata", "name"), message, code="eksa-name-clash"))
+
+    def _check_options(self, wait: object, drop: list[str], create: list[str]) -> Iterator[Finding]:
+        if not isinstance(wait, bool | Readiness):
+            yield Finding(("wait",), "must be True, False or a Readiness.")
+        for option, names in (("drop_worker_groups", drop), ("create", create)):
+            if names and not self._adopted:
+                yield Finding((option,), "is for adopted clusters. Remove it, or pass adopt=True.")
+        groups = [group["name"].text for group in self._config.view().spec[WORKER_GROUPS]]
+        for name in filter(groups.__contains__, drop):
+            yield Finding(("drop_worker_groups",), f'"{name}" is in the config. Take it out there.')
+        configs = [e.identity.name for e in self._config.entries if e is not self._config.cluster]
+        for name in create:
+            if name not in configs:
+                message = f'the config has no object "{name}".{did_you_mean(name, configs)}'
+                yield Finding(("create",), message)
+
+    def _secret_warnings(self) -> Iterator[Finding]:
+        entry, view = self._config.cluster, self._view()
+        if (token := view.spec["licenseToken"]).text:
+            message = f"this literal lands in cdk.tf.json. Pass license_token={SENSITIVE_VARIABLE}."
+            yield entry.place(Finding.warning(token.path, message, "literal-secret"))
+        secret = view.datacenter["spec"]["identityRef"]["name"]
+        identity = Identity("", "Secret", self.namespace, secret.text)
+        if secret.text and not self._adopted and identity not in self._configs:
+            message = f"the controller waits for {identity}, which the config lacks."
+            yield entry.place(view.spec["datacenterRef"].warning(message, "snow-secret"))
+
+    def _add_preconditions(self, drop: list[str]) -> None:
+        cluster = Node(self.manifest.body)
+        encrypted = cluster["spec"]["etcdEncryption"].present and not is_paused(cluster)
+        if not self._adopted and not encrypted:
+            return
+        arguments = lookup_arguments(API_VERSION, self.manifest.identity)
+        live = DataSource(
+            self.manifest, "before", "kubernetes_resources", arguments, provider=self._provider
+        )
+        if self._adopted:
+            condition = keeps_live_groups(address_of(live), self.manifest.body, drop)
+        else:
+            condition = exists_before_encryption(address_of(live))
+        self.manifest.set_arguments({"lifecycle.precondition": [condition]})
+
+    def _add_waiter(self, wait: bool | Readiness) -> Waiter | None:
+        if not wait or is_paused(Node(self.manifest.body)):
+            return None
+        waiter = Waiter(
+            Resource(self, "ready", "terraform_data", {}),
+            Readiness() if wait is True else wait,
+            self.manifest,
+            list(self._configs.values()),
+            self._view,
+        )
+        Waiters.of(self).waiters.append(waiter)
+        return waiter
+
+
+class _ManagedClusters(StackPart):
+    """Checks workload clusters against their management cluster, which may be in any stack."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.clusters: list[BaseCluster] = []
+
+    def check(self) -> None:
+        for cluster in self.clusters:
+            if cluster._manager and not cluster.manifest.released:
+                theirs = cluster._manager._declared()
+                own = [cluster.manifest, *cluster._configs.values()]
+                for index, finding in controller_warnings([*theirs, *(m.body for m in own)]):
+                    if index >= len(theirs):
+                        manifest = own[index - len(theirs)]
+                        report(manifest, [finding.about(str(manifest.identity))])
+
+
+def _names(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

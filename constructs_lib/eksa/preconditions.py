@@ -1,0 +1,36 @@
+"""What only the live Cluster can decide, checked when Terraform plans."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.resources import precondition
+
+
+def keeps_live_groups(lookup: str, cluster: JsonObject, drop: Sequence[str]) -> dict[str, Any]:
+    """The list of groups is written whole, so one that is not declared would be deleted."""
+    declared = f"[for group in {hcl(dig(cluster, 'spec', WORKER_GROUPS) or [])} : group.name]"
+    if isinstance(groups := dig(cluster, "spec", WORKER_GROUPS) or [], list) and all(
+        isinstance(group, dict) and "name" in group for group in groups
+    ):
+        declared = hcl([group["name"] for group in groups])
+    names = f"{lookup}.objects[0].spec.{WORKER_GROUPS}[*].name"
+    live = f'[for name in try({names}, []) : coalesce(name, "md-0")]'
+    undeclared = f"setsubtract({live}, concat({declared}, {hcl(list(drop))}))"
+    advice = (
+        "The live cluster has worker groups that the config lacks, and an apply would delete "
+        "their nodes: %s. Add them to the config, or name them in drop_worker_groups."
+    )
+    return precondition(
+        f"length({undeclared}) == 0", Expression(f'format({hcl(advice)}, join(", ", {undeclared}))')
+    )
+
+
+def exists_before_encryption(lookup: str) -> dict[str, Any]:
+    """The webhook takes etcdEncryption in an update only."""
+    return precondition(
+        f"length({lookup}.objects) > 0",
+        "EKS Anywhere refuses etcdEncryption in a new cluster. Deploy without it, then add it.",
+    )

@@ -1,0 +1,169 @@
+"""Wait for a cluster in a resource of its own, so that a timeout never taints the Cluster."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from constructs_lib.eksa.connection import connection_of
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.eksa.facts import GROUP
+from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.dependencies import address_of, nested_at
+from constructs_lib.terraform.ledger import Ledger, StackPart
+from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.resources import Resource, providers_by_key
+from constructs_lib.terraform.warnings import report
+
+_SCRIPT = "eksa_wait_until_ready"
+# The controller does not notice a change to these, so there would be nothing to wait for.
+_UNWATCHED = ("SnowIPPool", "TinkerbellTemplateConfig")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Readiness:
+    """How a deploy waits for a cluster. Times are rounded up to whole seconds.
+
+    Args:
+        timeout: When to give up. Left out, an hour.
+        stable_for: How long the cluster must stay ready, because the condition lags behind a
+            rollout that has just begun. Left out, 20 seconds.
+        tolerate_failure: How long the controller may report a failure, or the API server be out
+            of reach. One is normal for a moment during an upgrade. Left out, 10 minutes.
+        interval: The time between two looks. Left out, 5 seconds.
+    """
+
+    timeout: timedelta = timedelta(hours=1)
+    stable_for: timedelta = timedelta(seconds=20)
+    tolerate_failure: timedelta = timedelta(minutes=10)
+    interval: timedelta = timedelta(seconds=5)
+
+    def __post_init__(self) -> None:
+        for name, time in asdict(self).items():
+            if not isinstance(time, timedelta) or time < timedelta(0):
+                raise ConfigError(f"Readiness: {name}: must be a timedelta that is not negative.")
+            if not time and name in ("timeout", "interval"):
+                raise ConfigError(f"Readiness: {name}: must be above zero.")
+
+
+@dataclass(frozen=True)
+class Waiter:
+    """The resource that waits for one cluster."""
+
+    resource: Resource
+    readiness: Readiness
+    cluster: Manifest
+    configs: list[Manifest]
+    view: Callable[[], ClusterView]
+
+
+class Waiters(StackPart):
+    """A stack's waiters. They are written at synth, when providers and edits are all there."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.waiters: list[Waiter] = []
+
+    def check(self) -> None:
+        providers = providers_by_key(self.ledger.stack)
+        for waiter in self.waiters:
+            provider = providers.get(waiter.cluster.provider_key)
+            if provider and not connection_of(provider):
+                message = (
+                    f"cannot tell how {provider.node.path} reaches its cluster. "
+                    "Use constructs_lib's KubernetesProvider, or pass wait=False."
+                )
+                report(waiter.resource, [Finding((), message)])
+
+    def blocks(self) -> Iterator[JsonObject]:
+        if not self.waiters:
+            return
+        yield {"locals": {_SCRIPT: escape(_script())}}
+        providers = providers_by_key(self.ledger.stack)
+        for waiter in self.waiters:
+            provider = providers.get(waiter.cluster.provider_key)
+            if connection := provider and connection_of(provider):
+                path = connection.config_path
+                access = {
+                    "EKSA_KUBECONFIG_PATH": Expression(f"pathexpand({hcl(path)})") if path else "",
+                    "EKSA_KUBECONFIG_TEXT": connection.kubeconfig_text() or "",
+                    "EKSA_CONTEXT": connection.config_context or "",
+                }
+                yield nested_at(address_of(waiter.resource), escape(_arguments(waiter, access)))
+
+
+def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
+    watched = [waiter.cluster] + [
+        config
+        for config in waiter.configs
+        if config.identity.group == GROUP
+        and config.identity.kind not in _UNWATCHED
+        and not config.released
+    ]
+    addresses = sorted(each.address for each in watched)
+    manifests = ", ".join(f"{address}.manifest" for address in addresses)
+    environment = {
+        **access,
+        **_configs(waiter.view()),
+        "EKSA_NAME": waiter.cluster.identity.name,
+        "EKSA_NAMESPACE": waiter.cluster.identity.namespace,
+        **{
+            f"EKSA_{name.upper()}": str(math.ceil(time.total_seconds()))
+            for name, time in asdict(waiter.readiness).items()
+        },
+    }
+    command = {
+        "interpreter": ["sh", "-c"],
+        # Terraform repeats a failed command in its error, where the script would bury the reason.
+        "command": 'eval "$EKSA_WAIT"',
+        "quiet": True,
+        "environment": {
+            "EKSA_WAIT": Expression(f"local.{_SCRIPT}"),
+            **{name: _unmarked(value) for name, value in environment.items()},
+        },
+    }
+    return {
+        # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
+        "triggers_replace": Expression(f"sha256(jsonencode([{manifests}]))"),
+        "lifecycle": {"replace_triggered_by": addresses},
+        "provisioner": [{"local-exec": command}],
+    }
+
+
+def _configs(view: ClusterView) -> dict[str, str]:
+    """The configs whose generations the controller adds up, and how to compare with its sum."""
+    targets = dict.fromkeys(reference.target for reference in view.references())
+    # A machine config that is declared elsewhere may refer to more, and so may a token.
+    lists = (view.spec["workerNodeGroupConfigurations"], view.spec["identityProviderRefs"])
+    complete = not any(
+        target.kind in ("SnowMachineConfig", "TinkerbellMachineConfig")
+        and target not in view.objects
+        for target in targets
+    ) and not any(
+        each.unknown
+        or any(item.unknown or contains_token(item["machineGroupRef"].value) for item in each)
+        for each in lists
+    )
+    return {
+        "EKSA_CONFIGS": " ".join(f"{each.kind}.v1alpha1.{GROUP}/{each.name}" for each in targets),
+        "EKSA_CONFIGS_TEST": "-eq" if complete else "-ge",
+    }
+
+
+def _unmarked(value: str | Expression) -> str | Expression:
+    # One sensitive value would hide all of the waiter's output. Terraform neither prints nor
+    # stores a provisioner's environment, so nothing is revealed.
+    if isinstance(value, Expression) or is_token(value):
+        return Expression(f"nonsensitive(sensitive({hcl(value)}))")
+    return value
+
+
+@cache
+def _script() -> str:
+    return files(__package__).joinpath("wait_until_ready.sh").read_text(encoding="utf-8")
