@@ -1,1 +1,63 @@
-"""To come."""
+"""The `constructs-lib` command. Each command imports what it needs when it runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from constructs_lib.cli.convert import convert
+from constructs_lib.cli.validate import validate
+from constructs_lib.errors import ConfigError
+
+BAD_INPUT = 2
+"""The exit code when a command cannot do its work. 1 means that a check found a problem."""
+
+app = typer.Typer(
+    name="constructs-lib",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain help keeps examples on one line each, and a pretty traceback would print Secrets.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command()(convert)
+app.command()(validate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"constructs-lib {version('cdktf-hybrid-k8s')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print it and exit."
+        ),
+    ] = False,
+) -> None:
+    """Tools for teams that deploy Kubernetes objects with cdktf-hybrid-k8s.
+
+    Each command exits with 0 on success, 1 if its check found a problem, and 2 on bad input.
+
+    \b
+    Examples:
+      kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
+      constructs-lib validate mesh/ clusters/
+    """
+
+
+def main() -> None:
+    """Run the command line. A mistake in the input is printed without a traceback."""
+    try:
+        app()
+    except ConfigError as error:
+        for finding in error.findings:
+            typer.echo(f"{finding.severity}: {finding}", err=True)
+        sys.exit(BAD_INPUT)

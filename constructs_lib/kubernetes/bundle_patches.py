@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects import Document
+from constructs_lib.objects.documents import copied
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 
@@ -22,7 +23,7 @@ def patched(document: Mapping[str, Any], patch: Patch) -> Mapping[str, Any]:
     if isinstance(patch, Mapping):
         result = _merged(document, patch)
     elif callable(patch):
-        copy = _copied(document)
+        copy = copied(document)
         returned = patch(copy)
         # A one-line edit such as `lambda d: d["spec"].pop("x")` returns what it happens to.
         result = returned if isinstance(returned, Mapping) and "apiVersion" in returned else copy
@@ -55,10 +56,3 @@ def _is_named_list(value: Any) -> bool:
         and bool(value)
         and all(isinstance(item, Mapping) and isinstance(item.get("name"), str) for item in value)
     )
-
-
-def _copied(value: Any) -> Any:
-    # Not deepcopy, which would also copy tokens that are objects.
-    if isinstance(value, Mapping):
-        return {key: _copied(item) for key, item in value.items()}
-    return [_copied(item) for item in value] if isinstance(value, list) else value

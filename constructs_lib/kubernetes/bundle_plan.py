@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
-from constructs_lib.kinds.builtin.collection import Collection, Declared, duplicates
+from constructs_lib.kinds.builtin.collection import Collection, Declared, autoscaled, duplicates
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes.bundle_patches import Patch, patched
@@ -151,15 +151,9 @@ def _is_made_by_kubernetes(identity: Identity) -> bool:
 
 
 def _leave_replicas_to_autoscalers(members: list[Member]) -> None:
-    scaled = {
-        (dig(target, "kind"), member.prepared.identity.namespace, dig(target, "name"))
-        for member in members
-        if member.prepared.identity[:2] == ("autoscaling", "HorizontalPodAutoscaler")
-        for target in [dig(member.prepared.manifest, "spec", "scaleTargetRef")]
-    }
+    scaled = autoscaled([member.prepared for member in members])
     for member in members:
-        declared = dig(member.prepared.manifest, "spec", "replicas") is not None
-        if declared and member.prepared.identity[1:] in scaled:
+        if member.prepared.identity in scaled:
             own = member.arguments.get("computed_fields", ())
             listed = [own] if isinstance(own, str) else own
             member.arguments["computed_fields"] = [*listed, "spec.replicas"]

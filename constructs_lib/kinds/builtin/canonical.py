@@ -8,11 +8,12 @@ the same few ways for every kind.
 import base64
 import json
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from constructs_lib.errors import FieldPath
+from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.builtin.schemas import Shape
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
@@ -51,21 +52,39 @@ def structs(
             yield from structs(item, shape.element, (*path, key))
 
 
-def canonicalize(manifest: JsonObject, shape: Shape) -> None:
+def canonicalize(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
     """Drop what the server drops and respell what it respells, in place."""
-    for _, struct, struct_shape in structs(manifest, shape):
+    for path, struct, struct_shape in structs(manifest, shape):
         omitted = omitted_zeros().get(struct_shape.name, ())
         for name, value in list(struct.items()):
             if (field := struct_shape.fields.get(name)) is None:
                 continue
             if not value and (name in omitted or _is_dropped_when_empty(field)):
                 del struct[name]
-            elif not is_token(value):
+            elif is_token(value):
+                continue
+            elif field.type == "number" and abs(float(value)) >= 2**63:
+                # A bound in a CRD's schema. No integer can break it, so there it means nothing.
+                del struct[name]
+                if struct.get("type") != "integer":
+                    message = "left out, because the provider cannot send a number past 64 bits."
+                    yield Finding.warning((*path, name), message, "number-too-large")
+            else:
                 struct[name] = _respelled(value, field)
         if rewrite := _REWRITES.get(struct_shape.name):
             rewrite(struct)
         if isinstance(struct.get(EXTRA_FIELDS), dict):
             struct.update(struct.pop(EXTRA_FIELDS))
+
+
+def null_strings(document: Any, shape: Shape) -> Iterator[FieldPath]:
+    """Each `key:` without a value in a string map. The server stores it as an empty string."""
+    for path, struct, struct_shape in structs(document, shape):
+        for name, value in struct.items():
+            if isinstance(value, dict) and None in value.values():
+                field = struct_shape.fields.get(name)
+                if field and field.type == "map" and field.element.type == "string":
+                    yield from ((*path, name, key) for key in value if value[key] is None)
 
 
 def _is_dropped_when_empty(field: Shape) -> bool:
@@ -81,7 +100,7 @@ def _respelled(value: Any, shape: Shape, in_map: bool = False) -> Any:
     if shape.type == "integer":
         return int(value)
     if shape.type == "number" and abs(value) > 2**53:
-        return float(value)
+        return int(Decimal(repr(float(value))))
     if shape.type == "map" and (shape.element.type == "quantity" or shape.element.format):
         return {
             key: item if is_token(item) else _respelled(item, shape.element, in_map=True)

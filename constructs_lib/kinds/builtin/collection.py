@@ -6,12 +6,15 @@ from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.kinds.builtin.canonical import null_strings
+from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
 from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kinds.registry import typed_kind
 from constructs_lib.objects import Document, Identity, Kind, Traits, locate
-from constructs_lib.objects.documents import locate_error
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.documents import copied, locate_error
+from constructs_lib.objects.values import dig, select
 
 Declared: TypeAlias = Mapping[str, Any]
 
@@ -54,12 +57,33 @@ class Collection:
         """`prepare`, with the file and line in every error and warning."""
         if namespaced is None:
             namespaced = self._scopes.get(Identity.of(document)[:2])
+        declared, warnings = _with_empty_strings(document), []
+        if is_export(document):
+            declared, warnings = as_declared(declared), list(owner_warnings(document))
+            # The server gives every namespaced object a namespace.
+            namespaced = bool(Identity.of(document).namespace) if namespaced is None else namespaced
         try:
             _refuse_what_no_server_takes(document)
-            prepared = prepare(document, namespace=self._namespace, namespaced=namespaced)
+            prepared = prepare(declared, namespace=self._namespace, namespaced=namespaced)
         except ConfigError as error:
             raise locate_error(error, document) from None
-        return replace(prepared, warnings=tuple(locate(w, document) for w in prepared.warnings))
+        warnings = [*prepared.warnings, *(w.about(str(prepared.identity)) for w in warnings)]
+        return replace(prepared, warnings=tuple(locate(w, document) for w in warnings))
+
+
+def autoscaled(objects: Sequence[Prepared]) -> set[Identity]:
+    """The objects that declare `spec.replicas` although an autoscaler among them sets it."""
+    targets = {
+        (dig(target, "kind"), each.identity.namespace, dig(target, "name"))
+        for each in objects
+        if each.identity[:2] == ("autoscaling", "HorizontalPodAutoscaler")
+        for _, target in select(each.manifest, "spec.scaleTargetRef")
+    }
+    return {
+        each.identity
+        for each in objects
+        if each.identity[1:] in targets and dig(each.manifest, "spec", "replicas") is not None
+    }
 
 
 def duplicates(objects: Iterable[tuple[Identity, Declared]]) -> Iterator[Finding]:
@@ -78,6 +102,18 @@ def _known_traits(document: Declared) -> Traits | None:
     group, kind, _, _ = Identity.of(document)
     model: type[Kind] | None = typed_kind(group, kind)
     return model.traits if model else builtin_traits(str(document.get("apiVersion")), kind)
+
+
+def _with_empty_strings(document: Declared) -> Declared:
+    # Only in YAML. In Python, None means that a key is left out.
+    traits = _known_traits(document) if isinstance(document, Document) else None
+    shape = traits.shape if isinstance(traits, BuiltinTraits) else None
+    if not (paths := list(null_strings(document, shape)) if shape else []):
+        return document
+    copy = copied(document)
+    for *parent, key in paths:
+        dig(copy, *parent)[key] = ""
+    return dict(copy)
 
 
 def _refuse_what_no_server_takes(document: Declared) -> None:

@@ -51,6 +51,10 @@ class CrdTraits(CaBundleTraits):
     wait_condition = "Established"
     ca_bundle = "spec.conversion.webhook.clientConfig.caBundle"
 
+    def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
+        # A schema has none, and is too large to search for nothing.
+        return manifest
+
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         yield from super().check(manifest)
         name = dig(manifest, "metadata", "name")

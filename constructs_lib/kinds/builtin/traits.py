@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.canonical import canonicalize
+from constructs_lib.kinds.builtin.defaults import with_defaults
 from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
 from constructs_lib.kinds.builtin.structure import check_structure
 from constructs_lib.objects import Traits
@@ -49,9 +50,10 @@ class BuiltinTraits(Traits):
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         for key in self.controller_annotations:
             remove(manifest, "metadata", "annotations", key)
-        if self.shape is not None:
-            canonicalize(manifest, self.shape)
-        return ()
+        return list(canonicalize(manifest, self.shape)) if self.shape else []
+
+    def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
+        return with_defaults(manifest, self.shape) if self.shape else manifest
 
     def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [path for pattern in self.computed for path, _ in select(manifest, pattern)]

@@ -1,0 +1,1 @@
+"""Write objects as a Python program."""

@@ -1,0 +1,124 @@
+"""A whole Python program for a set of documents."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from constructs_lib.cli.conversion.stack import StackWriter
+from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out
+from constructs_lib.cli.conversion.values import Imports
+from constructs_lib.errors import ConfigError, Finding, raise_errors
+from constructs_lib.kinds.builtin.collection import Collection, duplicates
+from constructs_lib.kinds.builtin.exports import is_export
+from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.objects import Document
+from constructs_lib.objects.metadata import is_dns_label
+from constructs_lib.objects.sources import documents_or_raise
+from constructs_lib.objects.values import dig
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The command's options."""
+
+    stack: str
+    adopt: bool
+    alias: str | None
+    namespace: str
+    kubeconfig: str | None
+    context: str | None
+    engine: str
+
+    def __post_init__(self) -> None:
+        for option, name in (("--stack", self.stack), ("--provider", self.alias)):
+            if name is not None and not _NAME.fullmatch(name):
+                raise ConfigError(f"{option}: must be a letter, then letters, digits, '-' and '_'.")
+        if not is_dns_label(self.namespace):
+            raise ConfigError("--namespace: must be lower-case letters, digits and inner '-'.")
+
+
+def write_program(
+    entries: Iterable[Document | Finding], settings: Settings
+) -> tuple[str, list[Finding]]:
+    """The program's text, and the warnings about its objects. Errors are raised together."""
+    documents = documents_or_raise(entries)
+    objects = _prepare(documents, settings.namespace)
+    warnings = [warning for each in objects for warning in each.warnings]
+    if not settings.adopt and any(map(is_export, documents)):
+        message = "these objects come from a cluster. To deploy to that same one, pass --adopt."
+        warnings.append(Finding.warning((), message, "not-adopted"))
+
+    stacks = _split(objects, settings)
+    imports = Imports(reserved={_class_name(name) for name in stacks})
+    main = _main(list(stacks), settings, imports)
+    lines: list[str] = []
+    for name, members in stacks.items():
+        writer = StackWriter(
+            imports, engine=settings.engine, adopt=settings.adopt, alias=settings.alias
+        )
+        lines += ["", "", *writer.lines(_class_name(name), members)]
+    header = [
+        '"""Converted from YAML by `constructs-lib convert`. Edit it freely."""',
+        "",
+        *(["import os", ""] if settings.kubeconfig is None else []),
+        *imports.lines(),
+    ]
+    return "\n".join([*header, *lines, "", "", *main, ""]), warnings
+
+
+def _prepare(documents: list[Document], namespace: str) -> list[Prepared]:
+    if not documents:
+        raise ConfigError("the input holds no objects.")
+    collection = Collection(documents, namespace)
+    objects: list[Prepared] = []
+    errors: list[Finding] = []
+    for document in documents:
+        try:
+            objects.append(collection.prepare(document))
+        except ConfigError as error:
+            errors += error.findings
+    raise_errors(errors)
+    raise_errors(duplicates(zip((each.identity for each in objects), documents, strict=True)))
+    return objects
+
+
+def _split(objects: list[Prepared], settings: Settings) -> dict[str, list[Prepared]]:
+    """One stack, or two where Terraform could not plan objects before their CRD exists."""
+    crds = [each for each in objects if each.identity[:2] == CRD]
+    others = [each for each in objects if each.identity[:2] != CRD]
+    defined = [
+        (dig(crd.manifest, "spec", "group"), dig(crd.manifest, "spec", "names", "kind"))
+        for crd in crds
+    ]
+    if not settings.adopt and any(each.identity[:2] in defined for each in others):
+        return {f"{settings.stack}-crds": crds, settings.stack: others}
+    return {settings.stack: objects}
+
+
+def _class_name(stack: str) -> str:
+    name = "".join(word[:1].upper() + word[1:] for word in re.split(r"[-_]", stack))
+    return f"{name.removesuffix('Stack') or 'Converted'}Stack"
+
+
+def _main(stacks: list[str], settings: Settings, imports: Imports) -> list[str]:
+    path: Code = (
+        call("os.environ.get", Text("KUBECONFIG"), Text("~/.kube/config"))
+        if settings.kubeconfig is None
+        else Text(settings.kubeconfig)
+    )
+    context = None if settings.context is None else Text(settings.context)
+    access = call(imports.name("constructs_lib.kubernetes", "Kubeconfig"), path, context=context)
+    lines = [
+        'if __name__ == "__main__":',
+        f"{INDENT}app = {imports.name(settings.engine, 'App')}()",
+        *lay_out(access, 1, "access = "),
+    ]
+    targets = ["crds = ", "objects = "] if len(stacks) > 1 else [""]
+    for target, name in zip(targets, stacks, strict=True):
+        lines += lay_out(call(_class_name(name), "app", Text(name), access="access"), 1, target)
+    if len(stacks) > 1:
+        lines.append(f"{INDENT}objects.add_dependency(crds)")
+    return [*lines, f"{INDENT}app.synth()"]

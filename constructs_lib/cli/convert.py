@@ -1,0 +1,99 @@
+"""`constructs-lib convert`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from constructs_lib.errors import ConfigError, Finding
+
+
+class Engine(StrEnum):
+    """The framework that the stack is written for."""
+
+    CDKTF = "cdktf"
+    CDKTN = "cdktn"
+
+
+def convert(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(help="Files, folders, globs or URLs. Left out, or -, standard input."),
+    ] = None,
+    file: Annotated[
+        list[str] | None, typer.Option("--file", "-f", help="The same as an argument.")
+    ] = None,
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="The Python file to write. - is standard output.")
+    ] = "-",
+    adopt: Annotated[
+        bool, typer.Option("--adopt", help="Take over the live objects instead of creating them.")
+    ] = False,
+    strip: Annotated[
+        bool,
+        typer.Option("--strip", "-s", help="For tfk8s users. Server fields are always stripped."),
+    ] = False,
+    provider: Annotated[
+        str | None,
+        typer.Option("--provider", "-p", metavar="ALIAS", help="Use a provider with this alias."),
+    ] = None,
+    namespace: Annotated[
+        str, typer.Option("--namespace", "-n", help="For namespaced objects that name none.")
+    ] = "default",
+    stack: Annotated[str, typer.Option(help="The name of the stack and its class.")] = "converted",
+    kubeconfig: Annotated[
+        str | None,
+        typer.Option(help="The kubeconfig to deploy with. Left out, $KUBECONFIG or the default."),
+    ] = None,
+    context: Annotated[
+        str | None, typer.Option(help="The kubeconfig's context. Left out, its current one.")
+    ] = None,
+    engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the output file.")] = False,
+) -> None:
+    """Turn YAML, or the output of kubectl get, into a Python stack that runs as it is.
+
+    Secret values are not written: each becomes a sensitive Terraform variable. Exits with 0 on
+    success, and with 2 if the input has errors; nothing is written then.
+
+    \b
+    Examples:
+      kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
+      constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet
+    """
+    from constructs_lib.cli.conversion.program import Settings, write_program
+    from constructs_lib.cli.inputs import scan_arguments
+
+    settings = Settings(
+        stack=stack,
+        adopt=adopt,
+        alias=provider and provider.removeprefix("kubernetes."),
+        namespace=namespace,
+        kubeconfig=kubeconfig,
+        context=context,
+        engine=engine.value,
+    )
+    entries = scan_arguments([*(sources or ()), *(file or ())] or ["-"])
+    code, warnings = write_program(entries, settings)
+    if output == "-":
+        sys.stdout.buffer.write(code.encode())
+    else:
+        _save(Path(output), code.encode(), force)
+    for warning in warnings:
+        typer.echo(f"warning: {warning}", err=True)
+
+
+def _save(path: Path, code: bytes, force: bool) -> None:
+    try:
+        # The file is meant to be edited, so a second run must not undo those edits.
+        if not force and path.is_file() and path.read_bytes() not in (b"", code):
+            raise ConfigError(
+                Finding((), "exists. Pass --force to overwrite it.", origin=str(path))
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(code)
+    except OSError as error:
+        message = f"cannot be written: {error.strerror}."
+        raise ConfigError(Finding((), message, origin=str(path))) from None

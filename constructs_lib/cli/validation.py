@@ -1,0 +1,81 @@
+"""Everything that can be said about a set of documents without a cluster or Node."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.builtin.collection import Collection, duplicates
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.objects import Document, Identity, locate
+from constructs_lib.objects.metadata import is_dns_label
+
+_EKSA = "anywhere.eks.amazonaws.com"
+
+
+def check_all(
+    entries: Iterable[Document | Finding], namespace: str, asm_version: str | None
+) -> tuple[int, list[Finding]]:
+    """How many objects there are, and all findings in the order of their files and lines."""
+    if not is_dns_label(namespace):
+        raise ConfigError("--namespace: must be lower-case letters, digits and inner '-'.")
+    read = list(entries)
+    findings = [entry for entry in read if isinstance(entry, Finding)]
+    documents = [entry for entry in read if isinstance(entry, Document)]
+    collection = Collection(documents, namespace)
+    passed: list[tuple[Document, Prepared]] = []
+    for document in documents:
+        try:
+            prepared = collection.prepare(document)
+        except ConfigError as error:
+            findings += error.findings
+        else:
+            passed.append((document, prepared))
+            # The advice about an unknown scope is for Python code, and kubectl has no need of it.
+            findings += [w for w in prepared.warnings if w.code != "unknown-scope"]
+    findings += _duplicates(documents, collection)
+    findings += _mesh_findings(passed, asm_version)
+    findings += _cluster_findings(documents, collection)
+    return len(documents), sorted(dict.fromkeys(findings), key=place_of)
+
+
+def place_of(finding: Finding) -> tuple[str, int]:
+    """A finding's file and line. The line is 0 where it concerns the whole file."""
+    file, _, line = finding.origin.rpartition(":")
+    return (file, int(line)) if line.isdecimal() else (finding.origin, 0)
+
+
+def _duplicates(documents: Sequence[Document], collection: Collection) -> Iterator[Finding]:
+    """An error within a file. Across files a warning, as two may be for two clusters."""
+    by_file: dict[str, list[tuple[Identity, Document]]] = {}
+    for document in documents:
+        identity = collection.identity(document)
+        # EKS Anywhere's own check covers its kinds.
+        if identity.name and identity.group != _EKSA:
+            by_file.setdefault(document.file, []).append((identity, document))
+    for objects in by_file.values():
+        yield from duplicates(objects)
+    once_a_file = (pair for objects in by_file.values() for pair in dict(objects[::-1]).items())
+    yield from (replace(f, severity="warning", code="duplicate") for f in duplicates(once_a_file))
+
+
+def _mesh_findings(
+    passed: Sequence[tuple[Document, Prepared]], asm_version: str | None
+) -> Iterator[Finding]:
+    if asm_version is None and not any("istio" in each.identity.group for _, each in passed):
+        return
+    from constructs_lib.kinds.istio.analysis import analyze
+
+    for index, finding in analyze([each.manifest for _, each in passed], asm_version):
+        document, prepared = passed[index]
+        yield locate(finding.about(str(prepared.identity)), document)
+
+
+def _cluster_findings(documents: Sequence[Document], collection: Collection) -> Iterator[Finding]:
+    # Also the objects that have errors: without them, each reference to one would seem to dangle.
+    config = [document for document in documents if Identity.of(document).group == _EKSA]
+    if not config:
+        return
+    from constructs_lib.kinds.eksa.config import check_config
+
+    for index, finding in check_config(config):
+        yield locate(finding.about(str(collection.identity(config[index]))), config[index])
