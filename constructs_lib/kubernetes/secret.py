@@ -34,6 +34,13 @@ def secret_findings(manifest: JsonObject) -> Iterator[Finding]:
                 yield Finding.warning((field, key), message, "literal-secret")
 
 
+def ignored_arguments(manifest: JsonObject) -> list[str]:
+    """What to leave alone in a placeholder: a Secret whose empty values a controller fills."""
+    maps = [manifest[field] for field in ("data", "stringData") if manifest.get(field)]
+    is_placeholder = maps and not any(is_token(each) or any(each.values()) for each in maps)
+    return ["data", "binary_data"] if is_placeholder else []
+
+
 def secret_arguments(manifest: JsonObject, live: str | None) -> JsonObject:
     """The resource's arguments.
 

@@ -71,6 +71,8 @@ def _not_an_object(value: object) -> str:
 
 def _syntax_problem(error: yaml.YAMLError, text: str) -> YamlProblem:
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
+        if "nesting depth" in str(error.problem):
+            return YamlProblem(TOO_DEEP, mark.line)
         start = error.context_mark
         # An open quote or a key without a colon is noticed only further down.
         unfinished = start and isinstance(error, yaml.scanner.ScannerError)

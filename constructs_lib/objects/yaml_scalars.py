@@ -85,11 +85,14 @@ def key_text(key: Any) -> str:
 
 
 def _number(text: str) -> float | None:
-    digits = text.replace("_", "")
+    # After a leading point, an underscore counts only between two digits.
+    digits = re.sub(r"(?<=\d)_(?=\d)", "", text) if text[0] == "." else text.replace("_", "")
     if match := _INTEGER.fullmatch(digits):
         integer = int(digits, 8 if match["octal"] else 0)
         if -(2**63) <= integer < 2**64:
             return integer
+    if re.fullmatch(r"0b[-+][01]{1,63}", digits):
+        return int(digits[2:], 2)
     if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
         return number
     return None

@@ -77,16 +77,6 @@ def canonicalize(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
             struct.update(struct.pop(EXTRA_FIELDS))
 
 
-def null_strings(document: Any, shape: Shape) -> Iterator[FieldPath]:
-    """Each `key:` without a value in a string map. The server stores it as an empty string."""
-    for path, struct, struct_shape in structs(document, shape):
-        for name, value in struct.items():
-            if isinstance(value, dict) and None in value.values():
-                field = struct_shape.fields.get(name)
-                if field and field.type == "map" and field.element.type == "string":
-                    yield from ((*path, name, key) for key in value if value[key] is None)
-
-
 def _is_dropped_when_empty(field: Shape) -> bool:
     # The server stores protobuf, which cannot tell an empty list, map or blob from none.
     return field.type in _COLLECTIONS or field.format == "byte"

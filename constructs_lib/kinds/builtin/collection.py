@@ -6,14 +6,15 @@ from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin import builtin_traits
-from constructs_lib.kinds.builtin.canonical import null_strings
+from constructs_lib.kinds.builtin.custom import unknown_fields
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
 from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.builtin.nulls import without_nulls
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kinds.registry import typed_kind
 from constructs_lib.objects import Document, Identity, Kind, Traits, locate
-from constructs_lib.objects.documents import copied, locate_error
+from constructs_lib.objects.documents import locate_error
 from constructs_lib.objects.values import dig, select
 
 Declared: TypeAlias = Mapping[str, Any]
@@ -34,6 +35,7 @@ class Collection:
         scopes: Mapping[tuple[str, str], bool] | None = None,
     ) -> None:
         self._namespace = namespace
+        self._crds: dict[tuple[str, str], Declared] = {}
         identities = [Identity.of(document) for document in documents]
         self._scopes = {identity[:2]: True for identity in identities if identity.namespace}
         self._scopes.update(scopes or {})
@@ -41,6 +43,7 @@ class Collection:
             if identity[:2] == CRD:
                 defined = str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))
                 self._scopes[defined] = dig(crd, "spec", "scope") == "Namespaced"
+                self._crds[defined] = crd
 
     def identity(self, document: Declared, namespaced: bool | None = None) -> Identity:
         """The identity that `prepare` would give, also for a document that it would refuse."""
@@ -57,9 +60,16 @@ class Collection:
         """`prepare`, with the file and line in every error and warning."""
         if namespaced is None:
             namespaced = self._scopes.get(Identity.of(document)[:2])
-        declared, warnings = _with_empty_strings(document), []
+        declared, warnings = document, list[Finding]()
+        traits = _known_traits(document)
+        # Only in YAML. In Python, None means that a key is left out.
+        if isinstance(document, Document) and isinstance(traits, BuiltinTraits) and traits.shape:
+            declared, warnings = without_nulls(document, traits.shape)
+        elif traits is None and (schema := self._schema_of(document)):
+            warnings += unknown_fields(document, schema)
         if is_export(document):
-            declared, warnings = as_declared(declared), list(owner_warnings(document))
+            declared = as_declared(declared)
+            warnings += owner_warnings(document)
             # The server gives every namespaced object a namespace.
             namespaced = bool(Identity.of(document).namespace) if namespaced is None else namespaced
         try:
@@ -69,6 +79,12 @@ class Collection:
             raise locate_error(error, document) from None
         warnings = [*prepared.warnings, *(w.about(str(prepared.identity)) for w in warnings)]
         return replace(prepared, warnings=tuple(locate(w, document) for w in warnings))
+
+    def _schema_of(self, document: Declared) -> Any:
+        version = str(document.get("apiVersion")).rpartition("/")[2]
+        versions = select(self._crds.get(Identity.of(document)[:2]), "spec.versions.*")
+        served = next((each for _, each in versions if dig(each, "name") == version), None)
+        return dig(served, "schema", "openAPIV3Schema")
 
 
 def autoscaled(objects: Sequence[Prepared]) -> set[Identity]:
@@ -102,18 +118,6 @@ def _known_traits(document: Declared) -> Traits | None:
     group, kind, _, _ = Identity.of(document)
     model: type[Kind] | None = typed_kind(group, kind)
     return model.traits if model else builtin_traits(str(document.get("apiVersion")), kind)
-
-
-def _with_empty_strings(document: Declared) -> Declared:
-    # Only in YAML. In Python, None means that a key is left out.
-    traits = _known_traits(document) if isinstance(document, Document) else None
-    shape = traits.shape if isinstance(traits, BuiltinTraits) else None
-    if not (paths := list(null_strings(document, shape)) if shape else []):
-        return document
-    copy = copied(document)
-    for *parent, key in paths:
-        dig(copy, *parent)[key] = ""
-    return dict(copy)
 
 
 def _refuse_what_no_server_takes(document: Declared) -> None:

@@ -24,7 +24,8 @@ class CaBundleTraits(BuiltinTraits):
                 remove(manifest, *path)
 
     def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        return [path for path, _ in select(manifest, self.ca_bundle)]
+        yield from super().computed_paths(manifest)
+        yield from (path for path, _ in select(manifest, self.ca_bundle))
 
 
 class ApiServiceTraits(CaBundleTraits, LooseNameTraits):

@@ -41,6 +41,12 @@ class Shape:
         """The fields that a struct's schema calls required."""
         return tuple(self._schema.get("required", ()))
 
+    @property
+    def keys(self) -> list[str]:
+        """The fields that tell a list's elements apart, where the server merges it by key."""
+        keys: list[str] = self._schema.get("x-kubernetes-list-map-keys", [])
+        return keys
+
     @cached_property
     def element(self) -> "Shape":
         """A list's elements, or a map's values."""

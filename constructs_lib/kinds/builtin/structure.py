@@ -33,6 +33,7 @@ _GIVEN = (
     (list, "a list"),
     (dict, "a map"),
 )
+_KEY_DEFAULTS = {"protocol": "TCP"}
 # The schemas call these required, but the server takes their absence as an empty value.
 _OPTIONAL = frozenset(
     {
@@ -59,6 +60,8 @@ def check_structure(value: Any, shape: Shape, path: FieldPath = ()) -> Iterator[
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from check_structure(item, shape.element, (*path, key))
+        if shape.keys:
+            yield from _repeated_elements(value, shape.keys, path)
     elif problem := _scalar_problem(value, shape):
         yield Finding(path, problem)
 
@@ -79,6 +82,19 @@ def _check_struct(value: dict[str, Any], shape: Shape, path: FieldPath) -> Itera
             # Not an error, because an adopted object may be declared in part.
             message = "required field is missing, so the server will refuse to create the object."
             yield Finding.warning((*path, name), message, "missing-field")
+
+
+def _repeated_elements(items: Any, keys: list[str], path: FieldPath) -> Iterator[Finding]:
+    first: dict[str, int] = {}
+    for index, item in enumerate(items):
+        if isinstance(item, dict) and any(item.get(key) for key in keys):
+            identity = repr([item.get(key) or _KEY_DEFAULTS.get(key) for key in keys])
+            if (earlier := first.setdefault(identity, index)) != index:
+                message = (
+                    f"has the same {' and '.join(keys)} as element {earlier}, which server-side "
+                    "apply refuses. Keep one."
+                )
+                yield Finding((*path, index), message)
 
 
 def _wrong_type(value: object, shape: Shape, expected: str) -> str:

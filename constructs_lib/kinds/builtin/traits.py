@@ -56,7 +56,8 @@ class BuiltinTraits(Traits):
         return with_defaults(manifest, self.shape) if self.shape else manifest
 
     def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        return [path for pattern in self.computed for path, _ in select(manifest, pattern)]
+        patterns = ("metadata.finalizers", *self.computed)
+        return [path for pattern in patterns for path, _ in select(manifest, pattern)]
 
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [tuple(path.split(".")) for path in self.immutable]
@@ -106,9 +107,14 @@ class ServiceTraits(BuiltinTraits):
         return _check_label_name(name)
 
     def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        # Otherwise Terraform sends each node port back by position, to whichever port is there.
-        is_exposed = dig(manifest, "spec", "type") not in (None, "ClusterIP", "ExternalName")
-        return [("spec", "ports")] if is_exposed and dig(manifest, "spec", "ports") else []
+        yield from super().computed_paths(manifest)
+        if dig(manifest, "spec", "type") not in (None, "ClusterIP", "ExternalName"):
+            # Otherwise Terraform sends each node port back by position, to whichever is there.
+            yield from (path for path, _ in select(manifest, "spec.ports"))
+        if dig(manifest, "spec", "ipFamilyPolicy") not in (None, "SingleStack"):
+            # The server adds the second family.
+            for pattern in ("spec.ipFamilies", "spec.clusterIPs"):
+                yield from (path for path, _ in select(manifest, pattern))
 
 
 def _check_label_name(name: str) -> Iterator[Finding]:
