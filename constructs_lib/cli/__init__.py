@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from constructs_lib.cli.convert import convert
+from constructs_lib.cli.import_crd import import_crd
 from constructs_lib.cli.validate import validate
 from constructs_lib.errors import ConfigError
 
@@ -22,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(convert)
+app.command()(import_crd)
 app.command()(validate)
 
 

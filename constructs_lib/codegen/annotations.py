@@ -10,10 +10,7 @@ from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject
 
 _TOKEN_TYPES = {"int": "Int", "bool": "Bool", "StringConstraints": "Field"}
-_SIZED_INTEGERS = {
-    f"Field(ge={-(2**31)}, le={2**31 - 1})": "Int32",
-    f"Field(ge=0, le={2**32 - 1})": "UInt32",
-}
+_UINT32 = f"Field(ge=0, le={2**32 - 1})"
 
 
 def annotate(classes: Mapping[str, Class]) -> dict[str, list[ast.expr]]:
@@ -123,6 +120,6 @@ class _Rewrite(ast.NodeTransformer):
         self.generic_visit(node)
         match node.slice:
             case ast.Tuple(elts=[annotated, ast.Call() as limits]):
-                if sized := _SIZED_INTEGERS.get(ast.unparse(limits)):
-                    return _expression(ast.unparse(annotated).replace("Int", sized))
+                if ast.unparse(limits) == _UINT32:
+                    return _expression(ast.unparse(annotated).replace("Int", "UInt32"))
         return node

@@ -69,6 +69,7 @@ _STYLES = {
         names=_EKSA_NAMES,
         durations=("nodeStartupTimeout", "unhealthyMachineTimeout"),
     ),
+    "asm": Style(command="", traits_module="constructs_lib.kinds.asm.traits"),
 }
 _TITLES = {"istio": "Istio", "eksa": "EKS Anywhere"}
 
@@ -93,9 +94,14 @@ _MODELS_INIT = '"""One module for each {title} kind, with a class for each of it
 
 def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath, str]:
     """The generated files of `constructs_lib.kinds`, by their path under it."""
-    modules: dict[str, list[Module]] = {package: [] for package in _STYLES}
+    modules: dict[str, list[Module]] = {package: [] for package in _TITLES}
     for definition in map(read_definition, filter(is_crd, documents)):
-        package = _package(definition)
+        package = _package(definition.group)
+        if package not in modules:
+            raise ConfigError(
+                f"{definition.kind} of {definition.group} is not one of the generated kinds. "
+                "Use `constructs-lib import-crd` for it."
+            )
         modules[package] += kind_modules(_with_asm_fields(definition), _STYLES[package])
 
     files = {}
@@ -107,19 +113,18 @@ def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath,
         sources["models/__init__.py"] = _MODELS_INIT.format(title=title)
         sources["__init__.py"] = _package_init(package, found)
         for name, source in sources.items():
-            files[PurePosixPath(package, name)] = finished(source, _STYLES[package])
+            files[PurePosixPath(package, name)] = finished(source, _STYLES[package].header)
     return files
 
 
-def _package(definition: Definition) -> str:
-    if definition.group.endswith(".istio.io"):
-        return "istio"
-    if definition.group == "anywhere.eks.amazonaws.com":
-        return "eksa"
-    raise ConfigError(
-        f"{definition.kind} of {definition.group} is not a kind of this library. "
-        "Use `constructs-lib import-crd` for it."
-    )
+def style_of_group(group: str) -> Style:
+    """A newer CRD of a kind that the library knows keeps the library's names and rules."""
+    return _STYLES.get(_package(group), Style(command=""))
+
+
+def _package(group: str) -> str:
+    others = {"anywhere.eks.amazonaws.com": "eksa", "istio.alibabacloud.com": "asm"}
+    return "istio" if group.endswith(".istio.io") else others.get(group, "")
 
 
 def _package_init(package: str, modules: list[Module]) -> str:

@@ -168,12 +168,13 @@ def _imports(code: str, style: Style) -> str:
     return "\n".join(sections.values()) + "\n"
 
 
-def finished(source: str, style: Style) -> str:
+def finished(source: str, header: str) -> str:
     """`source` with its header, formatted by ruff."""
     command = [sys.executable, "-P", "-m", "ruff", "format", "--isolated"]
     command += [f"--line-length={_LINE_LENGTH}", "-"]
     run = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=False)
     if run.returncode:
-        raise ConfigError(f"ruff could not format the generated code: {run.stderr.strip()}")
+        message = f"ruff, which the codegen extra installs, failed: {run.stderr.strip()}"
+        raise ConfigError(message)
     too_long = any(line[_LINE_LENGTH:] and line.split()[1:] for line in run.stdout.splitlines())
-    return style.header + ("# ruff: noqa: E501\n" if too_long else "") + run.stdout
+    return header + ("# ruff: noqa: E501\n" if too_long else "") + run.stdout

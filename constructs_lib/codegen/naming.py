@@ -22,10 +22,7 @@ IMPORTED_NAMES = {
     "pydantic": ("ConfigDict", "Field"),
     "constructs_lib.objects": ("Kind", "Traits"),
     "constructs_lib.objects.constraints": ("AtLeastOne", "AtMostOne", "ExactlyOne", "Unique"),
-    "constructs_lib.objects.fields": (
-        *("Bool", "Choice", "Duration", "FreeForm"),
-        *("Int", "Int32", "UInt32"),
-    ),
+    "constructs_lib.objects.fields": ("Bool", "Choice", "Duration", "FreeForm", "Int", "UInt32"),
     "constructs_lib.objects.model": ("Model", "PartialModel"),
 }
 """What a generated module may import, by module."""

@@ -16,7 +16,6 @@ from constructs_lib.objects.values import JsonObject
 
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
-_INT32 = {"minimum": -(2**31), "maximum": 2**31 - 1}
 
 
 @dataclass(frozen=True)
@@ -192,9 +191,9 @@ def _compiles(pattern: str) -> bool:
 
 
 def _number_limits(schema: JsonObject) -> JsonObject:
-    limits: JsonObject = dict(_INT32) if schema.get("format") == "int32" else {}
+    # `format: int32` is not a bound: the API server lets larger numbers through.
+    limits: JsonObject = {}
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if bound in schema:
-            limits.pop(bound, None)
             limits[exclusive if schema.get(exclusive) else bound] = schema[bound]
     return limits

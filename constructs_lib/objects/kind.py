@@ -1,7 +1,7 @@
 """A whole Kubernetes object as a typed model."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, cast
 
 from pydantic import Field, ValidationError
 
@@ -13,7 +13,8 @@ from constructs_lib.objects.model import Model
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import JsonObject
 
-_KINDS: dict[tuple[str, str], type["Kind"]] = {}
+_KINDS: dict[tuple[str, str], dict[str, type["Kind"]]] = {}
+"""By group and kind, then by version: a kind whose versions differ has a class for each."""
 
 
 class Kind(Model):
@@ -35,8 +36,13 @@ class Kind(Model):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        if "traits" in vars(cls):
-            _KINDS[cls.traits.group, cls.traits.kind] = cls
+        if "traits" not in vars(cls):
+            return
+        by_version = _KINDS.setdefault((cls.traits.group, cls.traits.kind), {})
+        for version in cls.traits.versions or ("",):
+            # A team's own class wins over the library's, whichever is imported first.
+            if version not in by_version or not _is_the_librarys(cls):
+                by_version[version] = cls
 
     @classmethod
     def _subject(cls, fields: JsonObject) -> str:
@@ -49,10 +55,18 @@ class Kind(Model):
     def from_wire(cls, document: Mapping[str, Any]) -> Self:
         """Check a dict's field types, not the kind's rules. What the server wrote is dropped."""
         declared = without_server_fields(document)
+        model = cls._for_version(str(declared.get("apiVersion")).rpartition("/")[2])
         try:
-            return cls.model_validate(declared)
+            return model.model_validate(declared)
         except ValidationError as error:
-            raise explain(cls, error).about(cls._subject(declared)) from None
+            raise explain(model, error).about(cls._subject(declared)) from None
+
+    @classmethod
+    def _for_version(cls, version: str) -> type[Self]:
+        traits = getattr(cls, "traits", None)
+        if traits is None or version in traits.versions:
+            return cls
+        return cast(type[Self], _KINDS[traits.group, traits.kind].get(version, cls))
 
     def kind_traits(self) -> Traits:
         """The traits of this object's kind."""
@@ -82,6 +96,11 @@ class Kind(Model):
                 yield Finding.warning((*path, name), message, "unknown-field")
 
 
+def _is_the_librarys(kind: type[Kind]) -> bool:
+    return kind.__module__.startswith("constructs_lib.")
+
+
 def defined_kind(group: str, kind: str) -> type[Kind] | None:
     """The typed kind that has been imported for a group and kind, if any."""
-    return _KINDS.get((group, kind))
+    classes = _KINDS.get((group, kind), {}).values()
+    return min(classes, key=_is_the_librarys, default=None)

@@ -56,6 +56,7 @@ def _findings(model: type[BaseModel], details: ErrorDetails) -> Iterator[Finding
     elif template := _TEMPLATES.get(details["type"]):
         value = details["input"]
         given = next((name for t, name in _TYPE_NAMES if isinstance(value, t)), None)
+        context = {key: _plain(limit) for key, limit in context.items()}
         message = template.format(
             given=given or f"a {type(value).__name__}",
             quote=" Quote it." if isinstance(value, int | float) else "",
@@ -65,6 +66,10 @@ def _findings(model: type[BaseModel], details: ErrorDetails) -> Iterator[Finding
         yield Finding(path, message)
     else:
         yield Finding(path, f"{details['msg']}.")
+
+
+def _plain(limit: object) -> object:
+    return int(limit) if isinstance(limit, float) and limit.is_integer() else limit
 
 
 def _unknown_field(name: str, owner: type[BaseModel]) -> str:

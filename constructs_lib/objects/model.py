@@ -1,7 +1,7 @@
 """The base of every typed object and of every part of one."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema
@@ -65,6 +65,14 @@ class Model(BaseModel):
         for field in innermost(model["schema"])["fields"].values():
             field["schema"] = strict_with_tokens(field["schema"])
         return schema
+
+    @classmethod
+    def from_wire(cls, document: Mapping[str, Any]) -> Self:
+        """Check a dict's field types, and make the model of it."""
+        try:
+            return cls.model_validate(document)
+        except ValidationError as error:
+            raise explain(cls, error) from None
 
     def wire_items(self) -> Iterator[tuple[str, Any]]:
         """The declared fields that have a value, by wire name, without `extra_fields`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.errors import Finding
 from constructs_lib.kinds.asm.rules import SPEC_RULES
 from constructs_lib.kinds.istio.traits import MeshTraits
 from constructs_lib.objects.rules import apply_rules
@@ -42,11 +42,6 @@ class GatewayTraits(AsmTraits):
 
     default_namespace = "istio-system"
 
-    def map_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        maps = ("nodeSelector", "podAnnotations", "podLabels")
-        for name in (*maps, "serviceAnnotations", "serviceLabels"):
-            yield from (path for path, _ in select(manifest, f"spec.{name}"))
-
 
 class EgressPolicyTraits(AsmTraits):
     """The policy of one egress gateway."""
@@ -60,3 +55,14 @@ class EgressPolicyTraits(AsmTraits):
             if name != f"egress-by-{gateway}" and not is_token(name):
                 message = f'ASM names the policy of this gateway "egress-by-{gateway}".'
                 yield Finding.warning(("metadata", "name"), message, "egress-policy-name")
+
+
+def traits_class(kind: str) -> type[AsmTraits]:
+    """The traits for a class that `import-crd` generates from a mesh's own CRD."""
+    special = {
+        "ASMEgressTrafficPolicy": EgressPolicyTraits,
+        "ASMMeshConfig": MeshConfigTraits,
+        "ASMReconcileNSLabels": SingletonTraits,
+        "IstioGateway": GatewayTraits,
+    }
+    return special.get(kind, AsmTraits)

@@ -14,7 +14,7 @@ _PORT = re.compile(r"[0-9]*")
 
 def url_scheme(text: str) -> str | None:
     """The scheme of an absolute URL, empty for an absolute path, and None for anything else."""
-    if _CONTROL.search(text):
+    if _CONTROL.search(text) or _BAD_ESCAPE.search(text.partition("#")[2]):
         return None
     match = _SCHEME.match(text)
     scheme = match[1].lower() if match else ""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from constructs_lib.kinds.eksa.traits import traits_class
 from constructs_lib.objects import Kind
-from constructs_lib.objects.fields import Bool, Duration, FreeForm, Int, Int32
+from constructs_lib.objects.fields import Bool, Duration, FreeForm, Int
 from constructs_lib.objects.model import Model
 
 
@@ -166,7 +166,7 @@ class ControlPlaneConfiguration(Model):
 class Kms(Model):
     """At `spec.etcdEncryption[].providers[].kms`."""
 
-    cachesize: Int32 | None = None
+    cachesize: Int | None = None
     name: str
     socket_listen_address: Annotated[str, Field(alias="socketListenAddress")]
     timeout: str | None = None

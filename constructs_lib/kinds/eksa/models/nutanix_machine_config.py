@@ -99,8 +99,8 @@ class NutanixMachineConfigSpec(Model):
         Field(alias="systemDiskSize"),
     ]
     users: list[User] | None = None
-    vcpu_sockets: Annotated[Int, Field(alias="vcpuSockets", ge=1, le=2147483647)]
-    vcpus_per_socket: Annotated[Int, Field(alias="vcpusPerSocket", ge=1, le=2147483647)]
+    vcpu_sockets: Annotated[Int, Field(alias="vcpuSockets", ge=1)]
+    vcpus_per_socket: Annotated[Int, Field(alias="vcpusPerSocket", ge=1)]
 
 
 class NutanixMachineConfig(Kind):

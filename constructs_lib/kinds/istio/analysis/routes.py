@@ -60,7 +60,7 @@ def shadowed_routes(mesh: Mesh) -> Found:
             for at, route in service.select(f"{protocol}.*"):
                 matches = _matches(route)
                 takers = [_taker(match or {}, taken_by) for match in matches]
-                if None not in takers:
+                if None not in takers and not _under_fault(route, service.spec[protocol], takers):
                     earlier = f"{protocol}[{takers[0]}]"
                     message = (
                         f"is never reached: routes are tried in order, and {earlier} takes its "
@@ -72,6 +72,14 @@ def shadowed_routes(mesh: Mesh) -> Found:
                     for match in matches:
                         if match is not None:
                             taken_by.setdefault(_key(match), at[-1])
+
+
+def _under_fault(route: Any, routes: list[Any], takers: list[Any]) -> bool:
+    """A copy of a route with a fault added is put in front of it for the length of a test."""
+    earlier = routes[takers[0]]
+    if "fault" not in earlier or not isinstance(route, dict):
+        return False
+    return bool({**route, "fault": earlier["fault"]} == earlier)
 
 
 def _taker(conditions: JsonObject, taken_by: dict[str, str | int]) -> str | int | None:

@@ -8,7 +8,7 @@ from pydantic import Field
 from constructs_lib.kinds.istio.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import AtMostOne
-from constructs_lib.objects.fields import Bool, Choice, Duration, FreeForm, Int, Int32, UInt32
+from constructs_lib.objects.fields import Bool, Choice, Duration, FreeForm, Int, UInt32
 from constructs_lib.objects.model import Model
 
 
@@ -22,16 +22,14 @@ class HttpSettings(Model):
         Choice[Literal["DEFAULT", "DO_NOT_UPGRADE", "UPGRADE"]] | None,
         Field(alias="h2UpgradePolicy"),
     ] = None
-    http1_max_pending_requests: Annotated[Int32 | None, Field(alias="http1MaxPendingRequests")] = (
+    http1_max_pending_requests: Annotated[Int | None, Field(alias="http1MaxPendingRequests")] = None
+    http2_max_requests: Annotated[Int | None, Field(alias="http2MaxRequests")] = None
+    idle_timeout: Annotated[Duration | None, Field(alias="idleTimeout")] = None
+    max_concurrent_streams: Annotated[Int | None, Field(alias="maxConcurrentStreams")] = None
+    max_requests_per_connection: Annotated[Int | None, Field(alias="maxRequestsPerConnection")] = (
         None
     )
-    http2_max_requests: Annotated[Int32 | None, Field(alias="http2MaxRequests")] = None
-    idle_timeout: Annotated[Duration | None, Field(alias="idleTimeout")] = None
-    max_concurrent_streams: Annotated[Int32 | None, Field(alias="maxConcurrentStreams")] = None
-    max_requests_per_connection: Annotated[
-        Int32 | None, Field(alias="maxRequestsPerConnection")
-    ] = None
-    max_retries: Annotated[Int32 | None, Field(alias="maxRetries")] = None
+    max_retries: Annotated[Int | None, Field(alias="maxRetries")] = None
     use_client_protocol: Annotated[Bool | None, Field(alias="useClientProtocol")] = None
 
 
@@ -55,7 +53,7 @@ class TcpSettings(Model):
     connect_timeout: Annotated[Duration | None, Field(alias="connectTimeout")] = None
     idle_timeout: Annotated[Duration | None, Field(alias="idleTimeout")] = None
     max_connection_duration: Annotated[Duration | None, Field(alias="maxConnectionDuration")] = None
-    max_connections: Annotated[Int32 | None, Field(alias="maxConnections")] = None
+    max_connections: Annotated[Int | None, Field(alias="maxConnections")] = None
     tcp_keepalive: Annotated[TcpKeepalive | None, Field(alias="tcpKeepalive")] = None
 
 
@@ -207,7 +205,7 @@ class OutlierDetection(Model):
 
     base_ejection_time: Annotated[Duration | None, Field(alias="baseEjectionTime")] = None
     consecutive5_xx_errors: Annotated[UInt32 | None, Field(alias="consecutive5xxErrors")] = None
-    consecutive_errors: Annotated[Int32 | None, Field(alias="consecutiveErrors")] = None
+    consecutive_errors: Annotated[Int | None, Field(alias="consecutiveErrors")] = None
     consecutive_gateway_errors: Annotated[
         UInt32 | None, Field(alias="consecutiveGatewayErrors")
     ] = None
@@ -215,8 +213,8 @@ class OutlierDetection(Model):
         UInt32 | None, Field(alias="consecutiveLocalOriginFailures")
     ] = None
     interval: Duration | None = None
-    max_ejection_percent: Annotated[Int32 | None, Field(alias="maxEjectionPercent")] = None
-    min_health_percent: Annotated[Int32 | None, Field(alias="minHealthPercent")] = None
+    max_ejection_percent: Annotated[Int | None, Field(alias="maxEjectionPercent")] = None
+    min_health_percent: Annotated[Int | None, Field(alias="minHealthPercent")] = None
     split_external_local_origin_errors: Annotated[
         Bool | None, Field(alias="splitExternalLocalOriginErrors")
     ] = None

@@ -8,7 +8,7 @@ from pydantic import Field
 from constructs_lib.kinds.istio.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import AtMostOne
-from constructs_lib.objects.fields import Choice, FreeForm, Int32, UInt32
+from constructs_lib.objects.fields import Choice, FreeForm, Int, UInt32
 from constructs_lib.objects.model import Model
 
 
@@ -202,7 +202,7 @@ class EnvoyFilterSpec(Model):
     """At `spec`."""
 
     config_patches: Annotated[list[ConfigPatch] | None, Field(alias="configPatches")] = None
-    priority: Int32 | None = None
+    priority: Int | None = None
     target_refs: Annotated[list[TargetRef] | None, Field(alias="targetRefs", max_length=16)] = None
     workload_selector: Annotated[WorkloadSelector | None, Field(alias="workloadSelector")] = None
 

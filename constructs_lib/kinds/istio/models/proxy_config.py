@@ -29,7 +29,7 @@ class WorkloadSelector(Model):
 class ProxyConfigSpec(Model):
     """At `spec`."""
 
-    concurrency: Annotated[Int | None, Field(ge=0, le=2147483647)] = None
+    concurrency: Annotated[Int | None, Field(ge=0)] = None
     environment_variables: Annotated[
         dict[str, Annotated[str, Field(max_length=2048)]] | None,
         Field(alias="environmentVariables"),

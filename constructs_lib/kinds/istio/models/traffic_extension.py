@@ -8,7 +8,7 @@ from pydantic import Field
 from constructs_lib.kinds.istio.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import AtMostOne, Unique
-from constructs_lib.objects.fields import Choice, FreeForm, Int, Int32
+from constructs_lib.objects.fields import Choice, FreeForm, Int
 from constructs_lib.objects.model import Model
 
 
@@ -106,7 +106,7 @@ class TrafficExtensionSpec(Model):
     lua: Lua | None = None
     match: list[Match] | None = None
     phase: Choice[Literal["UNSPECIFIED", "AUTHN", "AUTHZ", "STATS"]] | None = None
-    priority: Int32 | None = None
+    priority: Int | None = None
     selector: WorkloadSelector | None = None
     target_refs: Annotated[list[TargetRef] | None, Field(alias="targetRefs", max_length=16)] = None
     wasm: Wasm | None = None

@@ -8,7 +8,7 @@ from pydantic import Field
 from constructs_lib.kinds.istio.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import AtMostOne
-from constructs_lib.objects.fields import Bool, Choice, Duration, Int32, UInt32
+from constructs_lib.objects.fields import Bool, Choice, Duration, Int, UInt32
 from constructs_lib.objects.model import Model
 
 
@@ -76,7 +76,7 @@ class Abort(Model):
 
     grpc_status: Annotated[str | None, Field(alias="grpcStatus")] = None
     http2_error: Annotated[str | None, Field(alias="http2Error")] = None
-    http_status: Annotated[Int32 | None, Field(alias="httpStatus")] = None
+    http_status: Annotated[Int | None, Field(alias="httpStatus")] = None
     percentage: Percentage | None = None
 
     __constraints__ = (AtMostOne("httpStatus", "grpcStatus", "http2Error"),)
@@ -87,7 +87,7 @@ class Delay(Model):
 
     exponential_delay: Annotated[Duration | None, Field(alias="exponentialDelay")] = None
     fixed_delay: Annotated[Duration | None, Field(alias="fixedDelay")] = None
-    percent: Int32 | None = None
+    percent: Int | None = None
     percentage: Percentage | None = None
 
     __constraints__ = (AtMostOne("fixedDelay", "exponentialDelay"),)
@@ -188,7 +188,7 @@ class Redirect(Model):
 class Retries(Model):
     """At `spec.http[].retries`."""
 
-    attempts: Int32 | None = None
+    attempts: Int | None = None
     backoff: Duration | None = None
     per_try_timeout: Annotated[Duration | None, Field(alias="perTryTimeout")] = None
     retry_ignore_previous_hosts: Annotated[Bool | None, Field(alias="retryIgnorePreviousHosts")] = (
@@ -226,7 +226,7 @@ class HttpRouteDestination(Model):
     destination: Destination
     fallback: Fallback | None = None
     headers: Headers | None = None
-    weight: Int32 | None = None
+    weight: Int | None = None
 
 
 class HttpRoute(Model):
@@ -269,7 +269,7 @@ class RouteDestination(Model):
     """At `spec.tcp[].route[]`, `spec.tls[].route[]`."""
 
     destination: Destination
-    weight: Int32 | None = None
+    weight: Int | None = None
 
 
 class TcpRoute(Model):

@@ -8,7 +8,7 @@ from pydantic import Field
 from constructs_lib.kinds.istio.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import Unique
-from constructs_lib.objects.fields import Choice, FreeForm, Int, Int32
+from constructs_lib.objects.fields import Choice, FreeForm, Int
 from constructs_lib.objects.model import Model
 
 
@@ -89,7 +89,7 @@ class WasmPluginSpec(Model):
     plugin_name: Annotated[str | None, Field(alias="pluginName", max_length=256, min_length=1)] = (
         None
     )
-    priority: Int32 | None = None
+    priority: Int | None = None
     selector: WorkloadSelector | None = None
     sha256: Annotated[str | None, Field(pattern="(^$|^[a-f0-9]{64}$)")] = None
     target_ref: Annotated[TargetRef | None, Field(alias="targetRef")] = None

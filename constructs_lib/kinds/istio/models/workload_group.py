@@ -60,22 +60,14 @@ class Probe(Model):
     """At `spec.probe`."""
 
     exec: Exec | None = None
-    failure_threshold: Annotated[
-        Int | None, Field(alias="failureThreshold", ge=0, le=2147483647)
-    ] = None
+    failure_threshold: Annotated[Int | None, Field(alias="failureThreshold", ge=0)] = None
     grpc: Grpc | None = None
     http_get: Annotated[HttpGet | None, Field(alias="httpGet")] = None
-    initial_delay_seconds: Annotated[
-        Int | None, Field(alias="initialDelaySeconds", ge=0, le=2147483647)
-    ] = None
-    period_seconds: Annotated[Int | None, Field(alias="periodSeconds", ge=0, le=2147483647)] = None
-    success_threshold: Annotated[
-        Int | None, Field(alias="successThreshold", ge=0, le=2147483647)
-    ] = None
+    initial_delay_seconds: Annotated[Int | None, Field(alias="initialDelaySeconds", ge=0)] = None
+    period_seconds: Annotated[Int | None, Field(alias="periodSeconds", ge=0)] = None
+    success_threshold: Annotated[Int | None, Field(alias="successThreshold", ge=0)] = None
     tcp_socket: Annotated[TcpSocket | None, Field(alias="tcpSocket")] = None
-    timeout_seconds: Annotated[Int | None, Field(alias="timeoutSeconds", ge=0, le=2147483647)] = (
-        None
-    )
+    timeout_seconds: Annotated[Int | None, Field(alias="timeoutSeconds", ge=0)] = None
 
     __constraints__ = (AtMostOne("httpGet", "tcpSocket", "exec", "grpc"),)
 

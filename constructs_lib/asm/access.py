@@ -1,0 +1,83 @@
+"""Reach a mesh's own API server."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from constructs_lib.asm.version import declare_asm_version
+from constructs_lib.errors import Finding
+from constructs_lib.kubernetes import ClusterAccess, Connection
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.ledger import Ledger
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.resources import DataSource, precondition
+
+
+class Mesh(Protocol):
+    """An ASM instance, created or existing."""
+
+    @property
+    def mesh_id(self) -> str:
+        """The mesh's id."""
+
+    def access(
+        self,
+        *,
+        private: bool = False,
+        host: str | None = None,
+        provider: framework.TerraformProvider | None = None,
+    ) -> ClusterAccess:
+        """Access to the mesh's own API server, for a `KubernetesProvider` in any stack.
+
+        The credentials are looked up in the provider's stack, so only the mesh's id crosses stacks.
+
+        Args:
+            private: Connect inside the VPC. Left out, to the public endpoint if there is one.
+            host: Connect to this URL instead, such as a proxy in front of the API server.
+            provider: The alicloud provider for the lookup. Left out, that stack's default one.
+        """
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeshAccess:
+    """What `Mesh.access` returns."""
+
+    mesh_id: str
+    version: str | None
+    private: bool
+    host: str | None
+    provider: framework.TerraformProvider | None
+    created_by: IConstruct | None = None
+
+    def connect(self, scope: Construct) -> Connection:
+        if self.private and self.host:
+            raise Finding(("host",), "conflicts with private. Give one of the two.").as_error()
+        if self.host and not is_token(self.host) and not self.host.startswith("https://"):
+            raise Finding(("host",), "must be a URL that starts with https://.").as_error()
+        if self.version and not is_token(self.version):
+            declare_asm_version(scope, self.version)
+        found = precondition(
+            "length(self.meshes) == 1",
+            f"{scope.node.path}: no service mesh has this id. Check it and the region.",
+        )
+        lookup = DataSource(
+            scope,
+            "mesh",
+            "alicloud_service_mesh_service_meshes",
+            {"ids": [self.mesh_id], "enable_details": True, "lifecycle.postcondition": [found]},
+            provider=self.provider,
+        )
+        # The kubeconfig names one endpoint, which need not be the one that is wanted.
+        public, private = (
+            lookup.get_string_attribute(f"meshes[0].endpoints[0].{side}_api_server_endpoint")
+            for side in ("public", "intranet")
+        )
+        either = Expression(f"coalesce({hcl(public)}, {hcl(private)})")
+        connection = Connection.from_kubeconfig_text(
+            lookup.get_string_attribute("meshes[0].kube_config"),
+            host=self.host or (private if self.private else either),
+        )
+        # An adopted mesh's id is plain text, which would not order the two stacks.
+        if self.created_by and Ledger.of(self.created_by) is not Ledger.of(scope):
+            return replace(connection, depends_on=[self.created_by])
+        return connection

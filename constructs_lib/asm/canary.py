@@ -1,0 +1,155 @@
+"""Share a service's traffic among its versions."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from typing import Any
+
+from constructs_lib.errors import Finding, did_you_mean, raise_errors
+from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
+from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
+from constructs_lib.kinds.pipeline import prepare
+from constructs_lib.kubernetes import Manifest
+from constructs_lib.objects.metadata import check_labels
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.ledger import errors_at
+
+
+class Canary(Construct):
+    """A DestinationRule with a subset for each version, and a VirtualService that routes to them.
+
+    The subsets are deployed before the routes, so a version can be added in one step. To remove
+    one, first deploy it with weight 0 and no headers, which takes it out of the routes.
+
+    Args:
+        host: The Service: a short name in `namespace`, or a full one.
+        weights: Each version's share of the requests, by the value of its pods' version label.
+            Shares are relative, so they need not add up to 100.
+        headers: For a version, request headers that send a request to it whatever the weights.
+            All of them must match; a string matches exactly. Left out, only weights decide.
+        namespace: Left out, `default`.
+        name: Of both objects. Left out, the first part of `host`.
+        port: The Service's port. It may be left out if the Service has only one.
+        version_label: The pod label that tells versions apart. Left out, `version`.
+        timeout: For each request. Left out, there is none.
+        retries: Left out, the mesh's default policy.
+        traffic_policy: Load balancing, connection limits and TLS. Left out, the mesh's defaults.
+        provider: Left out, the stack's default kubernetes provider.
+        depends_on: Resources, constructs or stacks to deploy first, such as the Deployments.
+
+    Attributes:
+        destination_rule: The `Manifest` of the subsets.
+        virtual_service: The `Manifest` of the routes: `<version>-by-header`, then `weighted`.
+    """
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        host: str,
+        weights: Mapping[str, int | float],
+        headers: Mapping[str, Mapping[str, str | StringMatch]] | None = None,
+        namespace: str | None = None,
+        name: str | None = None,
+        port: int | float | None = None,
+        version_label: str = "version",
+        timeout: timedelta | str | None = None,
+        retries: Retries | None = None,
+        traffic_policy: TrafficPolicy | None = None,
+        provider: framework.TerraformProvider | None = None,
+        depends_on: Dependencies = (),
+    ) -> None:
+        with errors_at(scope, id):
+            raise_errors(_check_host(host, name))
+            raise_errors(_check_versions(weights, headers or {}, version_label))
+            namespace = namespace or "default"
+            metadata = {"name": name or host.partition(".")[0], "namespace": namespace}
+            # In full, so that an Ingress in another namespace means the same Service.
+            if "." not in host and not is_token(host):
+                host = f"{host}.{namespace}.svc.cluster.local"
+            subsets = [{"name": _subset(v), "labels": {version_label: v}} for v in weights]
+            rule = {"host": host, "subsets": subsets, "trafficPolicy": traffic_policy}
+            routes = [
+                {**route, "timeout": timeout, "retries": retries}
+                for route in _routes(host, port, weights, headers or {})
+            ]
+            service = {"hosts": [host], "http": routes}
+            prepared = [
+                prepare(kind.from_wire({"metadata": metadata, "spec": spec}))
+                for kind, spec in ((DestinationRule, rule), (VirtualService, service))
+            ]
+        super().__init__(scope, id)
+        self.destination_rule = Manifest(
+            self, "subsets", prepared[0], provider=provider, depends_on=depends_on
+        )
+        self.virtual_service = Manifest(
+            self, "routes", prepared[1], provider=provider, depends_on=self.destination_rule
+        )
+
+
+def _subset(version: str) -> str:
+    """A subset's name is a DNS label, which `1.4.0` is not."""
+    return re.sub(r"[._]", "-", version.lower())
+
+
+def _routes(
+    host: str,
+    port: float | None,
+    weights: Mapping[str, float],
+    headers: Mapping[str, Mapping[str, str | StringMatch]],
+) -> Iterator[JsonObject]:
+    def destination(version: str) -> JsonObject:
+        selector = None if port is None else {"number": port}
+        return {"destination": {"host": host, "subset": _subset(version), "port": selector}}
+
+    for version, wanted in headers.items():
+        # Envoy compares header names in lower case.
+        conditions = {
+            name if is_token(name) else name.lower(): {"exact": v} if isinstance(v, str) else v
+            for name, v in wanted.items()
+        }
+        yield {
+            "name": f"{_subset(version)}-by-header",
+            "match": [{"headers": conditions}],
+            "route": [destination(version)],
+        }
+    shares = [{**destination(v), "weight": weight} for v, weight in weights.items() if weight]
+    yield {"name": "weighted", "route": shares}
+
+
+def _check_host(host: Any, name: str | None) -> Iterator[Finding]:
+    if not isinstance(host, str) or not host:
+        yield Finding(("host",), "must be the name of a Service.")
+    elif name is None and is_token(host):
+        yield Finding(("name",), "is required when host is a token.")
+
+
+def _check_versions(weights: Any, headers: Any, label: str) -> Iterator[Finding]:
+    if not isinstance(weights, Mapping) or not isinstance(headers, Mapping):
+        name = "headers" if isinstance(weights, Mapping) else "weights"
+        yield Finding((name,), 'must be a dict by version, such as {"v1": ..., "v2": ...}.')
+        return
+    versions: dict[str, str] = {}
+    for version, weight in weights.items():
+        at = ("weights", str(version))
+        if not isinstance(version, str) or not version or is_token(version):
+            yield Finding(at, "a version must be a literal string: it names a subset.")
+            continue
+        yield from (Finding(at, found.message) for found in check_labels({label: version}, ()))
+        if (other := versions.setdefault(_subset(version), version)) != version:
+            yield Finding(at, f'would get the same subset name as "{other}". Rename one.')
+        if not is_token(weight) and (type(weight) is not int or weight < 0):
+            yield Finding(at, "must be a whole number, 0 or more.")
+    if not any(weights.values()):
+        yield Finding(("weights",), "at least one version needs a weight above 0.")
+    for version, wanted in headers.items():
+        at = ("headers", str(version))
+        if version not in weights:
+            hint = did_you_mean(str(version), versions.values()) or " Add it, with weight 0."
+            yield Finding(at, f"is not a version in weights.{hint}")
+        elif not isinstance(wanted, Mapping) or not wanted or None in wanted.values():
+            yield Finding(at, 'must be at least one header and its value: {"x-canary": "true"}.')
