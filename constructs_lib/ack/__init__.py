@@ -1,1 +1,51 @@
-"""To come."""
+"""Alibaba Cloud: ACK Edge clusters, their network and their credentials."""
+
+from constructs_lib.ack.cluster import AckCluster
+from constructs_lib.ack.credentials import ClusterCredentials
+from constructs_lib.ack.edge_cluster import EdgeCluster
+from constructs_lib.ack.existing_cluster import ExistingCluster
+from constructs_lib.ack.managed_cluster import ManagedEdgeCluster
+from constructs_lib.ack.network import EdgeNetwork, ExistingNetwork
+from constructs_lib.ack.nodes import (
+    Autoscaling,
+    DataDisk,
+    InstanceTypes,
+    NodePool,
+    SystemDisk,
+    Taint,
+    Workers,
+)
+from constructs_lib.ack.options import (
+    Addon,
+    ClusterOptions,
+    EdgeClusterOptions,
+    ManagedEdgeClusterOptions,
+    Runtime,
+)
+from constructs_lib.ack.provider import AlicloudProvider, AssumeRole
+from constructs_lib.terraform import Timeouts
+
+__all__ = [
+    "AckCluster",
+    "Addon",
+    "AlicloudProvider",
+    "AssumeRole",
+    "Autoscaling",
+    "ClusterCredentials",
+    "ClusterOptions",
+    "DataDisk",
+    "EdgeCluster",
+    "EdgeClusterOptions",
+    "EdgeNetwork",
+    "ExistingCluster",
+    "ExistingNetwork",
+    "InstanceTypes",
+    "ManagedEdgeCluster",
+    "ManagedEdgeClusterOptions",
+    "NodePool",
+    "Runtime",
+    "SystemDisk",
+    "Taint",
+    "Timeouts",
+    "Workers",
+]

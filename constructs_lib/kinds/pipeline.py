@@ -6,8 +6,8 @@ from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.registry import typed
-from constructs_lib.objects import Identity, Kind, Traits
-from constructs_lib.objects.values import JsonObject, exact_json
+from constructs_lib.objects import Identity, Kind, Traits, locate
+from constructs_lib.objects.values import JsonObject, exact_json, oversized_floats
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,17 @@ class Prepared:
     warnings: tuple[Finding, ...]
     source: Kind
     """The object as it was declared."""
+    document: Mapping[str, Any] | None = None
+    """What `read` returned for the object, which knows its file and lines."""
 
     @property
     def identity(self) -> Identity:
         """The object's identity, with its namespace filled in."""
         return Identity.of(self.manifest)
+
+    def place(self, finding: Finding) -> Finding:
+        """A later finding about this object, with the object named and its file and line."""
+        return locate(finding.about(str(self.identity)), self.document or {})
 
 
 def prepare(
@@ -54,6 +60,7 @@ def prepare(
         manifest = exact_json(declared)
         warnings += _apply_scope(manifest["metadata"], traits, namespace)
         warnings += raise_errors(traits.canonicalize(manifest))
+        raise_errors(oversized_floats(manifest))
     except ConfigError as error:
         raise error.about(subject) from None
     return Prepared(manifest, traits, tuple(w.about(subject) for w in warnings), parsed)

@@ -59,8 +59,7 @@ class Form:
     def findings(self) -> list[Finding]:
         """The object's own warnings, and what this form adds."""
         added = secret.secret_findings(self.prepared.manifest) if self.is_secret else ()
-        subject = str(self.prepared.identity)
-        return [*self.prepared.warnings, *(finding.about(subject) for finding in added)]
+        return [*self.prepared.warnings, *map(self.prepared.place, added)]
 
     def import_id(self) -> str:
         """The id by which the provider finds the live object."""
@@ -88,6 +87,9 @@ class Form:
 
     def _manifest_arguments(self, maps_with_ignored_keys: list[str]) -> JsonObject:
         manifest, traits = self.prepared.manifest, self.prepared.traits
+        if not self.imported:
+            # Not on an imported object, where a default would overwrite the live value.
+            manifest = traits.with_server_defaults(manifest)
         # A JSON object is an object to Terraform, and ignoring one key of it freezes them all.
         # In a real map the other keys stay editable.
         real_maps = {

@@ -14,7 +14,6 @@ from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.ledger import Ledger, StackPart
 from constructs_lib.terraform.references import resources_behind
 from constructs_lib.terraform.resources import providers_by_key
-from constructs_lib.terraform.warnings import report
 
 if TYPE_CHECKING:
     from constructs_lib.kubernetes.manifest import Manifest
@@ -118,8 +117,7 @@ class _Cluster:
         bodies = [each.body for each in self.manifests]
         for check in filter(None, checks):
             for index, finding in check(bodies, facts):
-                manifest = self.manifests[index]
-                report(manifest, [finding.about(str(manifest.identity))])
+                self.manifests[index].report(finding)
 
 
 def _defined_kind(manifest: "Manifest") -> tuple[str, str] | None:
@@ -129,4 +127,4 @@ def _defined_kind(manifest: "Manifest") -> tuple[str, str] | None:
 
 
 def _refuse(manifest: "Manifest", message: str) -> None:
-    report(manifest, [Finding((), message, subject=str(manifest.identity))])
+    manifest.report(Finding((), message))

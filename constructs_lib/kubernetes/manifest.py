@@ -158,6 +158,10 @@ class Manifest(AdoptableResource):
         form.ignored = with_keys(form.ignored, form.prepared, field, keys, pod_template)
         self._write()
 
+    def report(self, finding: Finding) -> None:
+        """Report a finding about this object at synth."""
+        report(self, [self._form.prepared.place(finding)])
+
     def live_string(self, path: str) -> str:
         """A token for a string in the live object, such as `spec.clusterIP` or `status.phase`."""
         return framework.Token.as_string(self._live("tostring({})", path))

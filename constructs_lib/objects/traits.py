@@ -56,6 +56,10 @@ class Traits:
         """Rewrite `manifest` in place into what the server would store, and report any loss."""
         return ()
 
+    def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
+        """A copy that spells out the defaults that Terraform would carry over by list position."""
+        return manifest
+
     def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         """Fields of the canonical manifest that the server or a controller writes."""
         return ()

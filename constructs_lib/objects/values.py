@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
-from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.tokens import contains_token, is_token
 
 JsonObject: TypeAlias = dict[str, Any]
 
@@ -65,6 +65,16 @@ def exact_json(value: Any) -> Any:
     copy = _copy(value, (), problems)
     raise_errors(problems)
     return copy
+
+
+def oversized_floats(value: Any, at: FieldPath = ()) -> Iterator[Finding]:
+    """The provider takes a whole float for an integer, and crashes on one beyond 64 bits."""
+    if isinstance(value, list | dict):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            if not isinstance(item, str | int):
+                yield from oversized_floats(item, (*at, key))
+    elif isinstance(value, float) and abs(value) >= 2**63 and not contains_token([value]):
+        yield Finding(at, _value_problem(int(value)))
 
 
 def _copy(value: Any, path: FieldPath, problems: list[Finding]) -> Any:

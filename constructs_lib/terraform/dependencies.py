@@ -97,7 +97,11 @@ class _Edges(StackPart):
 
     def _awaited(self, construct: IConstruct) -> list[_Block | framework.TerraformModule]:
         if isinstance(construct, Completes):
-            return [block for part in construct.completion() for block in self._awaited(part)]
+            return [
+                block
+                for part in construct.completion()
+                for block in (self._blocks_in if part is construct else self._awaited)(part)
+            ]
         return self._blocks_in(construct)
 
     def _blocks_in(self, construct: IConstruct) -> list[_Block | framework.TerraformModule]:

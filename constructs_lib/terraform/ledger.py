@@ -46,11 +46,14 @@ class Ledger(framework.TerraformElement):
     """Holds a stack's parts. It sits on the stack itself, so that no renaming can move it."""
 
     def __init__(self, stack: framework.TerraformStack) -> None:
-        if framework.App.of(stack).hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1":
+        app = framework.App.of(stack)
+        if app.hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1":
             raise ConfigError(_NO_HCL).within(stack.node.path)
         super().__init__(stack, "constructs-lib")
         self.stack = stack
         self.parts: dict[type[StackPart], StackPart] = {}
+        self.checking = False
+        self._relay = _ErrorRelay.of(app)
         self.node.add_validation(_Validation(self._run_checks))
 
     @staticmethod
@@ -80,10 +83,44 @@ class Ledger(framework.TerraformElement):
         raise ConfigError(_NO_HCL)
 
     def _run_checks(self) -> None:
-        for part in list(self.parts.values()):
-            part.check()
-        for part in list(self.parts.values()):
-            part.after_checks()
+        self.checking = True
+        try:
+            for part in list(self.parts.values()):
+                part.check()
+            for part in list(self.parts.values()):
+                part.after_checks()
+        except ConfigError as error:
+            self._relay.error = error
+            raise
+        finally:
+            self.checking = False
+
+
+class _ErrorRelay:
+    """Makes `app.synth()` raise the `ConfigError` of a check.
+
+    Checks run in a callback from Node, and jsii turns what they raise into a `RuntimeError` under
+    a JavaScript trace. cdktf has no hook around synth, so this wraps the one app's method.
+    """
+
+    def __init__(self, app: framework.App) -> None:
+        self.error: ConfigError | None = None
+        self._synth = app.synth
+
+    @staticmethod
+    def of(app: framework.App) -> "_ErrorRelay":
+        if not isinstance(relay := app.synth, _ErrorRelay):
+            relay = vars(app)["synth"] = _ErrorRelay(app)
+        return relay
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        self.error = None
+        try:
+            self._synth(*args, **kwargs)
+        except RuntimeError:
+            if self.error is None:
+                raise
+            raise ConfigError(*self.error.findings) from None
 
 
 @implements(IValidation)
@@ -92,7 +129,6 @@ class _Validation:
         self._run = run
 
     def validate(self) -> list[str]:
-        # Raising gives the user a ConfigError. A returned message would come with Node's trace.
         self._run()
         return []
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.errors import Finding
-from constructs_lib.terraform.dependencies import Dependencies, depend
+from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
@@ -27,7 +27,9 @@ class Resource(framework.TerraformResource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        self.provider_key = _choose_provider(scope, id, resource_type, provider)
+        with errors_at(scope, id):
+            self.provider_key = _choose_provider(scope, resource_type, provider)
+            depends_on = as_list(depends_on)
         super().__init__(scope, id, terraform_resource_type=resource_type)
         _finish(self, scope, arguments, depends_on)
 
@@ -54,7 +56,9 @@ class DataSource(framework.TerraformDataSource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        self.provider_key = _choose_provider(scope, id, resource_type, provider)
+        with errors_at(scope, id):
+            self.provider_key = _choose_provider(scope, resource_type, provider)
+            depends_on = as_list(depends_on)
         super().__init__(scope, id, terraform_resource_type=resource_type)
         _finish(self, scope, arguments, depends_on)
 
@@ -119,7 +123,7 @@ def precondition(condition: str, error_message: str | Expression) -> dict[str, A
 
 
 def _choose_provider(
-    scope: Construct, id: str, resource_type: str, provider: framework.TerraformProvider | None
+    scope: Construct, resource_type: str, provider: framework.TerraformProvider | None
 ) -> str:
     ledger = Ledger.of(scope)
     name = resource_type.partition("_")[0]
@@ -128,8 +132,7 @@ def _choose_provider(
     key = provider_key(provider) if isinstance(provider, framework.TerraformProvider) else ""
     if key.partition(".")[0] != name or Ledger.of(provider) is not ledger:
         message = f"must be a {name} provider in the same stack. Each stack needs its own."
-        with errors_at(scope, id):
-            raise Finding(("provider",), message).as_error()
+        raise Finding(("provider",), message).as_error()
     return key
 
 

@@ -39,18 +39,23 @@ class Warnings:
 def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
     """Report findings about a construct at synth. All of a stack's errors are raised together."""
     for finding in findings:
-        _Reports.of(construct).pending[construct, finding] = None
+        reports = _Reports.of(construct)
+        # What a check finds holds for this synth only, since the app can change before the next.
+        kept = reports.of_this_synth if reports.ledger.checking else reports.standing
+        kept[construct, finding] = None
 
 
 class _Reports(StackPart):
     def __init__(self, ledger: Ledger) -> None:
         super().__init__(ledger)
-        self.pending: dict[tuple[IConstruct, Finding], None] = {}
+        self.standing: dict[tuple[IConstruct, Finding], None] = {}
+        self.of_this_synth: dict[tuple[IConstruct, Finding], None] = {}
         self._shown: set[tuple[IConstruct, Finding]] = set()
 
     def after_checks(self) -> None:
         errors = []
-        for construct, finding in self.pending:
+        pending, self.of_this_synth = self.standing | self.of_this_synth, {}
+        for construct, finding in pending:
             choice = (
                 finding.severity if finding.severity == "error" else _choice(construct, finding)
             )

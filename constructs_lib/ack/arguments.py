@@ -1,0 +1,95 @@
+"""Options in the alicloud provider's own spelling."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from constructs_lib.ack.nodes import Nodes
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, exact_json
+from constructs_lib.terraform.literals import Expression, hcl
+
+_EDGE_WORKERS = {
+    "count": "worker_number",
+    "instance_types": "worker_instance_types",
+    "charge_type": "worker_instance_charge_type",
+    "data_disks": "worker_data_disks",
+}
+_EDGE_SYSTEM_DISK = {
+    "category": "worker_disk_category",
+    "size_gib": "worker_disk_size",
+    "performance_level": "worker_disk_performance_level",
+    "snapshot_policy_id": "worker_disk_snapshot_policy_id",
+}
+_POOL = {"name": "node_pool_name", "charge_type": "instance_charge_type"}
+_POOL_SYSTEM_DISK = {
+    "category": "system_disk_category",
+    "size_gib": "system_disk_size",
+    "performance_level": "system_disk_performance_level",
+    "snapshot_policy_id": "system_disk_snapshot_policy_id",
+}
+_DATA_DISK = {"size_gib": "size", "snapshot_policy_id": "auto_snapshot_policy_id"}
+
+
+def declared_nodes(nodes: Nodes) -> JsonObject:
+    """The fields that are set, checked again because a model can be changed after it is built."""
+    return type(nodes)(**nodes.to_input()).to_wire()
+
+
+def cluster_arguments(options: JsonObject) -> JsonObject:
+    """The arguments that both cluster resources share."""
+    arguments = dict(options)
+    keep = arguments.pop("admin_certificate_in_state", False)
+    skip = Expression(f"!{hcl(keep)}") if is_token(keep) else not keep
+    arguments["skip_set_certificate_authority"] = skip
+    arguments["addons"] = _each(options.get("addons"), _addon)
+    return arguments
+
+
+def edge_worker_arguments(workers: JsonObject) -> JsonObject:
+    """The worker arguments of `alicloud_cs_edge_kubernetes`."""
+    fields = {name: value for name, value in workers.items() if name != "quota"}
+    system_disk = _renamed(fields.pop("system_disk", {}), _EDGE_SYSTEM_DISK)
+    fields["data_disks"] = _each(fields.get("data_disks"), lambda d: _data_disk(d, text_size=True))
+    return {**_renamed(fields, _EDGE_WORKERS), **system_disk}
+
+
+def pool_arguments(pool: JsonObject) -> JsonObject:
+    """The arguments of `alicloud_cs_kubernetes_node_pool`."""
+    fields = {name: value for name, value in pool.items() if name not in ("adopt", "quota")}
+    system_disk = _renamed(fields.pop("system_disk", {}), _POOL_SYSTEM_DISK)
+    fields["data_disks"] = _each(fields.get("data_disks"), lambda d: _data_disk(d, text_size=False))
+    fields["desired_size"] = _as_text(fields.pop("count", None))
+    fields["scaling_config"] = fields.pop("autoscaling", None)
+    if script := fields.get("user_data"):
+        # A pool stores base64, and plain text would differ from it in every plan.
+        fields["user_data"] = Expression(f"base64encode({hcl(script)})")
+    if labels := fields.pop("labels", None):
+        fields["labels"] = [{"key": key, "value": value} for key, value in labels.items()]
+    return {**_renamed(fields, _POOL), **system_disk}
+
+
+def _addon(addon: JsonObject) -> JsonObject:
+    config = addon.get("config")
+    if contains_token(config):
+        return {**addon, "config": Expression(f"jsonencode({hcl(config)})")}
+    text = None if config is None else json.dumps(exact_json(config), separators=(",", ":"))
+    return {**addon, "config": text}
+
+
+def _data_disk(disk: JsonObject, *, text_size: bool) -> JsonObject:
+    size = _as_text(disk.get("size_gib")) if text_size else disk.get("size_gib")
+    spelled = {**disk, "size_gib": size, "encrypted": _as_text(disk.get("encrypted"))}
+    return _renamed(spelled, _DATA_DISK)
+
+
+def _as_text(value: Any) -> Any:
+    return value if value is None or is_token(value) else json.dumps(value)
+
+
+def _each(items: list[JsonObject] | None, spell: Callable[[JsonObject], JsonObject]) -> Any:
+    return [spell(item) for item in items] if items else None
+
+
+def _renamed(fields: JsonObject, names: Mapping[str, str]) -> JsonObject:
+    return {names.get(name, name): value for name, value in fields.items()}

@@ -1,0 +1,157 @@
+"""What every ACK cluster offers, and the part that the two created kinds share."""
+
+from typing import Any, Protocol
+
+from constructs_lib.ack.checks import is_lookup
+from constructs_lib.ack.network import Network
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.adoption import AdoptableResource
+from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.timeouts import Timeouts
+
+
+class AckCluster(Protocol):
+    """An ACK cluster, created or existing. Its values can be used in any stack of the app."""
+
+    @property
+    def cluster_id(self) -> str:
+        """The cluster's id."""
+
+    @property
+    def cluster_name(self) -> str:
+        """The cluster's name."""
+
+    @property
+    def vpc_id(self) -> str:
+        """The id of the cluster's VPC."""
+
+    @property
+    def private_endpoint(self) -> str:
+        """The API server's URL inside the VPC."""
+
+
+class CreatedCluster(AdoptableResource):
+    """A cluster that this stack manages. It is itself the Terraform resource.
+
+    Attributes:
+        has_public_endpoint: False when it is known at synth that there is none.
+    """
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        resource_type: str,
+        arguments: JsonObject,
+        *,
+        network: Network,
+        adopt: str | None,
+        protect: bool | None,
+        timeouts: Timeouts | None,
+        provider: framework.TerraformProvider | None,
+        depends_on: Dependencies,
+    ) -> None:
+        super().__init__(
+            scope,
+            id,
+            resource_type,
+            {**arguments, "timeouts": timeouts and timeouts.block()},
+            import_id=adopt,
+            protect=True if protect is None and adopt else protect,
+            provider=provider,
+            depends_on=depends_on,
+        )
+        self.network = network
+        self.has_public_endpoint = arguments.get("slb_internet_enabled") is not False
+        self._alicloud = provider
+
+    @property
+    def cluster_id(self) -> str:
+        """The cluster's id. An adopted cluster's stays usable after `release()`."""
+        return self._import_id or self._string("id")
+
+    @property
+    def cluster_name(self) -> str:
+        """The cluster's name, also where it was made from a prefix."""
+        return self._string("name")
+
+    @property
+    def version(self) -> str:
+        """The Kubernetes version."""
+        return self._string("version")
+
+    @property
+    def vpc_id(self) -> str:
+        """The id of the cluster's VPC."""
+        return self._string("vpc_id")
+
+    @property
+    def security_group_id(self) -> str:
+        """The id of the nodes' security group."""
+        return self._string("security_group_id")
+
+    @property
+    def nat_gateway_id(self) -> str:
+        """The id of the NAT gateway."""
+        return self._string("nat_gateway_id")
+
+    @property
+    def worker_ram_role_name(self) -> str:
+        """The RAM role of the workers."""
+        return self._string("worker_ram_role_name")
+
+    @property
+    def slb_internet(self) -> str:
+        """The public address of the API server's load balancer."""
+        return self._string("slb_internet")
+
+    @property
+    def slb_intranet(self) -> str:
+        """The id of the API server's private load balancer."""
+        return self._string("slb_intranet")
+
+    @property
+    def public_endpoint(self) -> str:
+        """The API server's URL on the internet."""
+        return self._string("connections.api_server_internet")
+
+    @property
+    def private_endpoint(self) -> str:
+        """The API server's URL inside the VPC."""
+        return self._string("connections.api_server_intranet")
+
+    @property
+    def service_domain(self) -> str:
+        """The domain under which services are reached."""
+        return self._string("connections.service_domain")
+
+    def _string(self, path: str) -> str:
+        return framework.Token.as_string(self._attribute(path))
+
+    def _instance_types(self, scope: Construct, nodes: JsonObject) -> Any:
+        """The types of `nodes`, with a lookup under `scope` where they are asked for by size."""
+        wanted = nodes["instance_types"]
+        if not is_lookup(nodes):
+            return wanted
+        found = precondition(
+            "length(self.instance_types) > 0",
+            f"{scope.node.path}: no instance type in the zone has that CPU count and memory.",
+        )
+        arguments = {
+            "availability_zone": self.network.zone_ids[0],
+            "cpu_core_count": wanted["cpu"],
+            "memory_size": wanted["memory_gib"],
+            "kubernetes_node_role": wanted["role"],
+            "instance_type_family": wanted.get("family"),
+            "lifecycle.postcondition": [found],
+        }
+        lookup = DataSource(
+            scope, "instance-types", "alicloud_instance_types", arguments, provider=self._alicloud
+        )
+        if wanted["limit"] == 1:
+            return [lookup.get_string_attribute("instance_types[0].id")]
+        ids = hcl(lookup.interpolation_for_attribute("instance_types[*].id"))
+        return Expression(f"chunklist({ids}, {hcl(wanted['limit'])})[0]")

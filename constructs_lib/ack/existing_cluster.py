@@ -1,0 +1,114 @@
+"""A cluster that is managed elsewhere."""
+
+from functools import cached_property
+from typing import Self
+
+from constructs_lib.errors import ConfigError
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.resources import DataSource, precondition
+
+
+class ExistingCluster(Construct):
+    """Any ACK cluster, for reading only. Use `by_id` or `by_name`.
+
+    Nothing is looked up until a value needs it. `provider` is the alicloud provider for the
+    lookups; left out, the stack's default one.
+    """
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        field: str,
+        value: str,
+        provider: framework.TerraformProvider | None,
+    ) -> None:
+        with errors_at(scope, id):
+            if not isinstance(value, str) or not value:
+                raise ConfigError(f"{field}: must be a string that is not empty.")
+        super().__init__(scope, id)
+        self._field = field
+        self._value = value
+        self._provider = provider
+
+    @classmethod
+    def by_id(
+        cls,
+        scope: Construct,
+        id: str,
+        cluster_id: str,
+        *,
+        provider: framework.TerraformProvider | None = None,
+    ) -> Self:
+        """The cluster with this id."""
+        return cls(scope, id, "cluster_id", cluster_id, provider)
+
+    @classmethod
+    def by_name(
+        cls,
+        scope: Construct,
+        id: str,
+        name: str,
+        *,
+        provider: framework.TerraformProvider | None = None,
+    ) -> Self:
+        """The cluster with exactly this name. The plan fails if there is none, or several."""
+        return cls(scope, id, "cluster_name", name, provider)
+
+    @cached_property
+    def cluster_id(self) -> str:
+        """The cluster's id."""
+        return self._look_up("cluster_id")
+
+    @cached_property
+    def cluster_name(self) -> str:
+        """The cluster's name."""
+        return self._look_up("cluster_name")
+
+    @cached_property
+    def vpc_id(self) -> str:
+        """The id of the cluster's VPC."""
+        return self._look_up("vpc_id")
+
+    @cached_property
+    def private_endpoint(self) -> str:
+        """The API server's URL inside the VPC, from a deprecated lookup: no other has it."""
+        found = precondition(
+            "length(self.clusters) == 1",
+            f"{self.node.path}: the private endpoint was not found. Pass host= instead.",
+        )
+        lookup = DataSource(
+            self,
+            "endpoints",
+            "alicloud_cs_managed_kubernetes_clusters",
+            {"ids": [self.cluster_id], "enable_details": True, "lifecycle.postcondition": [found]},
+            provider=self._provider,
+        )
+        return lookup.get_string_attribute("clusters[0].connections.api_server_intranet")
+
+    def _look_up(self, attribute: str) -> str:
+        if attribute == self._field:
+            return self._value
+        matches = self._matching(hcl(self._clusters.interpolation_for_attribute("clusters")))
+        # Through a local, so that cdktf carries this one value to other stacks, not the list.
+        value = escape(Expression(f"one({matches}).{attribute}"))
+        return framework.TerraformLocal(self, attribute, value).as_string
+
+    @cached_property
+    def _clusters(self) -> DataSource:
+        count = f"length({self._matching('self.clusters')})"
+        subject = f'{self.node.path}: the {self._field} "{self._value}"'
+        conditions = [
+            precondition(f"{count} > 0", f"{subject} matches no cluster. Check it and the region."),
+            precondition(f"{count} < 2", f"{subject} matches several clusters. Use by_id."),
+        ]
+        arguments = {self._field: self._value, "lifecycle.postcondition": conditions}
+        return DataSource(
+            self, "lookup", "alicloud_cs_clusters", arguments, provider=self._provider
+        )
+
+    def _matching(self, clusters: str) -> str:
+        # The lookup's own filter may match parts of names too.
+        return f"[for each in {clusters} : each if each.{self._field} == {hcl(self._value)}]"

@@ -1,0 +1,66 @@
+"""The alicloud provider."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from constructs_lib.objects.fields import Int
+from constructs_lib.objects.model import Model
+from constructs_lib.terraform.engine import Construct
+from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.resources import Provider
+from constructs_lib.terraform.secrets import require_token
+
+
+class AssumeRole(Model):
+    """A RAM role for the provider to take on.
+
+    Attributes:
+        session_expiration: In seconds. Left out, the provider's default.
+        policy: A policy that narrows the role. Left out, the role's own rights apply.
+    """
+
+    role_arn: Annotated[str, Field(min_length=1)]
+    session_name: str | None = None
+    session_expiration: Annotated[Int | None, Field(gt=0)] = None
+    external_id: str | None = None
+    policy: str | None = None
+
+
+class AlicloudProvider(Provider):
+    """`aliyun/alicloud`. With no credentials given, it reads the `ALIBABA_CLOUD_*` variables.
+
+    Args:
+        region: Left out, `ALIBABA_CLOUD_REGION` or the profile's region.
+        profile: A profile of the Alibaba Cloud CLI.
+        assume_role: A role to take on with those credentials.
+        access_key: Like `secret_key` and `security_token`, it must be a token.
+        alias: For several regions or accounts in one stack. Left out, the default provider.
+        version: A version constraint. Left out, 1.289 or a later 1.x: 2.0 changes types.
+    """
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        region: str | None = None,
+        profile: str | None = None,
+        assume_role: AssumeRole | None = None,
+        access_key: str | None = None,
+        secret_key: str | None = None,
+        security_token: str | None = None,
+        alias: str | None = None,
+        version: str = ">= 1.289.0, < 2.0.0",
+    ) -> None:
+        keys = {
+            "access_key": access_key,
+            "secret_key": secret_key,
+            "security_token": security_token,
+        }
+        with errors_at(scope, id):
+            for name, secret in keys.items():
+                require_token(name, secret)
+        super().__init__(scope, id, source="aliyun/alicloud", version=version, alias=alias)
+        role = assume_role and assume_role.to_wire()
+        self.set_arguments({"region": region, "profile": profile, "assume_role": role, **keys})

@@ -1,0 +1,24 @@
+"""Reference stacks: composition only. Each reads its settings from the app's context."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from cdktf import App
+
+from stacks.application import ApplicationStack
+from stacks.edge import EdgeStack
+
+
+def default_context() -> dict[str, Any]:
+    """The context in cdktf.json, for runs that the cdktf command does not start."""
+    context: dict[str, Any] = json.loads(
+        (Path(__file__).parents[1] / "cdktf.json").read_text("utf-8")
+    )["context"]
+    return context
+
+
+def add_stacks(app: App) -> None:
+    """Every stack, in the order of deployment."""
+    cluster = EdgeStack(app, "edge").cluster
+    ApplicationStack(app, "application", cluster=cluster)

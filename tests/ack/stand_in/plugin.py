@@ -1,0 +1,175 @@
+"""The stand-in as a Terraform plugin, on the protocol stubs that the `tf` package ships."""
+
+import json
+import sys
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import grpc
+import msgpack
+from tf.gen import grpc_controller_pb2, grpc_controller_pb2_grpc, tfplugin_pb2_grpc
+from tf.gen import tfplugin_pb2 as pb
+
+from tests.ack.stand_in.cloud import Cloud, CloudError
+from tests.ack.stand_in.schema import LIMITS, SCHEMA, UNKNOWN, is_unknown, violations, whole_block
+
+FLAGS = ("required", "optional", "computed", "sensitive")
+
+
+def decode(value):
+    return msgpack.unpackb(value.msgpack)
+
+
+def encode(value):
+    return pb.DynamicValue(msgpack=msgpack.packb(value))
+
+
+def errors(messages):
+    return [pb.Diagnostic(severity=pb.Diagnostic.ERROR, summary=f"stand-in: {m}") for m in messages]
+
+
+def block_of(section, request):
+    return SCHEMA[section][request.type_name]["block"]
+
+
+def protocol_block(block):
+    return pb.Schema.Block(
+        attributes=[
+            pb.Schema.Attribute(
+                name=name,
+                type=json.dumps(attribute["type"]).encode(),
+                **{flag: attribute.get(flag, False) for flag in FLAGS},
+            )
+            for name, attribute in block.get("attributes", {}).items()
+        ],
+        block_types=[
+            pb.Schema.NestedBlock(
+                type_name=name,
+                block=protocol_block(nested["block"]),
+                nesting=nested["nesting_mode"].upper(),
+                min_items=nested.get("min_items", 0),
+                max_items=nested.get("max_items", 0),
+            )
+            for name, nested in block.get("block_types", {}).items()
+        ],
+    )
+
+
+def schemas(section):
+    return {
+        name: pb.Schema(block=protocol_block(s["block"])) for name, s in SCHEMA[section].items()
+    }
+
+
+class StandIn(tfplugin_pb2_grpc.ProviderServicer):
+    def __init__(self, cloud):
+        self.cloud = cloud
+
+    def GetProviderSchema(self, request, context):
+        return pb.GetProviderSchema.Response(
+            provider=schemas("provider")["alicloud"],
+            resource_schemas=schemas("resource"),
+            data_source_schemas=schemas("data"),
+            server_capabilities=pb.ServerCapabilities(get_provider_schema_optional=True),
+        )
+
+    def ValidateProviderConfig(self, request, context):
+        return pb.ValidateProviderConfig.Response()
+
+    def ConfigureProvider(self, request, context):
+        return pb.ConfigureProvider.Response()
+
+    def StopProvider(self, request, context):
+        return pb.StopProvider.Response()
+
+    def ValidateResourceConfig(self, request, context):
+        found = violations(LIMITS["resource"][request.type_name]["fields"], decode(request.config))
+        return pb.ValidateResourceConfig.Response(diagnostics=errors(found))
+
+    def ValidateDataResourceConfig(self, request, context):
+        found = violations(LIMITS["data"][request.type_name]["fields"], decode(request.config))
+        return pb.ValidateDataResourceConfig.Response(diagnostics=errors(found))
+
+    def UpgradeResourceState(self, request, context):
+        state = encode(json.loads(request.raw_state.json))
+        return pb.UpgradeResourceState.Response(upgraded_state=state)
+
+    def ReadResource(self, request, context):
+        exists = self.cloud.get(decode(request.current_state)["id"])
+        return pb.ReadResource.Response(new_state=request.current_state if exists else encode(None))
+
+    def ImportResourceState(self, request, context):
+        if (record := self.cloud.get(request.id)) is None:
+            return pb.ImportResourceState.Response(diagnostics=errors([f"no {request.id}"]))
+        state = encode(whole_block(block_of("resource", request), record))
+        imported = pb.ImportResourceState.ImportedResource(type_name=request.type_name, state=state)
+        return pb.ImportResourceState.Response(imported_resources=[imported])
+
+    def PlanResourceChange(self, request, context):
+        prior, planned = decode(request.prior_state), decode(request.proposed_new_state)
+        fields = LIMITS["resource"][request.type_name]["fields"]
+        replacing = [
+            pb.AttributePath(steps=[pb.AttributePath.Step(attribute_name=name)])
+            for name, limits in fields.items()
+            if prior and planned and limits.get("force_new") and prior[name] != planned[name]
+        ]
+        if prior is None:
+            for name, attribute in block_of("resource", request)["attributes"].items():
+                if attribute.get("computed") and planned[name] is None:
+                    planned[name] = UNKNOWN
+        return pb.PlanResourceChange.Response(
+            planned_state=encode(planned), requires_replace=replacing
+        )
+
+    def ApplyResourceChange(self, request, context):
+        prior, planned = decode(request.prior_state), decode(request.planned_state)
+        try:
+            if planned is None:
+                self.cloud.delete(prior["id"])
+                return pb.ApplyResourceChange.Response(new_state=encode(None))
+            known = {name: None if is_unknown(value) else value for name, value in planned.items()}
+            record = (
+                self.cloud.update(known) if prior else self.cloud.create(request.type_name, known)
+            )
+        except CloudError as error:
+            return pb.ApplyResourceChange.Response(
+                new_state=request.prior_state, diagnostics=errors([error])
+            )
+        state = whole_block(block_of("resource", request), record)
+        return pb.ApplyResourceChange.Response(new_state=encode(state))
+
+    def ReadDataSource(self, request, context):
+        query = decode(request.config)
+        try:
+            found = self.cloud.look_up(request.type_name, query)
+        except CloudError as error:
+            return pb.ReadDataSource.Response(diagnostics=errors([error]))
+        state = whole_block(block_of("data", request), {**query, **found, "id": "lookup"})
+        return pb.ReadDataSource.Response(state=encode(state))
+
+
+class Controller(grpc_controller_pb2_grpc.GRPCControllerServicer):
+    def __init__(self):
+        self.finished = threading.Event()
+
+    def Shutdown(self, request, context):
+        self.finished.set()
+        return grpc_controller_pb2.Empty()
+
+
+def serve(cloud):
+    server, controller = grpc.server(ThreadPoolExecutor()), Controller()
+    tfplugin_pb2_grpc.add_ProviderServicer_to_server(StandIn(cloud), server)
+    grpc_controller_pb2_grpc.add_GRPCControllerServicer_to_server(controller, server)
+    with tempfile.TemporaryDirectory() as folder:
+        server.add_insecure_port(f"unix://{folder}/socket")
+        server.start()
+        print(f"1|6|unix|{folder}/socket|grpc", flush=True)
+        controller.finished.wait()
+        server.stop(grace=1).wait()
+
+
+if __name__ == "__main__":
+    serve(Cloud(Path(sys.argv[1]), Path(sys.argv[2])))
