@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from constructs_lib.cli.check_plan import check_plan
 from constructs_lib.cli.convert import convert
 from constructs_lib.cli.import_crd import import_crd
 from constructs_lib.cli.validate import validate
@@ -25,6 +26,7 @@ app = typer.Typer(
 app.command()(convert)
 app.command()(import_crd)
 app.command()(validate)
+app.command()(check_plan)
 
 
 def _print_version(wanted: bool) -> None:

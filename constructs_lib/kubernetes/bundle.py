@@ -13,7 +13,7 @@ from constructs_lib.kubernetes.bundle_selectors import Selector, matching, spell
 from constructs_lib.kubernetes.bundle_sources import BundleSource, Download, gather
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.objects import Identity, locate
+from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
@@ -141,10 +141,7 @@ class Bundle(Construct):
                     self, id, member.prepared, provider=provider, **member.arguments
                 )
             except ConfigError as error:
-                errors += [
-                    locate(replace(finding, origin=""), member.document).about(str(identity))
-                    for finding in error.findings
-                ]
+                errors += [member.prepared.place(replace(f, origin="")) for f in error.findings]
         if errors:
             raise ConfigError(*errors).within(self.node.path)
         return manifests

@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.collection import Collection, Declared, autoscaled, duplicates
-from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes.bundle_patches import Patch, patched
 from constructs_lib.kubernetes.bundle_selectors import Candidates, Selector, as_selectors, matching
 from constructs_lib.kubernetes.wait import Wait
-from constructs_lib.objects import Identity, locate
+from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies
@@ -50,7 +50,6 @@ class ObjectOptions:
 class Member:
     """One object of a bundle, with the arguments for its `Manifest`."""
 
-    document: Declared
     prepared: Prepared
     arguments: dict[str, Any]
 
@@ -82,7 +81,10 @@ class Choices:
                 members.append(_member(edited[index], arguments[index], collection))
             except ConfigError as error:
                 errors += error.findings
-        raise_errors([*errors, *duplicates((m.prepared.identity, m.document) for m in members)])
+        raise_errors(
+            [*errors, *duplicates((m.prepared.identity, m.prepared.document) for m in members)]
+        )
+        raise_errors(_objects_beside_their_crd(members))
         _leave_replicas_to_autoscalers(members)
         return members
 
@@ -122,8 +124,8 @@ def _given(options: ObjectOptions) -> dict[str, Any]:
 def _member(document: Declared, arguments: dict[str, Any], collection: Collection) -> Member:
     prepared = collection.prepare(document, arguments.pop("namespaced", None))
     found = _findings(prepared, adopted=arguments.get("adopt", False))
-    warnings = raise_errors(locate(f.about(str(prepared.identity)), document) for f in found)
-    return Member(document, replace(prepared, warnings=(*prepared.warnings, *warnings)), arguments)
+    warnings = raise_errors(map(prepared.place, found))
+    return Member(replace(prepared, warnings=(*prepared.warnings, *warnings)), arguments)
 
 
 def _findings(prepared: Prepared, adopted: bool) -> Iterator[Finding]:
@@ -148,6 +150,22 @@ def _is_made_by_kubernetes(identity: Identity) -> bool:
         (kind == "Namespace" and name in _SYSTEM_NAMESPACES)
         or (kind, name) in (("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt"))
     )
+
+
+def _objects_beside_their_crd(members: list[Member]) -> Iterator[Finding]:
+    created = {
+        defined_kind(member.prepared.manifest)
+        for member in members
+        if member.prepared.identity[:2] == CRD and not member.arguments.get("adopt")
+    }
+    if first := next((m for m in members if m.prepared.identity[:2] in created), None):
+        message = (
+            "its CRD is in the same bundle, but Terraform needs the CRD to exist when it plans "
+            "the object. Use two stacks:\n"
+            '    crds = Bundle(first, "crds", source, part="crds")\n'
+            '    Bundle(second, "objects", source, part="objects", depends_on=[crds])'
+        )
+        yield first.prepared.place(Finding((), message))
 
 
 def _leave_replicas_to_autoscalers(members: list[Member]) -> None:

@@ -10,12 +10,11 @@ from constructs_lib.cli.conversion.values import Imports
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.collection import Collection, duplicates
 from constructs_lib.kinds.builtin.exports import is_export
-from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.sources import documents_or_raise
-from constructs_lib.objects.values import dig
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
@@ -89,10 +88,7 @@ def _split(objects: list[Prepared], settings: Settings) -> dict[str, list[Prepar
     """One stack, or two where Terraform could not plan objects before their CRD exists."""
     crds = [each for each in objects if each.identity[:2] == CRD]
     others = [each for each in objects if each.identity[:2] != CRD]
-    defined = [
-        (dig(crd.manifest, "spec", "group"), dig(crd.manifest, "spec", "names", "kind"))
-        for crd in crds
-    ]
+    defined = {defined_kind(crd.manifest) for crd in crds}
     if not settings.adopt and any(each.identity[:2] in defined for each in others):
         return {f"{settings.stack}-crds": crds, settings.stack: others}
     return {settings.stack: objects}

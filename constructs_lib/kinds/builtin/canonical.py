@@ -21,6 +21,13 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 
 _COLLECTIONS = ("array", "map")
+# Their Go types would keep a zero, but the server's own code drops or replaces it.
+_CLEARED_WHEN_EMPTY = {
+    "core.v1.Container": ("restartPolicy",),
+    "core.v1.PersistentVolumeClaim": ("apiVersion", "kind"),
+    "core.v1.PodSpec": ("hostnameOverride",),
+    "core.v1.ServicePort": ("targetPort",),
+}
 
 
 @cache
@@ -56,10 +63,11 @@ def canonicalize(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
     """Drop what the server drops and respell what it respells, in place."""
     for path, struct, struct_shape in structs(manifest, shape):
         omitted = omitted_zeros().get(struct_shape.name, ())
+        cleared = _CLEARED_WHEN_EMPTY.get(struct_shape.name, ())
         for name, value in list(struct.items()):
             if (field := struct_shape.fields.get(name)) is None:
                 continue
-            if not value and (name in omitted or _is_dropped_when_empty(field)):
+            if not value and (name in omitted or name in cleared or _is_dropped_when_empty(field)):
                 del struct[name]
             elif is_token(value):
                 continue
@@ -99,11 +107,6 @@ def _respelled(value: Any, shape: Shape, in_map: bool = False) -> Any:
     return value
 
 
-def _service_port(port: JsonObject) -> None:
-    if port.get("targetPort") in (0, ""):
-        del port["targetPort"]
-
-
 def _role_ref(reference: JsonObject) -> None:
     if reference.get("apiGroup") == "":
         reference["apiGroup"] = "rbac.authorization.k8s.io"
@@ -129,7 +132,6 @@ def _limit_range_item(item: JsonObject) -> None:
 
 
 _REWRITES = {
-    "core.v1.ServicePort": _service_port,
     "core.v1.PodSpec": _pod_spec,
     "core.v1.PersistentVolumeClaim": _claim,
     "core.v1.LimitRangeItem": _limit_range_item,

@@ -8,7 +8,7 @@ from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.kinds.builtin.custom import unknown_fields
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
-from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.builtin.nulls import without_nulls
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.pipeline import Prepared, prepare
@@ -41,7 +41,7 @@ class Collection:
         self._scopes.update(scopes or {})
         for identity, crd in zip(identities, documents, strict=True):
             if identity[:2] == CRD:
-                defined = str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))
+                defined = defined_kind(crd)
                 self._scopes[defined] = dig(crd, "spec", "scope") == "Namespaced"
                 self._crds[defined] = crd
 
@@ -77,8 +77,9 @@ class Collection:
             prepared = prepare(declared, namespace=self._namespace, namespaced=namespaced)
         except ConfigError as error:
             raise locate_error(error, document) from None
-        warnings = [*prepared.warnings, *(w.about(str(prepared.identity)) for w in warnings)]
-        return replace(prepared, warnings=tuple(locate(w, document) for w in warnings))
+        prepared = replace(prepared, document=document)
+        placed = map(prepared.place, [*prepared.warnings, *warnings])
+        return replace(prepared, warnings=tuple(placed))
 
     def _schema_of(self, document: Declared) -> Any:
         version = str(document.get("apiVersion")).rpartition("/")[2]
@@ -102,13 +103,14 @@ def autoscaled(objects: Sequence[Prepared]) -> set[Identity]:
     }
 
 
-def duplicates(objects: Iterable[tuple[Identity, Declared]]) -> Iterator[Finding]:
+def duplicates(objects: Iterable[tuple[Identity, object]]) -> Iterator[Finding]:
     """An error for each object that an earlier document already declares."""
-    first: dict[Identity, Declared] = {}
+    first: dict[Identity, object] = {}
     for identity, document in objects:
-        if (earlier := first.get(identity)) is None:
+        if identity not in first:
             first[identity] = document
             continue
+        earlier = first[identity]
         where = f"at {earlier.origin()}" if isinstance(earlier, Document) else "earlier"
         message = f"is also declared {where}. Keep one of the two."
         yield locate(Finding((), message, subject=str(identity)), document)

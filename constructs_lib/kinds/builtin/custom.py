@@ -10,7 +10,7 @@ _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
 
 
 def unknown_fields(value: Any, schema: Any, path: FieldPath = ()) -> Iterator[Finding]:
-    """A warning for each field that the schema lacks. Inside a list, Terraform drops it silently."""
+    """A warning for each field that the schema lacks. In a list, Terraform drops it silently."""
     if not isinstance(schema, dict) or is_token(value):
         return
     if isinstance(value, list):

@@ -6,6 +6,7 @@ from typing import Any
 
 from constructs_lib.kinds.builtin.catalog import NAMESPACED
 from constructs_lib.objects import Identity
+from constructs_lib.objects.values import dig
 
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 
@@ -39,3 +40,8 @@ def layer_of(manifest: Mapping[str, Any]) -> Layer:
     # The token controller deletes such a Secret if its ServiceAccount is not there yet.
     is_token = kind == "Secret" and manifest.get("type") == "kubernetes.io/service-account-token"
     return Layer.WORKLOADS if kind in _RUN_PODS or is_token else Layer.CONFIGURATION
+
+
+def defined_kind(crd: Mapping[str, Any]) -> tuple[str, str]:
+    """The group and kind that a CRD defines."""
+    return str(dig(crd, "spec", "group")), str(dig(crd, "spec", "names", "kind"))

@@ -1,4 +1,4 @@
-"""The nulls that mean something to the server. Terraform can send none, and the rest are dropped."""
+"""The few nulls that mean something to the server. Terraform cannot send one."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

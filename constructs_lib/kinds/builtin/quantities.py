@@ -12,6 +12,7 @@ _QUANTITY = re.compile(
 _DECIMAL = {-9: "n", -6: "u", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T", 15: "P", 18: "E"}
 _EXPONENTS = {suffix: exponent for exponent, suffix in _DECIMAL.items()}
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
+_PLAIN_DIGITS = re.compile(r"[1-9][0-9]{0,17}(?<!000)")
 _MAX_BINARY = 2**63 - 1
 
 
@@ -30,24 +31,36 @@ def canonical_quantity(value: str | float, *, whole_millis: bool = False) -> str
     if not (match := _QUANTITY.fullmatch(text)):
         return text
     suffix, fraction = match["suffix"], match["fraction"] or ""
-    amount = Fraction(int(match["whole"] + fraction), 10 ** len(fraction))
+    digits = (match["whole"].lstrip("0") or "0") + fraction
+    amount = Fraction(int(digits), 10 ** len(fraction))
+    # The server keeps the text of what merely looks canonical, such as `1.234G` or `+2Mi`.
     if suffix.endswith("i"):
-        amount = min(amount * 1024 ** _BINARY.index(suffix), Fraction(_MAX_BINARY))
+        power = _BINARY.index(suffix)
+        is_kept = not fraction and int(digits) % 8 != 0 and len(digits) + 3 * power <= 14
+        amount = min(amount * 1024**power, Fraction(_MAX_BINARY))
     else:
-        amount *= Fraction(10) ** (_EXPONENTS[suffix] if suffix in _EXPONENTS else int(suffix[1:]))
+        power = _EXPONENTS[suffix] if suffix in _EXPONENTS else int(suffix[1:])
+        is_kept = (power - len(fraction)) % 3 == 0 and _PLAIN_DIGITS.fullmatch(digits) is not None
+        amount *= Fraction(10) ** power
     step = 10**6 if whole_millis else 1
     nanos = math.ceil(amount * 10**9 / step) * step
+    if is_kept and nanos == amount * 10**9:
+        return text
     if nanos == 0:
         return "0"
     sign = "-" if match["sign"] == "-" else ""
     if suffix.endswith("i") and nanos >= 1024 * 10**9 and nanos % 10**9 == 0:
         return sign + _binary(nanos // 10**9)
+    return sign + _decimal(nanos, with_suffix=suffix in _EXPONENTS or suffix.endswith("i"))
+
+
+def _decimal(nanos: int, with_suffix: bool) -> str:
     digits, exponent = nanos, -9
     while digits % 1000 == 0:
         digits, exponent = digits // 1000, exponent + 3
-    if suffix in _EXPONENTS or suffix.endswith("i"):
-        return f"{sign}{digits}{_DECIMAL[exponent]}" if exponent in _DECIMAL else text
-    return f"{sign}{digits}e{exponent}" if exponent else f"{sign}{digits}"
+    if exponent == 0 or (with_suffix and exponent in _DECIMAL):
+        return f"{digits}{_DECIMAL[exponent]}"
+    return f"{digits}e{exponent}"
 
 
 def _binary(amount: int) -> str:
