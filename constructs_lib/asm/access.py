@@ -7,6 +7,7 @@ from constructs_lib.asm.version import declare_asm_version
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes import ClusterAccess, Connection
 from constructs_lib.objects.tokens import is_token
+from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.ledger import Ledger
 from constructs_lib.terraform.literals import Expression, hcl
@@ -67,16 +68,16 @@ class MeshAccess:
             {"ids": [self.mesh_id], "enable_details": True, "lifecycle.postcondition": [found]},
             provider=self.provider,
         )
-        # The kubeconfig names one endpoint, which need not be the one that is wanted.
-        public, private = (
-            lookup.get_string_attribute(f"meshes[0].endpoints[0].{side}_api_server_endpoint")
-            for side in ("public", "intranet")
-        )
-        either = Expression(f"coalesce({hcl(public)}, {hcl(private)})")
         connection = Connection.from_kubeconfig_text(
-            lookup.get_string_attribute("meshes[0].kube_config"),
-            host=self.host or (private if self.private else either),
+            lookup.get_string_attribute("meshes[0].kube_config")
         )
+        # The kubeconfig names one endpoint, which need not be the one that is wanted.
+        endpoints = ", ".join(
+            f"{address_of(lookup)}.meshes[0].endpoints[0].{side}_api_server_endpoint"
+            for side in (["intranet"] if self.private else ["public", "intranet"])
+        )
+        best = Expression(f"try(coalesce({endpoints}), {hcl(connection.host)})")
+        connection = replace(connection, host=self.host or best)
         # An adopted mesh's id is plain text, which would not order the two stacks.
         if self.created_by and Ledger.of(self.created_by) is not Ledger.of(scope):
             return replace(connection, depends_on=[self.created_by])

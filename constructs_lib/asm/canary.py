@@ -142,7 +142,9 @@ def _check_versions(weights: Any, headers: Any, label: str) -> Iterator[Finding]
         yield from (Finding(at, found.message) for found in check_labels({label: version}, ()))
         if (other := versions.setdefault(_subset(version), version)) != version:
             yield Finding(at, f'would get the same subset name as "{other}". Rename one.')
-        if not is_token(weight) and (type(weight) is not int or weight < 0):
+        if not is_token(weight) and (
+            not isinstance(weight, int) or isinstance(weight, bool) or weight < 0
+        ):
             yield Finding(at, "must be a whole number, 0 or more.")
     if not any(weights.values()):
         yield Finding(("weights",), "at least one version needs a weight above 0.")

@@ -1,5 +1,6 @@
 """Derive a CustomResourceDefinition from a typed kind, for servers that lack the real one."""
 
+import json
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -82,9 +83,11 @@ def _schema(annotation: Any) -> JsonObject:
     elif origin is list:
         return {"type": "array", "items": _schema(arguments[0])}
     elif origin is dict:
-        if arguments[1] is Any:
+        values = _schema(arguments[1])
+        # A Terraform map has one type for all its values, which free-form parts would break.
+        if _PRESERVE in json.dumps(values):
             return {"type": "object", _PRESERVE: True}
-        return {"type": "object", "additionalProperties": _schema(arguments[1])}
+        return {"type": "object", "additionalProperties": values}
     elif annotation in _TYPES:
         return {"type": _TYPES[annotation]}
     elif isinstance(annotation, type) and issubclass(annotation, Model):

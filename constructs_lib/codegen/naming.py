@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 from constructs_lib.codegen.shapes import Container, Record, Shape
 from constructs_lib.objects import Kind
 
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|I[Pp]v[46]|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
+_WORD = re.compile(
+    r"V\d+(?:alpha|beta)\d+|I[Pp]v[46]|[A-Z]{2,}s(?![a-z])"  # V1beta1, IPv6, CIDRs
+    r"|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+"
+)
 _NOT_PLURAL = (
     *("ss", "us", "is", "os", "tls", "dns", "nfs", "aws", "cors", "https", "kubernetes"),
     *("credentials", "metrics", "options", "params", "settings", "stats"),

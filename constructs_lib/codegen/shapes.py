@@ -160,7 +160,7 @@ def _uniqueness(name: str, schema: JsonObject) -> Iterator[Rule]:
 def _choices(schema: JsonObject) -> list[str | int]:
     choices = [choice for choice in schema.get("enum") or () if choice is not None]
     wanted = str if schema["type"] == "string" else int
-    return choices if all(type(choice) is wanted for choice in choices) else []
+    return choices if all(isinstance(choice, wanted) for choice in choices) else []
 
 
 def _is_duration(schema: JsonObject) -> bool:
@@ -195,5 +195,7 @@ def _number_limits(schema: JsonObject) -> JsonObject:
     limits: JsonObject = {}
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if bound in schema:
+            if not isinstance(schema[bound], int | float):
+                raise TypeError(f"{bound} is not a number")
             limits[exclusive if schema.get(exclusive) else bound] = schema[bound]
     return limits

@@ -14,6 +14,8 @@ _SECONDS_PER_UNIT = {
     "m": Fraction(60),
     "h": Fraction(3600),
 }
+# Python refuses to read a number of many thousand digits.
+_MAX_LENGTH = 1000
 _TERM = rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_SECONDS_PER_UNIT)})"
 _DURATION = re.compile(rf"[-+]?(?:0|(?:{_TERM})+)")
 
@@ -27,7 +29,7 @@ def format_duration(duration: timedelta) -> str:
 
 def parse_duration(text: str) -> Fraction | None:
     """The exact seconds in `1h30m` or `250ms`, or None when Go would not read the text."""
-    if not _DURATION.fullmatch(text):
+    if len(text) > _MAX_LENGTH or not _DURATION.fullmatch(text):
         return None
     terms = re.findall(_TERM, text)
     seconds = sum((Fraction(n) * _SECONDS_PER_UNIT[unit] for n, unit in terms), Fraction(0))

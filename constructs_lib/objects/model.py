@@ -62,7 +62,11 @@ class Model(BaseModel):
     ) -> CoreSchema:
         schema = handler(source)
         model = innermost(handler.resolve_ref_schema(schema))
-        for field in innermost(model["schema"])["fields"].values():
+        fields = innermost(model["schema"])["fields"]
+        if any(field.alias == "extra_fields" for field in cls.__pydantic_fields__.values()):
+            # A CRD's own field of that name takes the key, so nothing can be passed through here.
+            fields.pop("extra_fields", None)
+        for field in fields.values():
             field["schema"] = strict_with_tokens(field["schema"])
         return schema
 
@@ -115,8 +119,8 @@ def _dump_model(model: Model, merge_extra: bool) -> JsonObject:
     wire = {name: _dump(value, merge_extra) for name, value in model.wire_items()}
     if model.__pydantic_extra__:
         wire.update(_dump(model.__pydantic_extra__, merge_extra))
-    if model.extra_fields:
-        extra = _dump(model.extra_fields, merge_extra)
+    if passed_through := model.__dict__.get("extra_fields"):
+        extra = _dump(passed_through, merge_extra)
         wire.update(extra if merge_extra else {"extra_fields": extra})
     return wire
 

@@ -144,6 +144,7 @@ WARNED = [
     (limiter(match={"vhost": {"route": {"header_match": [{"name": "a"}]}}}), "deprecated-field"),
     (mesh_object("ASMCompressor", SELECTED), "documented-as-required"),
     (breaker(error_percent={"value": 101}), "invalid-percentage"),
+    (config(protocolDetectionTimeout="1s"), "deprecated-field"),
     (egress(name="outbound"), "egress-policy-name"),
     (mesh_object("IstioGateway", {"minReplicas": 3, "maxReplicas": 2}), "replica-range"),
     (

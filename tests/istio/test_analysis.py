@@ -51,8 +51,8 @@ def test_a_missing_subset_is_found_with_the_nearest_name():
 
     assert (index, finding.severity) == (1, "warning")
     assert str(finding) == (
-        f"VirtualService x: spec.http[0].route[0].destination.subset: the DestinationRule for {CART}"
-        ' has no subset "stabel", so these requests would fail. Did you mean "stable"?'
+        f"VirtualService x: spec.http[0].route[0].destination.subset: the DestinationRule for "
+        f'{CART} has no subset "stabel", so these requests would fail. Did you mean "stable"?'
         " [missing-subset]"
     )
 

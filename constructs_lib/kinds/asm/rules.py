@@ -169,7 +169,10 @@ SPEC_RULES: dict[str, Rules] = {
     },
     "ASMMeshConfig": {
         "connectTimeout": [_DURATION],
-        "protocolDetectionTimeout": [_DURATION],
+        "protocolDetectionTimeout": [
+            _DURATION,
+            Must(str, lambda _: False, "cannot be set after ASM 1.19.", "deprecated-field"),
+        ],
         "defaultHttpRetryPolicy.perTryTimeout": [_DURATION],
         "tcpKeepalive": [_keepalive_probes_sooner],
         "tcpKeepalive.interval": [_DURATION],
