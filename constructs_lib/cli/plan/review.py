@@ -1,0 +1,58 @@
+"""Every finding about a plan, and which of them the user allows."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from constructs_lib.cli.plan.ack import check_ack
+from constructs_lib.cli.plan.changes import Change, parse_plan
+from constructs_lib.cli.plan.deletions import check_deletions
+from constructs_lib.cli.plan.eksa import check_eksa
+from constructs_lib.errors import Finding
+
+_HIDDEN = "(sensitive)"
+_QUOTED_NAME = re.compile(r'"([^"]*)"')
+_VERSION = re.compile(r"[0-9]+\.[0-9]+")
+
+
+@dataclass(frozen=True)
+class PlanFinding:
+    """A finding about the resource at `address`."""
+
+    address: str
+    finding: Finding
+
+    def allowed_by(self, allowances: Collection[str]) -> set[str]:
+        """Those of `allowances` that cover this: `ADDRESS`, or `CODE:ADDRESS` for one code."""
+        return {self.address, f"{self.finding.code}:{self.address}"}.intersection(allowances)
+
+
+def review_plan(plan: bytes | str) -> list[PlanFinding]:
+    """The findings about the output of `terraform show -json`, by address.
+
+    Raises:
+        ConfigError: When the input is not a complete plan.
+    """
+    changes = parse_plan(plan)
+    found = (
+        PlanFinding(change.address, _named(finding, change))
+        for check in (check_deletions, check_eksa, check_ack)
+        for change, finding in check(changes)
+    )
+    return sorted(dict.fromkeys(found), key=lambda each: each.address)
+
+
+def _named(finding: Finding, change: Change) -> Finding:
+    """A message holds no value but names and versions, and even those may be marked sensitive."""
+    secrets = change.secrets()
+
+    def shown(text: str) -> str:
+        return _HIDDEN if any(each.removeprefix("v").startswith(text) for each in secrets) else text
+
+    subject = ""
+    if identity := change.identity:
+        namespace, name = (_HIDDEN if part in secrets else part for part in identity[2:])
+        subject = str(identity._replace(namespace=namespace, name=name))
+    message = _QUOTED_NAME.sub(lambda m: _HIDDEN if m[1] in secrets else m[0], finding.message)
+    message = _VERSION.sub(lambda match: shown(match[0]), message)
+    return replace(finding, subject=subject, message=message)
