@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.resources import precondition
 
 
 def keeps_live_groups(lookup: str, cluster: JsonObject, drop: Sequence[str]) -> dict[str, Any]:
     """The list of groups is written whole, so one that is not declared would be deleted."""
-    declared = f"[for group in {hcl(dig(cluster, 'spec', WORKER_GROUPS) or [])} : group.name]"
-    if isinstance(groups := dig(cluster, "spec", WORKER_GROUPS) or [], list) and all(
-        isinstance(group, dict) and "name" in group for group in groups
-    ):
-        declared = hcl([group["name"] for group in groups])
+    groups = Node(cluster)["spec"][WORKER_GROUPS]
+    if groups.unknown or any(group.unknown for group in groups):
+        declared = f"[for group in {hcl(groups.value)} : group.name]"
+    else:
+        declared = hcl([group["name"].value for group in groups])
     names = f"{lookup}.objects[0].spec.{WORKER_GROUPS}[*].name"
     live = f'[for name in try({names}, []) : coalesce(name, "md-0")]'
     undeclared = f"setsubtract({live}, concat({declared}, {hcl(list(drop))}))"

@@ -10,10 +10,10 @@ from typing import Any
 
 from constructs_lib.eksa.connection import connection_of
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.kinds.eksa.facts import GROUP
+from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS, node_groups
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import address_of, nested_at
 from constructs_lib.terraform.ledger import Ledger, StackPart
@@ -139,21 +139,27 @@ def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
 def _configs(view: ClusterView) -> dict[str, str]:
     """The configs whose generations the controller adds up, and how to compare with its sum."""
     targets = dict.fromkeys(reference.target for reference in view.references())
-    # A machine config that is declared elsewhere may refer to more, and so may a token.
-    lists = (view.spec["workerNodeGroupConfigurations"], view.spec["identityProviderRefs"])
-    complete = not any(
-        target.kind in ("SnowMachineConfig", "TinkerbellMachineConfig")
-        and target not in view.objects
-        for target in targets
-    ) and not any(
-        each.unknown
-        or any(item.unknown or contains_token(item["machineGroupRef"].value) for item in each)
-        for each in lists
-    )
     return {
         "EKSA_CONFIGS": " ".join(f"{each.kind}.v1alpha1.{GROUP}/{each.name}" for each in targets),
-        "EKSA_CONFIGS_TEST": "-eq" if complete else "-ge",
+        "EKSA_CONFIGS_TEST": "-ge" if _may_refer_to_more(view) else "-eq",
     }
+
+
+def _may_refer_to_more(view: ClusterView) -> bool:
+    """Whether a token, or a machine config that is declared elsewhere, can hide references."""
+    spec = view.spec
+    fields = [spec[WORKER_GROUPS][0], spec["identityProviderRefs"][0], spec["gitOpsRef"]]
+    fields += [*spec["identityProviderRefs"], spec["datacenterRef"]]
+    fields += [group["machineGroupRef"] for group in node_groups(spec)]
+    for _, machine in view.machines():
+        interfaces = machine["spec"]["network"]["directNetworkInterfaces"]
+        fields += [machine["spec"]["templateRef"], interfaces[0]]
+        fields += [interface["ipPoolRef"] for interface in interfaces]
+    return any(field["kind"].unknown for field in fields) or any(
+        target.kind in ("SnowMachineConfig", "TinkerbellMachineConfig")
+        and target not in view.objects
+        for _, _, target in view.references()
+    )
 
 
 def _unmarked(value: str | Expression) -> str | Expression:

@@ -51,6 +51,7 @@ class SharedConfig(Manifest):
         if not self.declarations:
             self.release()
         elif not self.released:
+            self.update(next(iter(self.declarations.values())))
             if self._protections[user]:
                 self._protections[user] = False
             self._protect()

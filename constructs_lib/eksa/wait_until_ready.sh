@@ -11,8 +11,11 @@ give_up() {
 
 # In a subshell, so that credentials are on disk for one request only, even if this script is killed.
 get() (
-  config=$EKSA_KUBECONFIG_PATH
-  if [ -z "$config" ]; then
+  if [ -n "$EKSA_KUBECONFIG_PATH" ]; then
+    # For the provider, too, these two variables win over its own settings.
+    config=${KUBE_CONFIG_PATH:-$EKSA_KUBECONFIG_PATH} context=${KUBE_CTX:-$EKSA_CONTEXT}
+  else
+    context=''
     config=$(mktemp) || exit
     trap 'rm -f "$config"' EXIT
     trap 'exit 1' HUP INT TERM
@@ -20,7 +23,7 @@ get() (
   fi
   template=$1
   shift
-  kubectl get --kubeconfig="$config" --context="$EKSA_CONTEXT" --namespace="$EKSA_NAMESPACE" \
+  kubectl get --kubeconfig="$config" --context="$context" --namespace="$EKSA_NAMESPACE" \
     --request-timeout=30s --output="jsonpath=<|>$template<|>" -- "$@" 2>&1
 )
 

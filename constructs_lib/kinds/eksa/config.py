@@ -10,6 +10,7 @@ from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView, identity_of, is_cluster
 from constructs_lib.kinds.eksa.rules import cloudstack, nutanix, tinkerbell, vsphere
 from constructs_lib.kinds.eksa.rules.across import Located
+from constructs_lib.kinds.eksa.rules.cluster import check_worker_skew
 from constructs_lib.kinds.eksa.rules.fleet import check_fleet
 from constructs_lib.kinds.eksa.rules.machines import FILLED_BY_CLI
 from constructs_lib.kinds.eksa.stored.defaults import with_defaults
@@ -83,6 +84,7 @@ class ConfigObjects:
     def controller_warnings(self) -> Iterator[Located]:
         """The providers' rules for each cluster, and the rules between clusters."""
         for view in self.clusters:
+            yield from ((view.cluster, finding) for finding in check_worker_skew(view.spec))
             if rules := _CONTROLLER_RULES.get(provider_of(view.spec) or ""):
                 yield from rules(view)
         yield from check_fleet(self.clusters)

@@ -33,8 +33,12 @@ def check_update(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Finding
 
 
 def _vsphere_datacenter(old: Node, new: Node) -> Iterator[Finding]:
-    if not is_paused(old):
-        yield from immutable(old["spec"], new["spec"], "server", "datacenter", "network")
+    if is_paused(old):
+        return
+    yield from immutable(old["spec"], new["spec"], "server", "datacenter")
+    # The network is compared after its expansion, which needs the datacenter.
+    if not new["spec"]["datacenter"].unknown:
+        yield from immutable(old["spec"], new["spec"], "network")
 
 
 def _vsphere_machine(old: Node, new: Node) -> Iterator[Finding]:
@@ -82,7 +86,7 @@ def _cloudstack_datacenter(old: Node, new: Node) -> Iterator[Finding]:
     zones = new["spec"]["availabilityZones"]
     was = {zone["name"].text: zone for zone in old["spec"]["availabilityZones"]}
     now = {zone["name"].text: zone for zone in zones}
-    if is_paused(old) or zones.unknown or not was or "" in now:
+    if is_paused(old) or zones.unknown or new["spec"]["zones"].unknown or not was or "" in now:
         return
     if (
         len(was) == len(now)

@@ -79,6 +79,10 @@ def _kubernetes_versions(spec: Node) -> Iterator[Finding]:
         if not version.unknown and not re.fullmatch(r"1\.[1-9][0-9]+", version.text):
             message = 'no release has this version. Write major.minor in quotes, such as "1.33".'
             yield version.warning(message, "kubernetes-version")
+
+
+def check_worker_skew(spec: Node) -> Iterator[Finding]:
+    """A rule for updates, which a new cluster gets past."""
     for version in skewed_worker_versions(spec):
         message = (
             "must be 0 to 2 minor versions below the cluster's. "

@@ -34,9 +34,7 @@ def _interfaces(interfaces: Node) -> Iterator[Finding]:
     primary = [interface["primary"] for interface in interfaces]
     if interfaces.unknown:
         return
-    if not 1 <= interfaces.size <= 8:
-        yield interfaces.error("must hold 1 to 8 interfaces.", "snow-network")
-    elif all(flag.empty for flag in primary) or sum(flag.filled for flag in primary) > 1:
+    if all(flag.empty for flag in primary) or sum(flag.filled for flag in primary) > 1:
         yield interfaces.error("exactly one must have primary: true.", "snow-network")
 
 

@@ -1,0 +1,215 @@
+"""The waiter and the kubeconfig Secret, with a stand-in writing the controller's status."""
+
+import base64
+import json
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from importlib.resources import files
+
+import pytest
+import yaml
+
+from constructs_lib.eksa import Readiness, WorkloadCluster
+from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest
+from constructs_lib.terraform.engine import framework
+from constructs_lib.testing.commands import CommandFailed
+from constructs_lib.testing.synthesis import synth
+from tests.eksa.controller import Controller
+from tests.eksa.samples import CLUSTERS, GROUP, W01, sample
+
+SECOND = timedelta(seconds=1)
+
+
+def readiness(timeout):
+    return Readiness(timeout=timeout * SECOND, stable_for=0 * SECOND, interval=SECOND)
+
+
+def credentials(sandbox):
+    config = yaml.safe_load(sandbox.kubeconfig.read_text())
+    fields = {**config["clusters"][0]["cluster"], **config["users"][0]["user"]}
+    return {
+        k: base64.b64decode(v).decode() if k.endswith("-data") else v for k, v in fields.items()
+    }
+
+
+def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_ready(sandbox):
+    controller, login = Controller(sandbox), credentials(sandbox)
+    sandbox.terraform.variables["key"] = login["client-key-data"]
+
+    def stack(timeout, version=None):
+        stack = framework.TerraformStack(sandbox.app(), "test")
+        cluster = WorkloadCluster(stack, "w01", config=W01, wait=readiness(timeout))
+        key = framework.TerraformVariable(stack, "key", type="string", sensitive=True)
+        access = Endpoint.with_certificate(
+            login["server"],
+            certificate=login["client-certificate-data"],
+            key=key.string_value,
+            ca_certificate=login["certificate-authority-data"],
+        )
+        KubernetesProvider(stack, "k8s", access=access)
+        if version:
+            cluster.upgrade(version)
+        return stack
+
+    with pytest.raises(CommandFailed, match="w01: timed out after 1s") as failure:
+        sandbox.deploy(stack(1))
+    assert "suppressed" not in failure.value.output
+    assert "PRIVATE KEY" not in failure.value.output
+    uid = sandbox.get(CLUSTERS, "w01")["metadata"]["uid"]
+
+    controller.report("w01")
+    assert "w01: ready" in sandbox.deploy(stack(1))
+    sandbox.assert_plan_empty(stack(1))
+
+    with pytest.raises(CommandFailed, match="has not seen generation 2"):
+        sandbox.deploy(stack(1, "1.34"))
+
+    # Terraform alone would say "No changes" to this retry.
+    controller.report("w01", ready=False)
+    upgrade = synth(stack(120, "1.34"))
+    log = sandbox.terraform.folder / "terraform.log"
+    sandbox.terraform.extra_environment |= {"TF_LOG_CORE": "trace", "TF_LOG_PATH": str(log)}
+    with ThreadPoolExecutor() as pool:
+        applying = pool.submit(sandbox.terraform.run, upgrade, "apply", "-auto-approve")
+        while not applying.done() and not (log.exists() and "applyProvisioners" in log.read_text()):
+            time.sleep(0.2)
+        time.sleep(3)
+        assert not applying.done()
+        controller.report("w01")
+        assert "w01: ready" in applying.result()
+    assert sandbox.get(CLUSTERS, "w01")["metadata"]["uid"] == uid
+    sandbox.assert_plan_empty(stack(120, "1.34"))
+    state = (sandbox.terraform.folder / "test.tfstate").read_text()
+    assert "client-key-data" not in state and "PRIVATE KEY" not in state
+
+
+def test_the_waiter_reaches_a_cluster_through_a_home_path_and_through_a_plugin(sandbox, tmp_path):
+    login = credentials(sandbox)
+    config = yaml.safe_load(sandbox.kubeconfig.read_text())
+    context = 'it\'s $(exit 1) `exit 1` ${HOME} "q"'
+    config["contexts"][0]["name"], config["current-context"] = context, ""
+    (tmp_path / "my config").write_text(json.dumps(config))
+    sandbox.terraform.extra_environment["HOME"] = str(tmp_path)
+    status = {
+        "clientCertificateData": login["client-certificate-data"],
+        "clientKeyData": login["client-key-data"],
+    }
+    reply = {"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCredential"}
+    (tmp_path / "reply").write_text(json.dumps({**reply, "status": status}))
+    accesses = {
+        "docker": Kubeconfig("~/my config", context=context),
+        "metal": Endpoint.with_exec(
+            login["server"],
+            command="sh",
+            args=["-c", 'cat "${REPLY}"'],
+            env={"REPLY": str(tmp_path / "reply")},
+            ca_certificate=login["certificate-authority-data"],
+        ),
+    }
+
+    def stack(wait):
+        stack = framework.TerraformStack(sandbox.app(), "test")
+        for name, access in accesses.items():
+            provider = KubernetesProvider(stack, f"k8s-{name}", access=access, alias=name)
+            WorkloadCluster(
+                stack, name, config=sample(name), management="mgmt", provider=provider, wait=wait
+            )
+        return stack
+
+    sandbox.deploy(stack(False))
+    for name in accesses:
+        Controller(sandbox).report(name)
+    output = sandbox.deploy(stack(readiness(1)))
+    assert "docker: ready" in output and "metal: ready" in output
+
+
+def test_each_state_that_is_not_ready(sandbox, tmp_path):
+    sandbox.apply(*sample("w01"))
+    controller = Controller(sandbox)
+    stack = sandbox.stack()
+    WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
+    (waiter,) = (r for r in synth(stack).resources.values() if "triggers_replace" in r)
+    script = files("constructs_lib.eksa").joinpath("wait_until_ready.sh").read_text()
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+
+    def wait(**overrides):
+        environment = {
+            **sandbox.terraform.environment(),
+            **waiter["provisioner"][0]["local-exec"]["environment"],
+            "TMPDIR": str(scratch),
+            "EKSA_KUBECONFIG_PATH": "",
+            "EKSA_KUBECONFIG_TEXT": sandbox.kubeconfig.read_text(),
+            "EKSA_TIMEOUT": "0",
+            **overrides,
+        }
+        done = subprocess.run(["/bin/sh", "-c", script], env=environment, capture_output=True)
+        assert not list(scratch.iterdir()), "the credentials are gone from the disk"
+        return done.returncode, done.stdout.decode()
+
+    def refused(text, **overrides):
+        code, output = wait(**overrides)
+        assert code == 1 and text in output, output
+
+    def status(**fields):
+        sandbox.edit(CLUSTERS, "w01", {"status": fields}, subresource="status")
+
+    controller.report("w01")
+    assert wait() == (0, "w01: ready\n")
+    assert wait(EKSA_STABLE_FOR="2") == (0, "w01: ready, watching that it stays so\nw01: ready\n")
+    overridden = {"KUBE_CONFIG_PATH": str(sandbox.kubeconfig), "KUBE_CTX": "sandbox"}
+    unused = {"EKSA_KUBECONFIG_PATH": str(tmp_path / "unused"), "EKSA_CONTEXT": "unused"}
+    assert wait(**overridden, **unused) == (0, "w01: ready\n")
+    refused("needs kubectl", PATH=str(scratch))
+    refused('"missing" not found', EKSA_NAME="missing")
+
+    sandbox.edit("VSphereMachineConfig", "w01-workers", {"spec": {"numCPUs": 8}})
+    refused("has not applied the changed configs")
+    controller.report("w01", ready=False)
+    refused("not ready: ScalingUp 1 of 3 nodes")
+
+    message = "no template for $(date) %s *\nsecond line"
+    controller.report("w01", failure=message)
+    expected = f"w01: the controller reports ClusterInvalid: {message}"
+    refused(expected, EKSA_TIMEOUT="600", EKSA_TOLERATE_FAILURE="0")
+
+    controller.report("w01")
+    sandbox.edit(CLUSTERS, "w01", {"spec": {"kubernetesVersion": "1.34"}})
+    status(observedGeneration=2)
+    refused("still applying generation 2")
+    sandbox.edit(CLUSTERS, "w01", {"metadata": {"annotations": {f"{GROUP}/paused": "true"}}})
+    refused("it is paused")
+
+
+def test_a_later_stack_deploys_through_the_kubeconfig_secret(sandbox, bare_sandbox):
+    app = sandbox.app()
+    fleet = sandbox.stack("fleet", app)
+    cluster = WorkloadCluster(fleet, "w01", config=W01)
+    apps = framework.TerraformStack(app, "apps")
+    KubernetesProvider(apps, "k8s", access=cluster.access())
+    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}
+    Manifest(apps, "settings", {**settings, "data": {"site": "a"}})
+    assert apps.depends_on(fleet)
+
+    with pytest.raises(CommandFailed, match=r"no kubeconfig in Secret\s+eksa-system/w01-kube") as e:
+        sandbox.plan(apps)
+    assert e.value.output.count("Error:") == 1
+
+    sandbox.apply(
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "eksa-system"}},
+        {
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": "w01-kubeconfig", "namespace": "eksa-system"},
+            "stringData": {"value": bare_sandbox.kubeconfig.read_text()},
+        },
+    )
+    assert "client-key-data" not in sandbox.deploy(apps)
+    assert bare_sandbox.get("ConfigMap", "settings")["data"] == {"site": "a"}
+    assert not sandbox.exists("ConfigMap", "settings")
+    sandbox.assert_plan_empty(apps)
+    assert "output" not in synth(fleet).json
+    sandbox.destroy(apps)
+    assert not bare_sandbox.exists("ConfigMap", "settings")
