@@ -44,7 +44,7 @@ def check_plan(
     Examples:
       terraform show -json plan | constructs-lib check-plan -
       constructs-lib check-plan --format json fleet.json mesh.json
-      constructs-lib check-plan plan.json --allow delete:kubernetes_manifest.w01_cluster_8FD60B5A
+      constructs-lib check-plan plan.json --allow delete:kubernetes_manifest.w01_cluster_A1CAAFCF
     """
     allowances = set(allow or ())
     found = [(name, each) for name in dict.fromkeys(plans) for each in _review(name)]
