@@ -55,6 +55,12 @@ _EKSA_NAMES = {
         "rollingUpdate": "WorkerUpdate",
     },
 }
+# Required by the schema, which is checked only after the webhook has given them their defaults.
+_DEFAULTED_BY_WEBHOOK = {
+    "VSphereDatacenterConfig": ("insecure", "thumbprint"),
+    "VSphereMachineConfig": ("folder", "memoryMiB", "numCPUs", "osFamily"),
+    "TinkerbellMachineConfig": ("osFamily",),
+}
 
 _STYLES = {
     "istio": Style(
@@ -102,7 +108,7 @@ def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath,
                 f"{definition.kind} of {definition.group} is not one of the generated kinds. "
                 "Use `constructs-lib import-crd` for it."
             )
-        modules[package] += kind_modules(_with_asm_fields(definition), _STYLES[package])
+        modules[package] += kind_modules(_as_admitted(definition), _STYLES[package])
 
     files = {}
     for package, found in modules.items():
@@ -136,14 +142,17 @@ def _package_init(package: str, modules: list[Module]) -> str:
     )
 
 
-def _with_asm_fields(definition: Definition) -> Definition:
-    """ASM's CRDs for two of Istio's kinds have fields that upstream's lack."""
+def _as_admitted(definition: Definition) -> Definition:
+    """ASM's CRDs have fields that Istio's lack, and EKS Anywhere's webhooks fill some in."""
     schemas = copy.deepcopy(definition.schemas)
     for schema in schemas.values():
         if definition.kind == "VirtualService":
             _add_fallback_and_subset_keys(schema)
         elif definition.kind == "DestinationRule":
             _add_dynamic_subset(schema)
+        elif defaulted := _DEFAULTED_BY_WEBHOOK.get(definition.kind):
+            spec = schema["properties"]["spec"]
+            spec["required"] = [name for name in spec["required"] if name not in defaulted]
     return replace(definition, schemas=schemas)
 
 

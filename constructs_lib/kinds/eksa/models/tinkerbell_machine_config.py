@@ -175,7 +175,7 @@ class TinkerbellMachineConfigSpec(Model):
     host_os_configuration: Annotated[
         HostOsConfiguration | None, Field(alias="hostOSConfiguration")
     ] = None
-    os_family: Annotated[str, Field(alias="osFamily")]
+    os_family: Annotated[str | None, Field(alias="osFamily")] = None
     os_image_url: Annotated[str | None, Field(alias="osImageURL")] = None
     template_ref: Annotated[TemplateRef | None, Field(alias="templateRef")] = None
     users: list[User] | None = None

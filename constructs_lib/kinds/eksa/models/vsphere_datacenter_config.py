@@ -27,10 +27,10 @@ class VSphereDatacenterConfigSpec(Model):
 
     datacenter: str
     failure_domains: Annotated[list[FailureDomain] | None, Field(alias="failureDomains")] = None
-    insecure: Bool
+    insecure: Bool | None = None
     network: str
     server: str
-    thumbprint: str
+    thumbprint: str | None = None
 
 
 class VSphereDatacenterConfig(Kind):

@@ -121,14 +121,14 @@ class VSphereMachineConfigSpec(Model):
     ] = None
     datastore: str
     disk_gi_b: Annotated[Int | None, Field(alias="diskGiB")] = None
-    folder: str
+    folder: str | None = None
     host_os_configuration: Annotated[
         HostOsConfiguration | None, Field(alias="hostOSConfiguration")
     ] = None
-    memory_mi_b: Annotated[Int, Field(alias="memoryMiB")]
+    memory_mi_b: Annotated[Int | None, Field(alias="memoryMiB")] = None
     networks: Annotated[list[str] | None, Field(max_length=2)] = None
-    num_cpus: Annotated[Int, Field(alias="numCPUs")]
-    os_family: Annotated[str, Field(alias="osFamily")]
+    num_cpus: Annotated[Int | None, Field(alias="numCPUs")] = None
+    os_family: Annotated[str | None, Field(alias="osFamily")] = None
     resource_pool: Annotated[str, Field(alias="resourcePool")]
     storage_policy_name: Annotated[str | None, Field(alias="storagePolicyName")] = None
     tags: list[str] | None = None
