@@ -129,3 +129,22 @@ def test_a_file_in_the_folders_place_is_reported(run, tmp_path):
     code, text = run("-", crds=[crd()])
 
     assert (code, "cannot be written" in text) == (2, True)
+
+
+def test_an_imported_kind_deploys_against_the_crd_that_it_came_from(
+    run, load, upstream, bare_sandbox
+):
+    source = upstream / "bundles/metallb-native.yaml"
+    run(source, "--kind", "IPAddressPool")
+    bare_sandbox.install_crds(
+        [d for d in read(source) if d["metadata"]["name"] == "ipaddresspools.metallb.io"]
+    )
+    spec = {"addresses": ["192.0.2.0/24"], "avoid_buggy_ips": True}
+    stack = bare_sandbox.stack()
+    Manifest(stack, "pool", load("crd_kinds").IPAddressPool(metadata={"name": "a"}, spec=spec))
+
+    bare_sandbox.deploy(stack)
+
+    live = bare_sandbox.get("ipaddresspool", "a")["spec"]
+    assert (live["addresses"], live["avoidBuggyIPs"]) == (spec["addresses"], True)
+    bare_sandbox.assert_plan_empty(stack)
