@@ -26,10 +26,10 @@ def format_path(path: FieldPath) -> str:
     return text
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], *, cutoff: float = 0.6) -> str:
     """A sentence naming the nearest choice, with a leading space; empty when none is near."""
     by_folded = {choice.lower(): choice for choice in reversed(list(choices))}
-    nearest = get_close_matches(word.lower(), by_folded, n=1)
+    nearest = get_close_matches(word.lower(), by_folded, n=1, cutoff=cutoff)
     return f' Did you mean "{by_folded[nearest[0]]}"?' if nearest else ""
 
 

@@ -6,8 +6,13 @@ from typing import Any
 
 from cdktf import App
 
+from stacks.addons import AddonsStack
 from stacks.application import ApplicationStack
 from stacks.edge import EdgeStack
+from stacks.fleet import FleetStack
+from stacks.management import ManagementStack
+from stacks.mesh import MeshStack
+from stacks.mesh_settings import MeshSettingsStack
 
 
 def default_context() -> dict[str, Any]:
@@ -21,4 +26,10 @@ def default_context() -> dict[str, Any]:
 def add_stacks(app: App) -> None:
     """Every stack, in the order of deployment."""
     cluster = EdgeStack(app, "edge").cluster
+    MeshSettingsStack(app, "mesh-settings", cluster=cluster)
+    MeshStack(app, "mesh", cluster=cluster)
+    AddonsStack(app, "addons", cluster=cluster)
     ApplicationStack(app, "application", cluster=cluster)
+
+    management = ManagementStack(app, "management").cluster
+    FleetStack(app, "fleet", management=management)

@@ -2,9 +2,30 @@ import pytest
 
 from tests.upstream import UPSTREAM_DIR, WHY_SKIPPED
 
+pytest_plugins = ["pytester"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--fail-on-skip"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which --fail-on-skip forbids: {report.longrepr}"
+    return report
+
 
 @pytest.fixture(scope="session")
 def upstream():
     if UPSTREAM_DIR is None:
         pytest.skip(WHY_SKIPPED)
     return UPSTREAM_DIR
+
+
+@pytest.fixture(params=["terraform-2.38.0", "terraform-3.1.0", "tofu-2.38.0", "tofu-3.1.0"])
+def every_engine(request, sandbox):
+    """Runs a live test with Terraform and OpenTofu, each with both ends of the provider range."""
+    sandbox.terraform.binary, sandbox.terraform.provider_version = request.param.split("-")

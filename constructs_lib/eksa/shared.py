@@ -39,10 +39,7 @@ class SharedConfig(Manifest):
         self.declarations[user] = prepared
         self._protections[user] = protect
         if adopt and not self.adopted:
-            self.adopted = self._form.imported = True
-            self._import_id = self._form.import_id()
-            Guard.of(self).resources.setdefault(self, None)
-            self._write()
+            self._start_adopting()
         self._protect()
 
     def leave(self, user: Construct) -> None:

@@ -58,6 +58,10 @@ def prepare(
     try:
         warnings = raise_errors(parsed.findings())
         manifest = exact_json(declared)
+        for name in ("finalizers", "ownerReferences"):
+            if manifest["metadata"].get(name) == []:
+                # The server drops it, which the provider reports as an inconsistent result.
+                del manifest["metadata"][name]
         warnings += _apply_scope(manifest["metadata"], traits, namespace)
         warnings += raise_errors(traits.canonicalize(manifest))
         raise_errors(oversized_floats(manifest))

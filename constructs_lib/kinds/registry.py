@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from pydantic import ConfigDict
 
-from constructs_lib.errors import ConfigError, Finding, raise_errors
-from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.kind import defined_kind
@@ -30,6 +30,9 @@ class Untyped(Kind):
     model_config = ConfigDict(extra="allow")
 
     def kind_traits(self) -> Traits:
+        # Imported here so that an app of typed kinds does not pay for it.
+        from constructs_lib.kinds.builtin import builtin_traits
+
         return builtin_traits(self.api_version, self.kind) or Traits(
             group=group_of(self.api_version), kind=self.kind, namespaced=None
         )
@@ -40,16 +43,14 @@ class Untyped(Kind):
 
 def typed_kind(group: str, kind: str) -> type[Kind] | None:
     """The model for a group and kind: one of this library's, or one that the user imported."""
-    if defined_kind(group, kind) is None and group in _PACKAGES:
-        package = import_module(f"{__package__}.{_PACKAGES[group]}")
-        if kind in package.KIND_NAMES:
-            getattr(package, kind)
+    if defined_kind(group, kind) is None and kind in _kind_names(group):
+        getattr(_package(group), kind)
     return defined_kind(group, kind)
 
 
 def library_kinds() -> list[type[Kind]]:
     """Every typed kind that ships with this library."""
-    packages = [import_module(f"{__package__}.{name}") for name in sorted(set(_PACKAGES.values()))]
+    packages = dict.fromkeys(map(_package, _PACKAGES))
     return [getattr(package, kind) for package in packages for kind in package.KIND_NAMES]
 
 
@@ -59,8 +60,13 @@ def typed(document: Mapping[str, Any]) -> Kind:
         raise ConfigError(f"an object is a typed kind or a dict, not a {type(document).__name__}.")
     if problems := list(_check_envelope(document)):
         raise ConfigError(*problems).about(str(Identity.of(document)))
-    model = typed_kind(group_of(document["apiVersion"]), document["kind"]) or Untyped
-    return model.from_wire(document)
+    group, kind = group_of(document["apiVersion"]), document["kind"]
+    model = typed_kind(group, kind)
+    # Only a very near name is a typo: these groups also have kinds that have no model here.
+    if model is None and (hint := did_you_mean(kind, _kind_names(group), cutoff=0.9)):
+        problem = Finding(("kind",), f"{group} has no such kind.{hint}")
+        raise problem.about(str(Identity.of(document))).as_error()
+    return (model or Untyped).from_wire(document)
 
 
 def parse(document: Mapping[str, Any]) -> Kind:
@@ -68,6 +74,14 @@ def parse(document: Mapping[str, Any]) -> Kind:
     parsed = typed(document)
     raise_errors(parsed.findings())
     return parsed
+
+
+def _package(group: str) -> ModuleType:
+    return import_module(f"{__package__}.{_PACKAGES[group]}")
+
+
+def _kind_names(group: str) -> tuple[str, ...]:
+    return _package(group).KIND_NAMES if group in _PACKAGES else ()
 
 
 def _check_envelope(document: Mapping[str, Any]) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.paths import attribute_path
 
 # A computed_fields of one's own replaces the provider's default, so these are always repeated.
-_DEFAULTS = ("metadata.annotations", "metadata.labels")
+DEFAULTS = ("metadata.annotations", "metadata.labels")
 
 
 def computed_fields(prepared: Prepared, more: Iterable[str], *, adopted: bool) -> list[str]:
@@ -19,7 +19,7 @@ def computed_fields(prepared: Prepared, more: Iterable[str], *, adopted: bool) -
     if adopted:
         paths += prepared.traits.map_paths(prepared.manifest)
         paths += _shared_collections(prepared)
-    return list(dict.fromkeys([*_DEFAULTS, *(attribute_path(*path) for path in paths), *more]))
+    return list(dict.fromkeys([*DEFAULTS, *(attribute_path(*path) for path in paths), *more]))
 
 
 def _shared_collections(prepared: Prepared) -> Iterator[FieldPath]:

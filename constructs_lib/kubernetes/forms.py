@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from constructs_lib.errors import Finding, raise_errors
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes import secret
-from constructs_lib.kubernetes.computed import computed_fields
+from constructs_lib.kubernetes.computed import DEFAULTS, computed_fields
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
@@ -83,6 +83,8 @@ class Form:
             for name, keys in own_maps.items()
             for key in keys
         ]
+        if self.is_secret:
+            ignored += secret.ignored_arguments(self.prepared.manifest)
         return {**arguments, "lifecycle.ignore_changes": ignored or None}
 
     def _manifest_arguments(self, maps_with_ignored_keys: list[str]) -> JsonObject:
@@ -107,7 +109,7 @@ class Form:
         manager = {"name": self.field_manager, "force_conflicts": force or None}
         return {
             "manifest": {**manifest, "metadata": {**manifest["metadata"], **real_maps}},
-            "computed_fields": computed,
+            "computed_fields": computed if computed != list(DEFAULTS) or real_maps else None,
             "field_manager": manager if any(manager.values()) else None,
             "wait": wait and wait.block,
             "timeouts": self.timeouts and self.timeouts.block(),

@@ -209,6 +209,13 @@ class Manifest(AdoptableResource):
                 value = self._after_apply.interpolation_for_attribute(f"objects[0].{path}")
         return framework.Token.as_any(Expression(conversion.format(hcl(value))).template())
 
+    def _start_adopting(self) -> None:
+        """For a subclass that learns only later that the object exists."""
+        self.adopted = self._form.imported = True
+        self._import_id = self._form.import_id()
+        Guard.of(self).resources.setdefault(self, None)
+        self._write()
+
     def _move_to_new_version(self) -> None:
         self.override_logical_id(self._history.logical_id(self.cdktf_stack.get_logical_id(self)))
         Guard.of(self).resources.setdefault(self, None)

@@ -35,15 +35,15 @@ def is_token(value: object) -> bool:
         return ("TfToken[" in value and STRING_TOKEN.search(value) is not None) or (
             "e+298" in value and NUMBER_TOKEN_TEXT.search(value) is not None
         )
-    if isinstance(value, list | dict):
+    if isinstance(value, (dict, list)):
         if len(value) != 1:
             return False
         (only,) = value
         if isinstance(only, str):
             pattern = _LIST_TOKEN if isinstance(value, list) else _MAP_TOKEN
-            return pattern.fullmatch(only) is not None
+            return "TfToken[" in only and pattern.fullmatch(only) is not None
         return _has_marker(only, _NUMBER_LIST_MARKER)
-    if isinstance(value, int | float):
+    if value is None or isinstance(value, (int, float)):
         return _has_marker(value, _NUMBER_MARKER)
     # A token that jsii returns as `Any` has no methods, so only constructs can be told apart.
     return hasattr(value, "__jsii_ref__") and not hasattr(type(value), "node")

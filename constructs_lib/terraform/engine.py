@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from constructs import Construct, IConstruct, IValidation
-from jsii import implements
+from jsii import create, implements, invoke
 
 from constructs_lib.errors import ConfigError
 
@@ -47,7 +47,7 @@ def stack_of(construct: IConstruct) -> "framework.TerraformStack":
             if base.__name__ == "TerraformStack":
                 other = base.__module__.partition(".")[0]
                 raise ConfigError(
-                    f"{scope.node.path}: this stack is built on {other}, but constructs_lib is "
+                    f"stack {scope.node.path} is built on {other}, but constructs_lib is "
                     f"built on {ENGINE}, and the two cannot be mixed. Import only {other}, before "
                     f"constructs_lib, or set {_VARIABLE}={other}."
                 )
@@ -55,12 +55,30 @@ def stack_of(construct: IConstruct) -> "framework.TerraformStack":
     raise ConfigError(f"{where}: is not inside a stack. Pass a TerraformStack as the scope.")
 
 
+def create_block(block: Construct, scope: Construct, id: str, resource_type: str) -> None:
+    """Do the work of a resource's or data source's `__init__`.
+
+    The generated `__init__` and `add_override` check their arguments' types by reflection on each
+    call, which is a tenth of a large synth. This and `set_override` go to jsii as they do.
+    """
+    if not isinstance(id, str):
+        raise ConfigError(f"{scope.node.path}: an id is a string, not a {type(id).__name__}.")
+    create(type(block), block, [scope, id, {"terraformResourceType": resource_type}])
+
+
+def set_override(element: "framework.TerraformElement", path: str, value: object) -> None:
+    """Do the work of `add_override`."""
+    invoke(element, "addOverride", [path, value])
+
+
 __all__ = [
     "ENGINE",
     "Construct",
     "IConstruct",
     "IValidation",
+    "create_block",
     "framework",
     "implements",
+    "set_override",
     "stack_of",
 ]

@@ -55,7 +55,7 @@ def escape(value: Any) -> Any:
     """`value` in Terraform's JSON syntax, such that Terraform evaluates it to itself."""
     if isinstance(value, str):
         return _escape_text(value)
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         if is_token(value) and _is_live(value):
             return value
         return {_escape_key(key): escape(item) for key, item in value.items() if item is not None}

@@ -5,7 +5,13 @@ from typing import Any
 
 from constructs_lib.errors import Finding
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
-from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.engine import (
+    Construct,
+    IConstruct,
+    create_block,
+    framework,
+    set_override,
+)
 from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
 from constructs_lib.terraform.literals import Expression, escape
@@ -30,7 +36,7 @@ class Resource(framework.TerraformResource):
         with errors_at(scope, id):
             self.provider_key = _choose_provider(scope, resource_type, provider)
             depends_on = as_list(depends_on)
-        super().__init__(scope, id, terraform_resource_type=resource_type)
+        create_block(self, scope, id, resource_type)
         _finish(self, scope, arguments, depends_on)
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
@@ -59,7 +65,7 @@ class DataSource(framework.TerraformDataSource):
         with errors_at(scope, id):
             self.provider_key = _choose_provider(scope, resource_type, provider)
             depends_on = as_list(depends_on)
-        super().__init__(scope, id, terraform_resource_type=resource_type)
+        create_block(self, scope, id, resource_type)
         _finish(self, scope, arguments, depends_on)
 
 
@@ -155,7 +161,7 @@ def _finish(
 def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
     for name, value in arguments.items():
         if value is not None:
-            element.add_override(name, escape(value))
+            set_override(element, name, escape(value))
 
 
 class _ProviderUse(StackPart):

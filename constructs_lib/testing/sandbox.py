@@ -72,6 +72,9 @@ class Sandbox:
     def reset(self) -> None:
         """Delete every object and all Terraform state that was made since the start."""
         self.server.held_finalizers.clear()
+        for namespace, name in self.server.storage.services_created_after(self._pristine):
+            # Through the server, which keeps the allocated node ports in memory.
+            self.kubectl("delete", "service", name, "-n", namespace, "--ignore-not-found")
         self.server.storage.delete_created_after(self._pristine)
         self.terraform = Terraform(self._new_folder())
 

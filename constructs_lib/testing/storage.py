@@ -8,6 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 _EVERYTHING = {"key": base64.b64encode(b"/registry/").decode(), "range_end": "AA=="}
 _SERVERS_OWN = (b"/registry/leases/kube-system/apiserver-", b"/registry/masterleases/")
+_SERVICES = b"/registry/services/specs/"
 # The API server itself deletes a CRD's objects and then clears its finalizer.
 _CRDS = b"/registry/apiextensions.k8s.io/customresourcedefinitions/"
 
@@ -22,6 +23,11 @@ class Storage:
     def revision(self) -> int:
         """A number that grows with each write."""
         return int(self._call("range", key="AA==")["header"]["revision"])
+
+    def services_created_after(self, revision: int) -> list[list[str]]:
+        """The namespace and name of each Service that was made after `revision`."""
+        entries = self._entries(min_create_revision=revision + 1, keys_only=True)
+        return [key.decode().split("/")[-2:] for key, _ in entries if key.startswith(_SERVICES)]
 
     def delete_created_after(self, revision: int) -> None:
         """Delete every object that was made after `revision`."""

@@ -14,7 +14,8 @@ from platformdirs import user_cache_path
 PROVIDER_VERSIONS = ("2.38.0", "3.1.0")
 
 _PACKAGES = {
-    "node": ("nodejs=24.16.0",),
+    # The cdktf command ships its terminal module for no Node after 22.
+    "node": ("nodejs=22.22.3",),
     "terraform": ("terraform=1.15.5",),
     "tofu": ("opentofu=1.11.5",),
     "kubernetes": ("kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"),

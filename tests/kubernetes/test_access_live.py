@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from cdktf import TerraformOutput, TerraformStack, TerraformVariable
 
 from constructs_lib.kubernetes import Connection, Endpoint, KubernetesProvider, Manifest
@@ -18,6 +19,7 @@ class LookedUp:
         return Connection.from_kubeconfig_text(self.text)
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_every_access_reaches_its_own_cluster(sandbox, bare_sandbox, tmp_path):
     stack = TerraformStack(sandbox.app(), "test")
     server = sandbox.server

@@ -1,5 +1,6 @@
 """A controller writes an ignored annotation and label, on every form of resource."""
 
+import pytest
 from cdktf_cdktf_provider_kubernetes.cron_job_v1 import CronJobV1
 from cdktf_cdktf_provider_kubernetes.deployment_v1 import DeploymentV1
 
@@ -68,6 +69,7 @@ def assert_live(sandbox, image, sibling, value):
             assert metadata["labels"]["shard"] == value, (kind, name)
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_the_controllers_value_survives_edits_and_the_edits_arrive(sandbox):
     sandbox.deploy(build(sandbox, "app:1", "one"))
     for image, sibling, value in [("app:2", "one", "added"), ("app:2", "two", "rewritten")]:

@@ -31,11 +31,8 @@ def test_a_typed_kind_and_a_dict_give_the_same_readable_resource(stack):
     Manifest(stack, "plain", virtual_service(name="ratings"))
     expected = {**declared, "metadata": {"name": "reviews", "namespace": "default"}}
     resources = synth(stack).resources
-    assert resources["kubernetes_manifest.typed"] == {
-        "manifest": expected,
-        "computed_fields": DEFAULTS,
-    }
-    assert resources["kubernetes_manifest.plain"].keys() == {"manifest", "computed_fields"}
+    assert resources["kubernetes_manifest.typed"] == {"manifest": expected}
+    assert resources["kubernetes_manifest.plain"].keys() == {"manifest"}
     assert "namespace" not in declared["metadata"]
 
 
@@ -101,6 +98,7 @@ def test_a_value_that_would_change_on_the_way_is_refused_with_its_path(stack, sp
     ("declared", "options", "message"),
     [
         ("config.yaml", {}, "a typed kind or a dict, not a str"),
+        (virtual_service() | {"kind": "Virtualservice"}, {}, 'Did you mean "VirtualService"'),
         ({"kind": "ConfigMap"}, {}, "apiVersion: required"),
         (config_map() | {"metadata": {"generateName": "a-"}}, {}, "Set metadata.name"),
         ({"apiVersion": "v1", "kind": "List", "items": []}, {}, "Pass it to Bundle"),

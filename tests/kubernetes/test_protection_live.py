@@ -7,7 +7,7 @@ from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import CommandFailed
 from tests.kubernetes.objects import config_map, envoy_filter, namespace, route, virtual_service
 
-REFUSED = "Instance cannot be destroyed"
+REFUSED = "(?i)instance cannot be destroyed"
 
 
 def adopting(sandbox, id="settings", provider_id="k8s", **options):
@@ -17,6 +17,7 @@ def adopting(sandbox, id="settings", provider_id="k8s", **options):
     return stack, manifest
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_an_adopted_object_outlives_every_mistake_and_its_release(sandbox):
     sandbox.apply(config_map(data={"a": "1", "theirs": "kept"}))
     uid = sandbox.get("cm", "settings")["metadata"]["uid"]
@@ -78,6 +79,7 @@ def test_a_namespace_goes_only_after_protect_false_is_deployed(sandbox):
     assert not sandbox.exists("namespace", "shop")
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_adopted_lists_never_mix_their_elements(sandbox):
     api = route("api", match=[{"uri": {"prefix": "/api"}}], rewrite={"uri": "/"})
     beta = route("beta", match=[{"headers": {"x-beta": {"exact": "1"}}}], timeout="5s")
@@ -99,6 +101,7 @@ def test_adopted_lists_never_mix_their_elements(sandbox):
     deploy_and_check([api, beta], [small])
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_a_new_api_version_keeps_the_object(sandbox):
     def build(version, *previous):
         stack = sandbox.stack()

@@ -3,6 +3,7 @@
 import random
 from datetime import date
 
+import pytest
 from cdktf import Fn, TerraformOutput, TerraformVariable, Token
 
 from constructs_lib.kubernetes import Manifest
@@ -51,6 +52,7 @@ def test_arbitrary_text_mixed_with_tokens_is_exact(sandbox):
     assert sandbox.outputs(stack)["code"] == expected
 
 
+@pytest.mark.usefixtures("every_engine")
 def test_awkward_values_reach_the_cluster_intact(sandbox):
     sandbox.install_crds([widget_crd()])
     stack = sandbox.stack()

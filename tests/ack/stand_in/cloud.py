@@ -114,10 +114,19 @@ class Cloud:
                     "service_mesh_id": each["id"],
                     "service_mesh_name": each.get("service_mesh_name"),
                     "kube_config": each["kubeconfig"],
+                    "endpoints": [self._mesh_endpoints(each)],
                 }
                 for each in meshes
                 if each["id"] in (query["ids"] or [each["id"]])
             ]
+        }
+
+    def _mesh_endpoints(self, mesh):
+        public, private = self._connections().values()
+        has_address = (mesh.get("load_balancer") or [{}])[0].get("api_server_public_eip")
+        return {
+            "intranet_api_server_endpoint": private,
+            "public_api_server_endpoint": public if has_address else "",
         }
 
     def _cluster(self, id):

@@ -1,0 +1,1 @@
+"""Synth benchmarks: whole processes, side by side. Run them with `make bench`."""

@@ -1,0 +1,104 @@
+"""One app for each contender: `python -m bench.apps NAME OBJECTS STACKS OUTDIR`.
+
+Each imports only what it uses, inside its function, because imports are most of a small synth.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from cdktf import App, TerraformStack
+
+
+def virtual_service(index: int) -> dict[str, Any]:
+    """Two routes, with weights and retries."""
+    host = f"service-{index}"
+
+    def to(subset: str, weight: int) -> dict[str, Any]:
+        return {"destination": {"host": host, "subset": subset}, "weight": weight}
+
+    return {
+        "apiVersion": "networking.istio.io/v1",
+        "kind": "VirtualService",
+        "metadata": {"name": host, "namespace": "shop"},
+        "spec": {
+            "hosts": [host],
+            "http": [
+                {"match": [{"uri": {"prefix": "/beta"}}], "route": [to("v2", 100)]},
+                {
+                    "route": [to("v1", 90), to("v2", 10)],
+                    "retries": {"attempts": 3, "perTryTimeout": "2s"},
+                },
+            ],
+        },
+    }
+
+
+def bare(stack: TerraformStack, count: int) -> None:
+    from cdktf import TerraformProvider, TerraformResource
+
+    TerraformProvider(stack, "k8s", terraform_resource_type="kubernetes")
+    for index in range(count):
+        resource = TerraformResource(
+            stack, f"route-{index}", terraform_resource_type="kubernetes_manifest"
+        )
+        resource.add_override("manifest", virtual_service(index))
+
+
+def prebuilt(stack: TerraformStack, count: int) -> None:
+    from cdktf_cdktf_provider_kubernetes.manifest import Manifest
+    from cdktf_cdktf_provider_kubernetes.provider import KubernetesProvider
+
+    KubernetesProvider(stack, "k8s", config_path="~/.kube/config")
+    for index in range(count):
+        Manifest(stack, f"route-{index}", manifest=virtual_service(index))
+
+
+def cdk8s(stack: TerraformStack, count: int) -> None:
+    import cdk8s
+    from cdktf_cdk8s import CDK8sProvider
+
+    app = cdk8s.App()
+    chart = cdk8s.Chart(app, "chart")
+    for index in range(count):
+        declared = virtual_service(index)
+        cdk8s.ApiObject(
+            chart,
+            f"route-{index}",
+            api_version=declared["apiVersion"],
+            kind=declared["kind"],
+            metadata=declared["metadata"],
+        ).add_json_patch(cdk8s.JsonPatch.add("/spec", declared["spec"]))
+    CDK8sProvider(stack, "k8s", cdk8s_app=app, config_path="~/.kube/config")
+
+
+def library(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kinds.istio import VirtualService
+    from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider, Manifest
+
+    KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    for index in range(count):
+        declared = virtual_service(index)
+        typed = VirtualService(metadata=declared["metadata"], spec=declared["spec"])
+        Manifest(stack, f"route-{index}", typed)
+
+
+def bundle(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
+
+    KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    Bundle(stack, "istio", Path(os.environ["UPSTREAM_DIR"], "crds", "istio.yaml"))
+
+
+APPS: dict[str, Callable[[TerraformStack, int], None]] = {
+    each.__name__: each for each in (bare, prebuilt, cdk8s, library, bundle)
+}
+
+if __name__ == "__main__":
+    name, objects, stacks, outdir = sys.argv[1:]
+    app = App(outdir=outdir)
+    for number in range(int(stacks)):
+        APPS[name](TerraformStack(app, f"stack-{number}"), int(objects))
+    app.synth()
