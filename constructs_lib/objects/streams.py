@@ -66,6 +66,8 @@ def _yaml_documents(excerpt: Excerpt, state: FileState) -> Iterator[Document | F
 def _not_an_object(value: object) -> str:
     if isinstance(value, list):
         return "a document must be one object, not a list. Separate objects with --- lines."
+    if ":\xa0" in str(value):
+        return "a no-break space follows a colon, as in text from a web page. Use plain spaces."
     return "a document must be an object with apiVersion and kind, not plain text."
 
 

@@ -124,6 +124,28 @@ def test_what_the_server_would_refuse(text, expected):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("api_version", "kind", "expected"),
+    [
+        ("v1", "namespace", 'no such kind. Did you mean "Namespace"?'),
+        ("networking.k8s.io/v1", "Ingres", 'Did you mean "Ingress"?'),
+        ("v1", "Deployment", "belongs to the API group apps."),
+        ("apps/v1", "Service", "belongs to v1."),
+    ],
+)
+def test_a_misnamed_kind_is_not_taken_for_a_custom_one(api_version, kind, expected):
+    with pytest.raises(ConfigError) as raised:
+        prepare({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}})
+    assert expected in str(raised.value)
+
+
+@pytest.mark.parametrize("group", ["networking.k8s.io", "serving.example.com"])
+def test_other_kinds_pass_through(group):
+    kind = "Service" if "example" in group else "Novelty"
+    manifest = {"apiVersion": f"{group}/v1", "kind": kind, "metadata": {"name": "a"}, "x": []}
+    assert prepare(manifest).manifest == manifest
+
+
 def test_what_a_crd_cannot_carry_through_terraform_is_reported():
     prepared = one("""
 apiVersion: apiextensions.k8s.io/v1

@@ -81,6 +81,7 @@ def test_documents_behave_as_plain_data():
         ("a: 1\nb: \x1b[0m\n", "<text>:2: not valid YAML: it has the control character U+001B"),
         ("a: 1\nhosts: [*example]\n", "<text>:2: hosts[0]: the alias has no finished anchor"),
         ("a: 1\n---\nrelease ready\n", "<text>:3: a document must be an object"),
+        ("a:\xa01\n", "<text>:1: a no-break space follows a colon"),
         ("kind: List\nitems:\n- 1\n", "<text>:3: items[0]: must be an object"),
         ("a: 1\nname: {{ .Release.Name }}\n", "<text>:2: name: this looks like a template"),
         ("{{- if .Values.on }}\na: 1\n{{- end }}\n", "<text>:1: this looks like a template"),

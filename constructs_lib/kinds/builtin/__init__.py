@@ -3,7 +3,7 @@
 from functools import cache
 
 from constructs_lib.kinds.builtin import extensions, traits, workloads
-from constructs_lib.kinds.builtin.catalog import NAMESPACED
+from constructs_lib.kinds.builtin.catalog import NAMESPACED, why_not_a_kind
 from constructs_lib.objects import Traits
 from constructs_lib.objects.identity import group_of
 
@@ -52,6 +52,8 @@ def builtin_traits(api_version: str, kind: str) -> Traits | None:
     """The traits of a built-in kind, or None for any other."""
     group = group_of(api_version)
     if (namespaced := NAMESPACED.get((group, kind))) is None:
+        if problem := why_not_a_kind(group, kind):
+            return traits.MisnamedTraits(group=group, kind=kind, namespaced=None, problem=problem)
         return None
     return _SPECIAL.get(kind, traits.BuiltinTraits)(
         group=group, kind=kind, namespaced=namespaced, api_version=api_version

@@ -1,5 +1,9 @@
 """Which kinds are built in, and which of them live in a namespace."""
 
+from difflib import get_close_matches
+
+from constructs_lib.errors import did_you_mean
+
 # For each API group: its namespaced kinds, then its cluster-scoped ones. Kinds that Kubernetes
 # has removed are listed too, since older clusters serve them.
 _GROUPS = {
@@ -50,3 +54,14 @@ NAMESPACED: dict[tuple[str, str], bool] = {
     for kind in kinds.split()
 }
 """Whether each built-in group and kind has a namespace."""
+
+
+def why_not_a_kind(group: str, kind: str) -> str | None:
+    """What is wrong with a kind that a built-in group lacks. None if it may just be newer."""
+    known = " ".join(_GROUPS.get(group, ())).split()
+    # A CRD's group has a dot, and Kubernetes has long stopped adding kinds to those that do not.
+    if "." in group and not get_close_matches(kind.lower(), map(str.lower, known), cutoff=0.85):
+        return None
+    if (home := next((other for other, name in NAMESPACED if name == kind), None)) is not None:
+        return f"belongs to {f'the API group {home}' if home else 'v1'}. Correct the apiVersion."
+    return f"this API group has no such kind.{did_you_mean(kind, known)}" if known else None

@@ -82,6 +82,16 @@ def remove(manifest: JsonObject, *path: str | int) -> Any:
     return parent.pop(path[-1], None) if isinstance(parent, dict) else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class MisnamedTraits(Traits):
+    """A built-in kind that is misspelled, or in the wrong group."""
+
+    problem: str
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        return [Finding(("kind",), self.problem)]
+
+
 class LooseNameTraits(BuiltinTraits):
     """A kind whose names need only fit in a URL, such as `system:auth-delegator`."""
 
