@@ -6,7 +6,7 @@ WITH_NODE := node=$$("$(BIN)/python" -m constructs_lib.testing.tools node) && PA
 export CHECKPOINT_DISABLE := 1
 export DISABLE_VERSION_CHECK := true
 
-.PHONY: synth test lint demo bench generate
+.PHONY: synth test lint demo bench generate docs
 
 synth: node_modules/.installed
 	$(WITH_NODE) node_modules/.bin/cdktf synth
@@ -29,7 +29,9 @@ bench: .venv/.development
 generate: .venv/.development
 	$(if $(UPSTREAM_DIR),,$(error Set UPSTREAM_DIR to a folder whose crds/ holds upstream's CRDs))
 	$(WITH_NODE) python -m constructs_lib.codegen "$(UPSTREAM_DIR)/crds"
-	$(WITH_NODE) python -m tests.docs.api_reference
+
+docs: .venv/.development
+	$(WITH_NODE) python -m scripts.api_reference
 
 # What synth needs and no more. requirements.txt only pins the versions here.
 .venv/.synth: pyproject.toml requirements.txt

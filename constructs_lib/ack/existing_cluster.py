@@ -11,7 +11,7 @@ from constructs_lib.terraform.resources import DataSource, precondition
 
 
 class ExistingCluster(Construct):
-    """Any ACK cluster, for reading only. Use `by_id` or `by_name`.
+    """Any ACK cluster, for reading only. Use one of the `by_` constructors.
 
     Nothing is looked up until a value needs it. `provider` is the alicloud provider for the
     lookups; left out, the stack's default one.

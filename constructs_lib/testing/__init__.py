@@ -1,7 +1,4 @@
-"""Test a stack: as a snapshot, and live against a real API server.
-
-The names load on first use, because pytest imports this package in every run.
-"""
+"""Test a stack: as a snapshot, and live against a real API server."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -12,6 +9,7 @@ if TYPE_CHECKING:
     from constructs_lib.testing.synthesis import Synthesized, synth
     from constructs_lib.testing.terraform import Plan, Terraform
 else:
+    # Loaded on first use, because pytest imports this package in every run.
     _MODULES = {
         "CommandFailed": "commands",
         "Plan": "terraform",

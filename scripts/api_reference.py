@@ -1,0 +1,140 @@
+"""Write docs/api.md from the docstrings of each package's exported names."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+PAGE = Path(__file__).parents[1] / "docs" / "api.md"
+PACKAGES = ("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds", ".objects", ".testing")
+
+_INTRODUCTION = """# API reference
+
+Written by `make docs` from the docstrings. The names on this page, and the
+[typed kinds](kinds.md), are the public API; every other name may change.
+"""
+# Public to the library's own packages and to cdktf, but of no use in a stack.
+_PLUMBING = {"completion", "former_addresses", "own_blocks", "model_post_init"}
+_Function = ast.FunctionDef
+
+
+def render() -> str:
+    """The whole page."""
+    parts = [_INTRODUCTION]
+    seen: dict[int, str] = {}
+    for suffix in PACKAGES:
+        package = import_module(f"constructs_lib{suffix}")
+        parts.append(f"## {package.__name__}\n\n{_prose(inspect.getdoc(package))}\n")
+        for name in package.__all__:
+            exported = getattr(package, name)
+            if seen.setdefault(id(exported), name + suffix) == name + suffix:
+                parts += [f"### {name}\n", *_describe(exported)]
+    return "\n".join(parts)
+
+
+def _describe(exported: Any) -> Iterator[str]:
+    definition = _definition(exported)
+    if isinstance(definition, _Function):
+        yield f"```text\n{_signature(definition, definition.name)}\n```\n"
+        yield _prose(ast.get_docstring(definition)) + "\n"
+        return
+    bases = [b for b in inspect.getmro(exported) if b.__module__.startswith("constructs_lib")]
+    bodies = [node for base in bases for node in _definition(base).body]
+    functions = {node.name: node for node in reversed(bodies) if isinstance(node, _Function)}
+    fields = {
+        ast.unparse(node.target): node
+        for node in reversed(bodies)
+        if isinstance(node, ast.AnnAssign) and "ClassVar" not in ast.unparse(node.annotation)
+    }
+    named_constructors = "Use one of the" in (exported.__doc__ or "")
+    if "__init__" in functions and not named_constructors:
+        yield f"```text\n{_signature(functions['__init__'], exported.__name__)}\n```\n"
+    elif fields and not named_constructors:
+        lines = [_field(node) for name, node in reversed(fields.items()) if name[0] != "_"]
+        yield "```text\n" + "\n".join(lines) + "\n```\n"
+    yield _prose(ast.get_docstring(definition)) + "\n"
+    for base in bases[1:]:
+        if "Attributes:" in (text := ast.get_docstring(_definition(base)) or ""):
+            yield _prose(text[text.index("Attributes:") :]) + "\n"
+    is_model = any(base.__name__ == "Model" for base in bases) and exported.__name__ != "Kind"
+    members = [
+        f"- `{_member(node)}`: {_one_line(ast.get_docstring(node))}"
+        for name, node in sorted(functions.items())
+        if name[0] != "_" and name not in _PLUMBING and ast.get_docstring(node) and not is_model
+    ]
+    if members:
+        yield "\n".join(members) + "\n"
+
+
+def _definition(exported: Any) -> Any:
+    return ast.parse(textwrap.dedent(inspect.getsource(exported))).body[0]
+
+
+def _signature(function: _Function, name: str) -> str:
+    returns = ast.unparse(function.returns) if function.returns else "None"
+    tail = "" if returns == "None" else f" -> {returns}"
+    parameters = _parameters(function)
+    text = f"{name}({', '.join(parameters)}){tail}"
+    if len(text) > 100:
+        text = f"{name}(\n" + "".join(f"    {each},\n" for each in parameters) + f"){tail}"
+    return text.replace("framework.", "")
+
+
+def _parameters(function: _Function) -> list[str]:
+    arguments = function.args
+    defaults = [*[None] * (len(arguments.args) - len(arguments.defaults)), *arguments.defaults]
+
+    def spell(pairs: Any) -> list[str]:
+        return [
+            ast.unparse(argument) + (f" = {ast.unparse(default)}" if default else "")
+            for argument, default in pairs
+            if argument.arg not in ("self", "cls")
+        ]
+
+    parameters = spell(zip(arguments.args, defaults, strict=True))
+    if arguments.vararg or arguments.kwonlyargs:
+        parameters.append(f"*{ast.unparse(arguments.vararg) if arguments.vararg else ''}")
+    parameters += spell(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
+    return parameters + ([f"**{ast.unparse(arguments.kwarg)}"] if arguments.kwarg else [])
+
+
+def _member(function: _Function) -> str:
+    if any("property" in ast.unparse(each) for each in function.decorator_list):
+        return function.name
+    text = " ".join(_signature(function, function.name).split())
+    return text.replace("( ", "(").replace(", )", ")")
+
+
+def _field(node: ast.AnnAssign) -> str:
+    annotation = node.annotation
+    if isinstance(annotation, ast.Subscript) and ast.unparse(annotation.value) == "Annotated":
+        assert isinstance(annotation.slice, ast.Tuple)
+        annotation = annotation.slice.elts[0]
+    default = f" = {ast.unparse(node.value)}" if node.value else ""
+    return f"{ast.unparse(node.target)}: {ast.unparse(annotation)}{default}"
+
+
+def _prose(docstring: str | None) -> str:
+    """Markdown, with each `Args:` and `Attributes:` section as a table."""
+
+    def table(section: re.Match[str]) -> str:
+        rows = re.findall(r"^ {4}(\w+): (.*(?:\n {8}.*)*)", section[2], re.MULTILINE)
+        title = "Argument" if section[1] == "Args" else "Attribute"
+        cells = (f"| `{name}` | {_one_line(text)} |" for name, text in rows)
+        return "\n".join([f"| {title} | Meaning |", "|---|---|", *cells])
+
+    sections = r"^(Args|Attributes):((?:\n {4}.*)+)"
+    return re.sub(sections, table, docstring or "", flags=re.MULTILINE)
+
+
+def _one_line(text: str | None) -> str:
+    entries = re.sub(r"\n {4}(\w+):", r" `\1`:", (text or "").replace("Args:", ""))
+    return " ".join(entries.split())
+
+
+if __name__ == "__main__":
+    PAGE.write_text(render(), "utf-8")
