@@ -7,6 +7,7 @@ from typing import Any
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.registry import typed
 from constructs_lib.objects import Identity, Kind, Traits, locate
+from constructs_lib.objects.kind import Verdict, judge, standing_verdict
 from constructs_lib.objects.values import JsonObject, exact_json, oversized_floats
 
 
@@ -44,19 +45,13 @@ def prepare(
         namespace: For a namespaced object that names none. Left out, `default`.
         namespaced: The scope of a kind that the library does not know.
     """
-    # A model can be changed after it was built, so it is checked again.
-    parsed = (
-        source.from_wire(source.to_input())
-        if isinstance(source, Kind) and hasattr(source, "traits")
-        else typed(source.to_input() if isinstance(source, Kind) else source)
-    )
+    parsed, (declared, findings) = _judged(source)
     traits = parsed.kind_traits()
     if traits.namespaced is None and namespaced is not None:
         traits = replace(traits, namespaced=namespaced)
-    declared = parsed.to_manifest()
     subject = str(Identity.of(declared))
     try:
-        warnings = raise_errors(parsed.findings())
+        warnings = raise_errors(findings)
         manifest = exact_json(declared)
         for name in ("finalizers", "ownerReferences"):
             if manifest["metadata"].get(name) == []:
@@ -68,6 +63,18 @@ def prepare(
     except ConfigError as error:
         raise error.about(subject) from None
     return Prepared(manifest, traits, tuple(w.about(subject) for w in warnings), parsed)
+
+
+def _judged(source: Kind | Mapping[str, Any]) -> tuple[Kind, Verdict]:
+    if not isinstance(source, Kind):
+        parsed = typed(source)
+    elif not hasattr(source, "traits"):
+        parsed = typed(source.to_input())
+    elif verdict := standing_verdict(source):
+        return source, verdict
+    else:
+        parsed = source.from_wire(source.to_input())
+    return parsed, judge(parsed)
 
 
 def _apply_scope(metadata: JsonObject, traits: Traits, default: str | None) -> Iterator[Finding]:

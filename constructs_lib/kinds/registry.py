@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ConfigDict
 
 from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
+from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.kind import defined_kind
@@ -30,9 +31,6 @@ class Untyped(Kind):
     model_config = ConfigDict(extra="allow")
 
     def kind_traits(self) -> Traits:
-        # Imported here so that an app of typed kinds does not pay for it.
-        from constructs_lib.kinds.builtin import builtin_traits
-
         return builtin_traits(self.api_version, self.kind) or Traits(
             group=group_of(self.api_version), kind=self.kind, namespaced=None
         )

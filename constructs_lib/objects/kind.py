@@ -1,7 +1,7 @@
 """A whole Kubernetes object as a typed model."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, cast
 
 from pydantic import Field, ValidationError
 
@@ -9,7 +9,7 @@ from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.messages import explain
 from constructs_lib.objects.metadata import ObjectMeta, check_metadata, without_server_fields
-from constructs_lib.objects.model import Model
+from constructs_lib.objects.model import Model, may_keep_unknown_fields
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import JsonObject
 
@@ -19,6 +19,9 @@ _KINDS: dict[tuple[str, str], dict[str, type["Kind"]]] = {}
 
 class Kind(Model):
     """A typed object. Defining a subclass with `traits` makes it the type of its group and kind."""
+
+    # A slot, because pydantic compares and copies its private attributes.
+    __slots__ = ("_verdict",)
 
     traits: ClassVar[Traits]
 
@@ -30,7 +33,9 @@ class Kind(Model):
 
         def __init__(self, /, **fields: Any) -> None:
             super().__init__(**fields)
-            raise_errors(self.findings())
+            verdict = judge(self)
+            raise_errors(verdict.findings)
+            object.__setattr__(self, "_verdict", verdict)
 
         __init__.__pydantic_base_init__ = True
 
@@ -78,22 +83,40 @@ class Kind(Model):
 
     def findings(self) -> list[Finding]:
         """Every error and warning that the kind's rules have about this object."""
-        manifest = self.to_manifest()
-        traits = self.kind_traits()
-        found = [
-            *traits.check_name(self.metadata.name),
-            *check_metadata(manifest["metadata"]),
-            *self._unknown_fields(),
-            *traits.check(manifest),
-        ]
-        return [finding.about(str(Identity.of(manifest))) for finding in found]
+        return judge(self).findings
 
     def _unknown_fields(self) -> Iterator[Finding]:
-        for path, model in self.walk():
+        for path, model in self.walk() if may_keep_unknown_fields(type(self)) else ():
             for name in model.__pydantic_extra__ or ():
                 known = [field.alias or key for key, field in type(model).model_fields.items()]
                 message = f"unknown field, sent as it is.{did_you_mean(name, known)}"
                 yield Finding.warning((*path, name), message, "unknown-field")
+
+
+class Verdict(NamedTuple):
+    """An object in wire form, and what its kind's rules found in it."""
+
+    manifest: JsonObject
+    findings: list[Finding]
+
+
+def judge(source: Kind) -> Verdict:
+    """Run the rules of an object's kind."""
+    manifest = source.to_manifest()
+    traits = source.kind_traits()
+    found = [
+        *traits.check_name(source.metadata.name),
+        *check_metadata(manifest["metadata"]),
+        *source._unknown_fields(),
+        *traits.check(manifest),
+    ]
+    return Verdict(manifest, [each.about(str(Identity.of(manifest))) for each in found])
+
+
+def standing_verdict(source: Kind) -> Verdict | None:
+    """The verdict from when `source` was built, unless it has been changed since."""
+    verdict: Verdict | None = getattr(source, "_verdict", None)
+    return verdict if verdict and verdict.manifest == source.to_manifest() else None
 
 
 def _is_the_librarys(kind: type[Kind]) -> bool:

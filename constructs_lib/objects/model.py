@@ -1,7 +1,8 @@
 """The base of every typed object and of every part of one."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema
@@ -10,8 +11,9 @@ from constructs_lib.errors import FieldPath, raise_errors
 from constructs_lib.objects.constraints import Constraint
 from constructs_lib.objects.messages import explain
 from constructs_lib.objects.strictness import innermost, strict_with_tokens
-from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
+
+_SCALARS = frozenset({str, int, float, bool})
 
 
 class Model(BaseModel):
@@ -78,12 +80,10 @@ class Model(BaseModel):
         except ValidationError as error:
             raise explain(cls, error) from None
 
-    def wire_items(self) -> Iterator[tuple[str, Any]]:
+    def wire_items(self) -> list[tuple[str, Any]]:
         """The declared fields that have a value, by wire name, without `extra_fields`."""
-        fields = type(self).__pydantic_fields__
-        for name, value in self.__dict__.items():
-            if value is not None and name != "extra_fields":
-                yield fields[name].alias or name, value
+        names = _wire_names(type(self))
+        return [(names[n], v) for n, v in self.__dict__.items() if v is not None and n in names]
 
     def to_wire(self) -> JsonObject:
         """This object as the API server spells it."""
@@ -115,8 +115,31 @@ def _models_in(value: Any, at: FieldPath) -> Iterator[tuple[FieldPath, Model]]:
         yield from value.walk(at)
 
 
+@cache
+def may_keep_unknown_fields(annotation: Any) -> bool:
+    """Whether a partial model can occur in a value of this type."""
+    if not (isinstance(annotation, type) and issubclass(annotation, Model)):
+        return any(map(may_keep_unknown_fields, filter(_is_a_type, get_args(annotation))))
+    inner: list[Any] = [field.annotation for field in annotation.model_fields.values()]
+    is_partial = annotation.model_config.get("extra") == "allow"
+    return is_partial or any(map(may_keep_unknown_fields, inner))
+
+
+def _is_a_type(argument: Any) -> bool:
+    return isinstance(argument, type) or get_origin(argument) is not None
+
+
+@cache
+def _wire_names(model: type[Model]) -> dict[str, str]:
+    fields = model.model_fields
+    return {name: field.alias or name for name, field in fields.items() if name != "extra_fields"}
+
+
 def _dump_model(model: Model, merge_extra: bool) -> JsonObject:
-    wire = {name: _dump(value, merge_extra) for name, value in model.wire_items()}
+    wire = {
+        name: value if type(value) in _SCALARS else _dump(value, merge_extra)
+        for name, value in model.wire_items()
+    }
     if model.__pydantic_extra__:
         wire.update(_dump(model.__pydantic_extra__, merge_extra))
     if passed_through := model.__dict__.get("extra_fields"):
@@ -126,9 +149,10 @@ def _dump_model(model: Model, merge_extra: bool) -> JsonObject:
 
 
 def _dump(value: Any, merge_extra: bool) -> Any:
-    if isinstance(value, str | int | float) or is_token(value):
+    """Tokens need no case of their own: a copy of a list or map token is the same token."""
+    if type(value) in _SCALARS:
         return value
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_dump(item, merge_extra) for item in value]
     if isinstance(value, dict):
         return {key: _dump(item, merge_extra) for key, item in value.items()}

@@ -2,13 +2,13 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from enum import Enum
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
-from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.tokens import is_token
 
 JsonObject: TypeAlias = dict[str, Any]
 
@@ -42,18 +42,22 @@ def select(value: Any, pattern: str, at: FieldPath = ()) -> Iterator[tuple[Field
 
     `*` stands for each element of a list or each value of a map: `spec.http.*.route.*.weight`.
     """
-    if value is None or is_token(value):
-        return
-    if not pattern:
-        yield at, value
-        return
-    step, _, rest = pattern.partition(".")
-    if step != "*":
-        if isinstance(value, dict) and step in value:
-            yield from select(value[step], rest, (*at, step))
-    elif isinstance(value, list | dict):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
-            yield from select(item, rest, (*at, key))
+    found = [(at, value)]
+    for step in pattern.split(".") if pattern else ():
+        # A token that is a map has no such key, so only `*` has to look out for tokens.
+        if step != "*":
+            found = [((*p, step), v[step]) for p, v in found if isinstance(v, dict) and step in v]
+        else:
+            found = [((*p, key), item) for p, v in found for key, item in _children(v)]
+        if not found:
+            return iter(())
+    return ((path, item) for path, item in found if item is not None and not is_token(item))
+
+
+def _children(value: Any) -> Iterable[tuple[str | int, Any]]:
+    if not isinstance(value, (list, dict)) or is_token(value):
+        return ()
+    return enumerate(value) if isinstance(value, list) else value.items()
 
 
 def exact_json(value: Any) -> Any:
@@ -70,14 +74,16 @@ def exact_json(value: Any) -> Any:
 def oversized_floats(value: Any, at: FieldPath = ()) -> Iterator[Finding]:
     """The provider takes a whole float for an integer, and crashes on one beyond 64 bits."""
     if isinstance(value, list | dict):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+        for key, item in _children(value):
             if not isinstance(item, str | int):
                 yield from oversized_floats(item, (*at, key))
-    elif isinstance(value, float) and abs(value) >= 2**63 and not contains_token([value]):
+    elif isinstance(value, float) and abs(value) >= 2**63 and not is_token(value):
         yield Finding(at, _value_problem(int(value)))
 
 
 def _copy(value: Any, path: FieldPath, problems: list[Finding]) -> Any:
+    if type(value) is str and value.isascii():
+        return value
     if isinstance(value, Enum):
         value = value.value
     if isinstance(value, str):

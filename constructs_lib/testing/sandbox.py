@@ -112,7 +112,11 @@ class Sandbox:
 
     def kubectl(self, *arguments: str, input: str = "") -> str:
         """Run kubectl against the sandbox and return its output. Raises `CommandFailed`."""
-        command = [str(program("kubernetes", "kubectl")), f"--kubeconfig={self.kubeconfig}", *arguments]
+        command = [
+            str(program("kubernetes", "kubectl")),
+            f"--kubeconfig={self.kubeconfig}",
+            *arguments,
+        ]
         return run(command, environment=sealed_environment(self._folder), input=input)
 
     def apply(self, *objects: _Object, manager: str = "kubectl") -> None:

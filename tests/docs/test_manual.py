@@ -8,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from constructs_lib.testing.commands import run
 from scripts import api_reference
+from tests.kubernetes.objects import deployment, virtual_service
+from tests.reference.demo import cdktf_environment
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,6 +45,21 @@ def test_the_python_examples_run(page, tmp_path):
     command = [sys.executable, *runner, "test_page.py"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+def test_the_shell_examples_run(page, sandbox):
+    """The sandbox is the user's cluster, and a page's program and JSON are the project's files."""
+    home = sandbox.terraform.folder
+    folder = shutil.copytree(ROOT / "examples", home / "project")
+    (home / ".kube").mkdir()
+    shutil.copy(sandbox.kubeconfig, home / ".kube/config")
+    (folder / "main.py").write_text("\n".join(blocks(page, "python")))
+    (folder / "cdktf.json").write_text("".join(blocks(page, "json")))
+    sandbox.apply(virtual_service(), deployment())
+    environment = cdktf_environment(sandbox) | {"KUBECONFIG": str(sandbox.kubeconfig)}
+    output = run(["sh", "-ec", "".join(blocks(page, "sh"))], environment=environment, folder=folder)
+    assert "cdktf diff" not in page.read_text() or "No changes" in output
 
 
 def anchors(page):

@@ -22,6 +22,22 @@ ROOT = Path(__file__).parents[2]
 KINDS = "virtualservices,destinationrules,asmmeshconfigs,deployments,clusters"
 
 
+def cdktf_environment(sandbox):
+    """For running the cdktf command offline and without questions."""
+    environment = sandbox.terraform.environment()
+    tools = [Path(sys.executable).parent, ROOT / "node_modules/.bin", program("node").parent]
+    return environment | {
+        "PATH": os.pathsep.join([*map(str, tools), environment["PATH"]]),
+        "CI": "1",
+        "FORCE_COLOR": "0",
+        "DISABLE_VERSION_CHECK": "true",
+        "CDKTF_AUTO_APPROVE": "true",
+        # Without this the command contacts the public registry.
+        "CDKTF_SKIP_PROVIDER_LOCK": "true",
+        "JSII_RUNTIME_PACKAGE_CACHE_ROOT": str(user_cache_path("constructs-lib") / "jsii"),
+    }
+
+
 class Demo:
     def __init__(self, sandbox):
         self.sandbox = sandbox
@@ -51,19 +67,10 @@ class Demo:
             **context,
         }
         (self.folder / "cdktf.json").write_text(json.dumps(project))
-        environment = self.sandbox.terraform.environment()
-        environment |= {
-            "PATH": os.pathsep.join([str(program("node").parent), environment["PATH"]]),
-            "CI": "1",
-            "FORCE_COLOR": "0",
-            "DISABLE_VERSION_CHECK": "true",
-            "JSII_RUNTIME_PACKAGE_CACHE_ROOT": str(user_cache_path("constructs-lib") / "jsii"),
-        }
-        # Without --skip-provider-lock the command contacts the public registry.
-        options = ["--auto-approve", "--skip-provider-lock", "--no-color", "--parallelism=2"]
-        cli = ROOT / "node_modules/.bin/cdktf"
         return run(
-            [cli, command, "*", *options, *arguments], environment=environment, folder=self.folder
+            ["cdktf", command, "*", "--no-color", "--parallelism=2", *arguments],
+            environment=cdktf_environment(self.sandbox),
+            folder=self.folder,
         )
 
     def second_plans(self):
