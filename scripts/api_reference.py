@@ -10,15 +10,22 @@ from pathlib import Path
 from typing import Any
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
-PACKAGES = ("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds", ".objects", ".testing")
+PACKAGES = (
+    *("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds"),
+    *(".kinds.istio.analysis", ".kinds.eksa.updates", ".objects", ".testing"),
+)
 
 _INTRODUCTION = """# API reference
 
-Written by `make docs` from the docstrings. The names on this page, and the
-[typed kinds](kinds.md), are the public API; every other name may change.
+Written by `make docs` from the docstrings. The public API is the names on this page, the
+[typed kinds](kinds.md), and what `import-crd`'s packages import. Every other name may change.
 """
 # Public to the library's own packages and to cdktf, but of no use in a stack.
-_PLUMBING = {"completion", "former_addresses", "own_blocks", "model_post_init"}
+_PLUMBING = frozenset(
+    {"completion", "former_addresses", "own_blocks", "set_arguments", "report", "ignore", "traits"}
+    | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
+    | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
+)
 _Function = ast.FunctionDef
 
 

@@ -60,7 +60,7 @@ class CreatedCluster(AdoptableResource):
             resource_type,
             {**arguments, "timeouts": timeouts and timeouts.block()},
             import_id=adopt,
-            protect=True if protect is None and adopt else protect,
+            protect=protect,
             provider=provider,
             depends_on=depends_on,
         )

@@ -77,7 +77,7 @@ class ManagedEdgeCluster(CreatedCluster):
             depends_on=depends_on,
         )
         self.node_pools: dict[str, AdoptableResource] = {
-            pool["name"]: self._add_pool({**for_pools, **pool}, protect is not False, timeouts)
+            pool["name"]: self._add_pool({**for_pools, **pool}, protect, timeouts)
             for pool in pools.values()
         }
 
@@ -92,7 +92,7 @@ class ManagedEdgeCluster(CreatedCluster):
         return [self, *self.node_pools.values()]
 
     def _add_pool(
-        self, pool: JsonObject, protect_adopted: bool, timeouts: Timeouts | None
+        self, pool: JsonObject, protect: bool | None, timeouts: Timeouts | None
     ) -> AdoptableResource:
         adopted = pool.get("adopt")
         resource = AdoptableResource(
@@ -104,7 +104,7 @@ class ManagedEdgeCluster(CreatedCluster):
                 "timeouts": timeouts and timeouts.block(),
             },
             import_id=adopted and f"{self._import_id}:{adopted}",
-            protect=protect_adopted if adopted else None,
+            protect=protect if adopted else None,
             provider=self._alicloud,
         )
         pool["instance_types"] = self._instance_types(resource, pool)

@@ -156,7 +156,7 @@ class ServiceMesh(AdoptableResource):
             "alicloud_service_mesh_service_mesh",
             arguments,
             import_id=adopt,
-            protect=True if protect is None and adopt else protect,
+            protect=protect,
             provider=provider,
             depends_on=depends_on,
         )

@@ -6,7 +6,8 @@ from dataclasses import replace
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.collection import Collection, duplicates
 from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.objects import Document, Identity, locate
+from constructs_lib.objects import Document, Identity
+from constructs_lib.objects.documents import locate
 from constructs_lib.objects.metadata import is_dns_label
 
 _EKSA = "anywhere.eks.amazonaws.com"
@@ -77,5 +78,11 @@ def _cluster_findings(documents: Sequence[Document], collection: Collection) -> 
         return
     from constructs_lib.kinds.eksa.config import check_config
 
-    for index, finding in check_config(config):
+    def placed(document: Document) -> Document:
+        metadata, namespace = document.get("metadata"), collection.identity(document).namespace
+        if not isinstance(metadata, dict) or metadata.get("namespace") or not namespace:
+            return document
+        return document.with_fields({**document, "metadata": {**metadata, "namespace": namespace}})
+
+    for index, finding in check_config([placed(document) for document in config]):
         yield locate(finding.about(str(collection.identity(config[index]))), config[index])

@@ -14,11 +14,10 @@ from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import API_VERSION, WORKER_GROUPS, is_paused
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
-from constructs_lib.kinds.eksa.stored.defaults import copied
 from constructs_lib.kubernetes.forms import lookup_arguments
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
@@ -62,13 +61,13 @@ class BaseCluster(Construct):
     ) -> None:
         self._config, self._manager, self._adopted = config, manager, adopt
         self._provider = provider
-        drop, create = _names(drop_worker_groups), _names(create)
+        drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
             Ledger.of(scope)
             require_token("license_token", license_token)
             if license_token and isinstance(config.spec.value, dict):
                 config.spec.value["licenseToken"] = license_token
-            self._elsewhere, problems = self._objects_elsewhere(_names(external))
+            self._elsewhere, problems = self._objects_elsewhere(listed(external))
             problems += [*findings, *self._clashes(), *self._check_options(wait, drop, create)]
             prepared, warnings = config.check(
                 adopted=adopt, elsewhere=self._elsewhere, more=problems
@@ -294,7 +293,3 @@ class _ManagedClusters(StackPart):
                     if index >= len(theirs):
                         manifest = own[index - len(theirs)]
                         report(manifest, [finding.about(str(manifest.identity))])
-
-
-def _names(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

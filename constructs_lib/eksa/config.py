@@ -11,14 +11,14 @@ from constructs_lib.kinds.eksa.config import ConfigObjects, create_only_rules, m
 from constructs_lib.kinds.eksa.facts import GROUP
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView, identity_of, is_cluster
-from constructs_lib.kinds.eksa.stored.defaults import copied, fill_cluster_health_checks
+from constructs_lib.kinds.eksa.stored.defaults import fill_cluster_health_checks
 from constructs_lib.kinds.eksa.stored.metadata import drop_controller_metadata, is_live_copy
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kinds.registry import typed
 from constructs_lib.objects import Identity, Kind
 from constructs_lib.objects.documents import locate
 from constructs_lib.objects.sources import Source, read
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied
 
 ConfigItem: TypeAlias = Source | Kind | Mapping[str, Any]
 ConfigSource: TypeAlias = ConfigItem | Iterable[ConfigItem]
@@ -131,10 +131,10 @@ def _items(source: ConfigSource) -> Iterator[Kind | Mapping[str, Any]]:
 def _entry(item: Kind | Mapping[str, Any], namespace: str | None) -> Entry:
     document = item.to_input() if isinstance(item, Kind) else item
     try:
-        declared = copied(typed(document).to_input())
+        declared = copied(typed(document).to_input(), keep_nulls=False)
     except ConfigError:
         # The error comes again, together with all the others, when the config is checked.
-        declared = copied(document)
+        declared = copied(document, keep_nulls=False)
     live_copy = is_live_copy(document)
     drop_controller_metadata(declared, live_copy=live_copy)
     metadata = Node(declared)["metadata"]

@@ -6,7 +6,8 @@ from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.registry import typed
-from constructs_lib.objects import Identity, Kind, Traits, locate
+from constructs_lib.objects import Identity, Kind, Traits
+from constructs_lib.objects.documents import locate
 from constructs_lib.objects.kind import Verdict, judge, standing_verdict
 from constructs_lib.objects.values import JsonObject, exact_json, oversized_floats
 

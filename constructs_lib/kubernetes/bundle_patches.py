@@ -5,9 +5,8 @@ from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects import Document
-from constructs_lib.objects.documents import copied
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied
 
 Patch: TypeAlias = Mapping[str, Any] | Callable[[JsonObject], Mapping[str, Any] | None]
 """Fields to merge into an object, or a function that edits its dict or returns another.

@@ -17,7 +17,7 @@ from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.metadata import written_by_server
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, dig, listed
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies, address_of
 from constructs_lib.terraform.engine import Construct, framework
@@ -95,9 +95,7 @@ class Manifest(AdoptableResource):
                 imported=adopt or bool(history),
                 force_conflicts=force_conflicts,
                 field_manager=field_manager,
-                computed_fields=(
-                    [computed_fields] if isinstance(computed_fields, str) else list(computed_fields)
-                ),
+                computed_fields=listed(computed_fields),
                 wait=wait,
                 timeouts=timeouts,
             )
@@ -110,7 +108,7 @@ class Manifest(AdoptableResource):
             form.resource_type,
             {},
             import_id=form.import_id() if adopt else None,
-            protect=True if protect is None and (adopt or prepared.traits.protected) else protect,
+            protect=True if protect is None and prepared.traits.protected else protect,
             provider=provider,
             depends_on=depends_on,
         )

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects.metadata import is_label_key
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.values import dig, listed
 
 MetadataMap: TypeAlias = Literal["annotations", "labels"]
 
@@ -16,16 +16,16 @@ IgnoredKeys: TypeAlias = dict[FieldPath, list[str]]
 
 def checked_keys(field: MetadataMap, keys: str | Iterable[str]) -> list[str]:
     """One key or several, as a list. Patterns and paths are refused."""
-    listed = [keys] if isinstance(keys, str) else list(keys)
+    names = listed(keys)
     raise_errors(
         Finding(
             (f"ignore_{field}",),
             f'{key!r} is not a key. Give one whole, literal key, such as "example.com/owner".',
         )
-        for key in listed
+        for key in names
         if not isinstance(key, str) or not is_label_key(key.lower())
     )
-    return listed
+    return names
 
 
 def with_keys(
@@ -36,12 +36,12 @@ def with_keys(
     pod_template: bool = True,
 ) -> IgnoredKeys:
     """`ignored` and these keys too."""
-    if not (listed := checked_keys(field, keys)):
+    if not (names := checked_keys(field, keys)):
         return ignored
     maps: list[FieldPath] = [("metadata", field)]
     if pod_template and (template := prepared.traits.pod_template_path(prepared.manifest)):
         maps.append((*template, "metadata", field))
-    more = {path: list(dict.fromkeys([*ignored.get(path, ()), *listed])) for path in maps}
+    more = {path: list(dict.fromkeys([*ignored.get(path, ()), *names])) for path in maps}
     raise_errors(declared_but_ignored(prepared, more))
     return ignored | more
 

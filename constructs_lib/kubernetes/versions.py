@@ -9,13 +9,14 @@ from itertools import pairwise
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.identity import group_of
+from constructs_lib.objects.values import listed
 
 
 class VersionHistory:
     """The apiVersions that one construct has been deployed with. False when there is only one."""
 
     def __init__(self, current: str, previous: str | Sequence[str]) -> None:
-        versions = [*([previous] if isinstance(previous, str) else previous), current]
+        versions = [*listed(previous), current]
         for earlier, later in pairwise(versions):
             if earlier == later or group_of(earlier) != group_of(current):
                 message = (

@@ -1,6 +1,6 @@
 """Kubernetes objects as data. Plain Python: nothing here starts Node."""
 
-from constructs_lib.objects.documents import Document, locate
+from constructs_lib.objects.documents import Document
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.kind import Kind
 from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
@@ -14,6 +14,5 @@ __all__ = [
     "ObjectMeta",
     "OwnerReference",
     "Traits",
-    "locate",
     "read",
 ]

@@ -73,13 +73,6 @@ class Document(dict[str, Any]):
         return Document(self["items"][index], self._excerpt, self._offset, at)
 
 
-def copied(value: Any) -> Any:
-    """A copy of the lists and maps in `value`. `deepcopy` would also copy a token's object."""
-    if isinstance(value, Mapping):
-        return {key: copied(item) for key, item in value.items()}
-    return [copied(item) for item in value] if isinstance(value, list) else value
-
-
 def locate(finding: Finding, source: object) -> Finding:
     """`finding` with the `file:line` of its field as its origin, if `source` is a `Document`."""
     return finding.within(source.origin(finding.path)) if isinstance(source, Document) else finding

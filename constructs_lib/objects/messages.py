@@ -45,6 +45,12 @@ def explain(model: type[BaseModel], error: ValidationError) -> ConfigError:
     return ConfigError(*(f for details in error.errors() for f in _findings(model, details)))
 
 
+def type_in_words(value: object) -> str:
+    """What a value is, such as `a map`, without repeating it."""
+    fallback = f"a {type(value).__name__}"
+    return next((name for each, name in _TYPE_NAMES if isinstance(value, each)), fallback)
+
+
 def _findings(model: type[BaseModel], details: ErrorDetails) -> Iterator[Finding]:
     path, owner = _follow(model, details["loc"])
     context = details.get("ctx", {})
@@ -55,10 +61,9 @@ def _findings(model: type[BaseModel], details: ErrorDetails) -> Iterator[Finding
         yield Finding(path, _unknown_field(str(details["loc"][-1]), owner))
     elif template := _TEMPLATES.get(details["type"]):
         value = details["input"]
-        given = next((name for t, name in _TYPE_NAMES if isinstance(value, t)), None)
         context = {key: _plain(limit) for key, limit in context.items()}
         message = template.format(
-            given=given or f"a {type(value).__name__}",
+            given=type_in_words(value),
             quote=" Quote it." if isinstance(value, int | float) else "",
             unquote=" Remove the quotes." if isinstance(value, str) else "",
             **context,

@@ -60,6 +60,21 @@ def _children(value: Any) -> Iterable[tuple[str | int, Any]]:
     return enumerate(value) if isinstance(value, list) else value.items()
 
 
+def copied(value: Any, *, keep_nulls: bool = True) -> Any:
+    """A copy of the lists and maps in `value`. `deepcopy` would also copy a token's object."""
+    if isinstance(value, Mapping):
+        kept = (pair for pair in value.items() if keep_nulls or pair[1] is not None)
+        return {key: copied(item, keep_nulls=keep_nulls) for key, item in kept}
+    if isinstance(value, list):
+        return [copied(item, keep_nulls=keep_nulls) for item in value]
+    return value
+
+
+def listed(texts: str | Iterable[str]) -> list[str]:
+    """An option that takes one string or several, as a list."""
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
 def exact_json(value: Any) -> Any:
     """A copy of `value` in plain JSON types, with tokens kept and `None` fields left out.
 

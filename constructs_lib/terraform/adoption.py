@@ -18,7 +18,7 @@ class AdoptableResource(Resource):
     Args:
         import_id: Adopt the existing resource with this id. Left out, the resource is created.
         protect: True refuses `destroy` and deletion from the code. False lifts an earlier
-            protection. None means that the resource has never been protected.
+            protection. Left out, an adopted resource is protected.
     """
 
     def __init__(
@@ -40,10 +40,10 @@ class AdoptableResource(Resource):
         self._import_id = import_id
         self._attribute_in_use: str | None = None
         self.released = False
+        if protect is None and import_id is not None:
+            protect = True
         if protect is not None:
             Guard.of(self).resources[self] = "protected" if protect else "unprotected"
-        elif import_id is not None:
-            Guard.of(self).resources[self] = None
         if protect:
             self.add_override("lifecycle.prevent_destroy", True)
 

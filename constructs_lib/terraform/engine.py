@@ -62,7 +62,7 @@ def create_block(block: Construct, scope: Construct, id: str, resource_type: str
     call, which is a tenth of a large synth. This and `set_override` go to jsii as they do.
     """
     if not isinstance(id, str):
-        raise ConfigError(f"{scope.node.path}: an id is a string, not a {type(id).__name__}.")
+        raise ConfigError(f"an id is a string, not a {type(id).__name__}.")
     create(type(block), block, [scope, id, {"terraformResourceType": resource_type}])
 
 

@@ -140,7 +140,7 @@ def errors_at(scope: IConstruct, id: str | None = None) -> Iterator[None]:
         yield
     except ConfigError as error:
         path = scope.node.path if hasattr(scope, "node") else ""
-        raise error.within("/".join(filter(None, (path, id)))) from None
+        raise error.within("/".join(map(str, filter(None, (path, id))))) from None
 
 
 def _merge(target: JsonObject, source: JsonObject) -> None:

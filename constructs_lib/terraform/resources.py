@@ -33,11 +33,7 @@ class Resource(framework.TerraformResource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        with errors_at(scope, id):
-            self.provider_key = _choose_provider(scope, resource_type, provider)
-            depends_on = as_list(depends_on)
-        create_block(self, scope, id, resource_type)
-        _finish(self, scope, arguments, depends_on)
+        self.provider_key = _add(self, scope, id, resource_type, arguments, provider, depends_on)
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         """Set arguments by name or dotted path, in place of any earlier value."""
@@ -62,11 +58,7 @@ class DataSource(framework.TerraformDataSource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        with errors_at(scope, id):
-            self.provider_key = _choose_provider(scope, resource_type, provider)
-            depends_on = as_list(depends_on)
-        create_block(self, scope, id, resource_type)
-        _finish(self, scope, arguments, depends_on)
+        self.provider_key = _add(self, scope, id, resource_type, arguments, provider, depends_on)
 
 
 class Provider(framework.TerraformProvider):
@@ -142,20 +134,25 @@ def _choose_provider(
     return key
 
 
-def _finish(
-    block: Resource | DataSource,
+def _add(
+    block: framework.TerraformElement,
     scope: Construct,
+    id: str,
+    resource_type: str,
     arguments: Mapping[str, Any],
+    provider: framework.TerraformProvider | None,
     depends_on: Dependencies,
-) -> None:
-    Ledger.of(scope).remember(block)
-    _set_arguments(block, arguments)
-    if "." in block.provider_key:
-        block.add_override("provider", block.provider_key)
-    _ProviderUse.of(scope).first_users.setdefault(block.provider_key, block)
-    if depends_on:
-        with errors_at(block):
-            depend(block, depends_on)
+) -> str:
+    """Put a new block into the tree, and return the key of its provider."""
+    with errors_at(scope, id):
+        key = _choose_provider(scope, resource_type, provider)
+        dependencies = as_list(depends_on)
+        create_block(block, scope, id, resource_type)
+        Ledger.of(scope).remember(block)
+        depend(block, dependencies)
+    _set_arguments(block, {**arguments, "provider": key if "." in key else None})
+    _ProviderUse.of(scope).first_users.setdefault(key, block)
+    return key
 
 
 def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:

@@ -187,7 +187,6 @@ def _kube_apiserver(port: int, etcd_port: int) -> list[str]:
     return [
         str(program("kubernetes", "kube-apiserver")),
         f"--etcd-servers=http://127.0.0.1:{etcd_port}",
-        "--storage-media-type=application/json",
         f"--secure-port={port}",
         "--bind-address=127.0.0.1",
         "--advertise-address=127.0.0.1",

@@ -2,19 +2,23 @@
 
 import base64
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import Any
+from io import BytesIO
+from typing import Any, NamedTuple
 from urllib.request import ProxyHandler, build_opener
 
 _EVERYTHING = {"key": base64.b64encode(b"/registry/").decode(), "range_end": "AA=="}
 _SERVERS_OWN = (b"/registry/leases/kube-system/apiserver-", b"/registry/masterleases/")
+_PROTOBUF_MAGIC = b"k8s\0"
+_LENGTH_DELIMITED = 2
 _SERVICES = b"/registry/services/specs/"
 # The API server itself deletes a CRD's objects and then clears its finalizer.
 _CRDS = b"/registry/apiextensions.k8s.io/customresourcedefinitions/"
 
 
 class Storage:
-    """A sandbox's etcd, in which the API server keeps its objects as JSON."""
+    """A sandbox's etcd, where the API server keeps its objects."""
 
     def __init__(self, port: int) -> None:
         self._url = f"http://127.0.0.1:{port}/v3/kv"
@@ -38,18 +42,17 @@ class Storage:
     def finish_deletions(self, changed_after: int, held_by: Collection[str]) -> None:
         """Delete what only waits for a finalizer, and the contents of deleted namespaces."""
         for key, value in self._entries(min_mod_revision=changed_after + 1):
-            if b'"deletionTimestamp":"' not in value or key.startswith(_CRDS):
+            if key.startswith(_CRDS):
                 continue
             metadata = _metadata(value)
-            held = any(name in held_by for name in metadata.get("finalizers", ()))
-            if "deletionTimestamp" in metadata and not held:
+            if metadata.is_deleted and not any(name in held_by for name in metadata.finalizers):
                 if key.startswith(b"/registry/namespaces/"):
-                    self._empty_namespace(metadata["name"])
+                    self._empty_namespace(metadata.name)
                 self._delete(key)
 
     def _empty_namespace(self, name: str) -> None:
         for key, value in self._entries():
-            if f"/{name}/".encode() in key and _metadata(value).get("namespace") == name:
+            if f"/{name}/".encode() in key and _metadata(value).namespace == name:
                 self._delete(key)
 
     def _entries(self, **filters: Any) -> Iterator[tuple[bytes, bytes]]:
@@ -64,5 +67,38 @@ class Storage:
             return json.load(response)
 
 
-def _metadata(value: bytes) -> Any:
-    return json.loads(value).get("metadata", {})
+class _Metadata(NamedTuple):
+    name: str
+    namespace: str
+    finalizers: list[str]
+    is_deleted: bool
+
+
+def _metadata(value: bytes) -> _Metadata:
+    """Custom resources are stored as JSON, and built-in objects as protobuf."""
+    if not value.startswith(_PROTOBUF_MAGIC):
+        found = json.loads(value).get("metadata", {})
+        names = found.get("name", ""), found.get("namespace", "")
+        return _Metadata(*names, found.get("finalizers", []), "deletionTimestamp" in found)
+    # The envelope's field 2 is the object, whose field 1 is its ObjectMeta.
+    fields = _protobuf_fields(value.removeprefix(_PROTOBUF_MAGIC))
+    for number in (2, 1):
+        fields = _protobuf_fields(b"".join(fields[number]))
+    name, namespace, finalizers = ([each.decode() for each in fields[n]] for n in (1, 3, 14))
+    return _Metadata("".join(name), "".join(namespace), finalizers, bool(fields[9]))
+
+
+def _protobuf_fields(message: bytes) -> defaultdict[int, list[bytes]]:
+    """The strings and messages in a message, by field number. The other fields are varints."""
+    stream = BytesIO(message)
+
+    def varint() -> int:
+        byte = stream.read(1)[0]
+        return byte if byte < 0x80 else byte & 0x7F | varint() << 7
+
+    fields: defaultdict[int, list[bytes]] = defaultdict(list)
+    while stream.tell() < len(message):
+        (number, wire_type), length_or_value = divmod(varint(), 8), varint()
+        if wire_type == _LENGTH_DELIMITED:
+            fields[number].append(stream.read(length_or_value))
+    return fields

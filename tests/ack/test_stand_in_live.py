@@ -1,6 +1,7 @@
 """Real Terraform runs the ACK constructs against the stand-in provider."""
 
 import base64
+import inspect
 import json
 
 import pytest
@@ -12,6 +13,7 @@ from constructs_lib.ack import (
     AssumeRole,
     Autoscaling,
     ClusterCredentials,
+    EdgeCluster,
     EdgeNetwork,
     ExistingCluster,
     InstanceTypes,
@@ -81,10 +83,21 @@ def test_every_option_of_both_clusters_deploys(sandbox, cloud):
     )
     TerraformOutput(stack, "ips", value=named.worker_private_ips)
     TerraformOutput(stack, "endpoint", value=named.public_endpoint)
+    attributes = [
+        getattr(named, name)
+        for name, member in inspect.getmembers(EdgeCluster)
+        if isinstance(member, property) and member.fget.__module__.startswith("constructs_lib.ack")
+    ]
+    by_id = ExistingCluster.by_id(stack, "by-id", named.cluster_id)
+    expiration = ClusterCredentials(stack, "login", cluster=by_id).expiration
+    TerraformOutput(stack, "attributes", value=[*attributes, by_id.vpc_id, expiration])
+    TerraformOutput(stack, "name", value=by_id.cluster_name)
     sandbox.terraform.variables["password"] = "hunter2"
     assert "hunter2" not in sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
-    assert sandbox.outputs(stack) == {"ips": ["10.4.0.9"], "endpoint": sandbox.server.url}
+    outputs = sandbox.outputs(stack)
+    assert len(outputs.pop("attributes")) == 17
+    assert outputs == {"ips": ["10.4.0.9"], "endpoint": sandbox.server.url, "name": "shop"}
 
     shop = next(each for each in cloud.records(EDGE) if each["name"] == "shop")
     assert (shop["user_data"], shop["tags"]) == (SCRIPT, {"team.name": "${shop}"})

@@ -6,8 +6,7 @@ import yaml
 
 from constructs_lib.errors import format_path
 from constructs_lib.objects import read
-from constructs_lib.objects.documents import copied
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.values import copied, dig
 from tests.bundle.live import AWKWARD, BANNERS
 from tests.cli.command import run
 
@@ -127,3 +126,13 @@ def test_no_value_of_the_wrong_type_ends_in_a_traceback(command):
         if rng.random() < 0.3 and isinstance(broken["metadata"], dict):
             broken["metadata"]["uid"] = "exported"
         assert run(command, "-", input=json.dumps(broken)).code in (0, 1, 2), format_path(path)
+
+
+def test_the_default_namespace_also_holds_for_the_references_of_a_cluster(folder):
+    cluster, *configs = copied(read(CLUSTER))
+    for config in configs:
+        config["metadata"]["namespace"] = "fleet"
+    cluster["metadata"].pop("namespace", None)
+    (folder / "w01.yaml").write_text(yaml.safe_dump_all([cluster, *configs]))
+    assert "eksa-missing-object" in run("validate", "w01.yaml").stdout
+    assert run("validate", "-n", "fleet", "w01.yaml").code == 0

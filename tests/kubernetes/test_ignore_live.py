@@ -6,7 +6,7 @@ from cdktf_cdktf_provider_kubernetes.deployment_v1 import DeploymentV1
 
 from constructs_lib.kubernetes import Manifest, ignore_annotations, ignore_labels
 from constructs_lib.objects.values import dig
-from tests.kubernetes.objects import DOPPLER, cron_job, deployment
+from tests.kubernetes.objects import DOPPLER, cron_job, deployment, secret
 
 TEMPLATES = {
     "deployment": ("spec", "template"),
@@ -79,3 +79,22 @@ def test_the_controllers_value_survives_edits_and_the_edits_arrive(sandbox):
         assert_live(sandbox, image, sibling, value)
     controller_writes(sandbox, "again")
     sandbox.assert_plan_empty(stack)
+
+
+def test_it_also_holds_for_an_adopted_object_and_a_secret(sandbox):
+    def stack_with(value):
+        stack = sandbox.stack()
+        adopted = deployment(annotations={"mine": value})
+        Manifest(stack, "api", adopted, adopt=True, ignore_annotations=DOPPLER)
+        Manifest(stack, "login", secret(stringData={"a": value}), ignore_annotations=DOPPLER)
+        return stack
+
+    sandbox.apply(deployment(annotations={DOPPLER: "old", "theirs": "kept"}))
+    sandbox.deploy(stack_with("1"))
+    for kind, name in (("deployment", "api"), ("secret", "login")):
+        sandbox.edit(kind, name, {"metadata": {"annotations": {DOPPLER: "new"}}})
+    sandbox.deploy(stack_with("2"))
+    sandbox.assert_plan_empty(stack_with("2"))
+    assert sandbox.get("secret", "login")["metadata"]["annotations"] == {DOPPLER: "new"}
+    live = sandbox.get("deployment", "api")["metadata"]["annotations"]
+    assert live == {DOPPLER: "new", "theirs": "kept", "mine": "2"}

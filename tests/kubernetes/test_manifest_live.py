@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from cdktf import TerraformOutput, TerraformVariable
 
+from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.testing import CommandFailed
 from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
@@ -26,7 +27,7 @@ def test_tokens_of_every_type_reach_a_typed_kind_and_live_fields_come_back(sandb
         )
     )
     declared["spec"]["hosts"] = variable("hosts", "list(string)", ["a", "b"]).list_value
-    Manifest(stack, "route", declared)
+    routes = Manifest(stack, "route", declared)
     service = Manifest(
         stack,
         "service",
@@ -40,6 +41,12 @@ def test_tokens_of_every_type_reach_a_typed_kind_and_live_fields_come_back(sandb
     seen = {"ip": service.live_string("spec.clusterIP"), "uid": service.live_string("metadata.uid")}
     Manifest(stack, "seen", config_map(data=seen))
     TerraformOutput(stack, "port", value=service.live_number("spec.ports[0].port"))
+    TerraformOutput(
+        stack, "fold-seen", value=routes.live_bool("spec.http[0].match[0].ignoreUriCase")
+    )
+    TerraformOutput(stack, "hosts-seen", value=routes.live_value("spec.hosts"))
+    with pytest.raises(ConfigError, match="the provider cannot read this"):
+        routes.live_string("metadata.uid")
     sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
 
@@ -60,7 +67,7 @@ def test_tokens_of_every_type_reach_a_typed_kind_and_live_fields_come_back(sandb
         "ip": live["spec"]["clusterIP"],
         "uid": live["metadata"]["uid"],
     }
-    assert sandbox.outputs(stack) == {"port": 80}
+    assert sandbox.outputs(stack) == {"port": 80, "fold-seen": True, "hosts-seen": ["a", "b"]}
 
 
 def test_conflicts_computed_fields_and_the_field_manager(sandbox):
@@ -92,7 +99,7 @@ def test_a_wait_passes_when_met_and_times_out_when_not(sandbox):
         stack,
         "never",
         deployment(),
-        wait=Wait.for_condition("Available"),
+        wait=Wait.for_rollout(),
         timeouts=Timeouts(create=timedelta(seconds=4)),
     )
     with pytest.raises(CommandFailed, match=r"timed out|deadline") as failure:

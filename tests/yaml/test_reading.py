@@ -8,7 +8,8 @@ import yaml
 
 from constructs_lib import ConfigError, Finding
 from constructs_lib.kinds import parse
-from constructs_lib.objects import locate, read, sources
+from constructs_lib.objects import read, sources
+from constructs_lib.objects.documents import locate
 
 ROUTES = """\
 # A comment.

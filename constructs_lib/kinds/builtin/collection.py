@@ -13,8 +13,8 @@ from constructs_lib.kinds.builtin.nulls import without_nulls
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kinds.registry import typed_kind
-from constructs_lib.objects import Document, Identity, Kind, Traits, locate
-from constructs_lib.objects.documents import locate_error
+from constructs_lib.objects import Document, Identity, Kind, Traits
+from constructs_lib.objects.documents import locate, locate_error
 from constructs_lib.objects.values import dig, select
 
 Declared: TypeAlias = Mapping[str, Any]

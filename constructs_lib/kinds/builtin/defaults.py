@@ -11,9 +11,8 @@ from typing import Any
 
 from constructs_lib.kinds.builtin.canonical import structs
 from constructs_lib.kinds.builtin.schemas import Shape
-from constructs_lib.objects.documents import copied
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied
 
 _FILE_MODE = {"defaultMode": 0o644}
 _QUARTERS = {"maxSurge": "25%", "maxUnavailable": "25%"}

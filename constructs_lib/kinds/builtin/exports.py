@@ -6,8 +6,7 @@ from typing import Any
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.traits import remove
 from constructs_lib.objects import Identity
-from constructs_lib.objects.documents import copied
-from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.objects.values import JsonObject, copied, dig, select
 
 _ANNOTATIONS = ("metadata", "annotations")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

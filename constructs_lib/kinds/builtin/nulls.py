@@ -6,8 +6,7 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.canonical import structs
 from constructs_lib.kinds.builtin.schemas import Shape
-from constructs_lib.objects.documents import copied
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.values import copied, dig
 
 _NULL_IN_ENUM = (
     "null is left out, because Terraform cannot send it. "

@@ -9,6 +9,7 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
 from constructs_lib.kinds.builtin.quantities import is_quantity
 from constructs_lib.kinds.builtin.schemas import Shape
+from constructs_lib.objects.messages import type_in_words
 from constructs_lib.objects.tokens import is_token
 
 EXTRA_FIELDS = "extra_fields"
@@ -25,14 +26,6 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
     "map": ((dict,), "a map"),
     "struct": ((dict,), "an object"),
 }
-_GIVEN = (
-    (bool, "a boolean"),
-    (str, "a string"),
-    (int, "an integer"),
-    (float, "a decimal number"),
-    (list, "a list"),
-    (dict, "a map"),
-)
 _KEY_DEFAULTS = {"protocol": "TCP"}
 # The schemas call these required, but the server takes their absence as an empty value.
 _OPTIONAL = frozenset(
@@ -98,7 +91,7 @@ def _repeated_elements(items: Any, keys: list[str], path: FieldPath) -> Iterator
 
 
 def _wrong_type(value: object, shape: Shape, expected: str) -> str:
-    given = next((name for t, name in _GIVEN if isinstance(value, t)), f"a {type(value).__name__}")
+    given = type_in_words(value)
     if shape.type == "string" and isinstance(value, int | float):
         return f"must be {expected}, not {given}. Quote it."
     if shape.type in ("integer", "number", "boolean") and isinstance(value, str):

@@ -13,6 +13,8 @@ from constructs_lib.kinds.eksa.stored.defaults import with_defaults
 from constructs_lib.kinds.eksa.stored.go_form import respell
 from constructs_lib.objects.identity import Identity
 
+__all__ = ["check_update"]
+
 _UUID4 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}", re.I)
 
 

@@ -29,6 +29,8 @@ class MeshTraits(Traits):
 class IstioTraits(MeshTraits):
     """One of Istio's own kinds."""
 
+    hides_metadata = True
+
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         for table in (SPEC_RULES, SPEC_ADVICE):
             yield from apply_rules(table.get(self.kind, {}), manifest.get("spec"), ("spec",))

@@ -122,7 +122,7 @@ class Cloud:
         }
 
     def _mesh_endpoints(self, mesh):
-        public, private = self._connections().values()
+        public, private, _ = self._connections().values()
         has_address = (mesh.get("load_balancer") or [{}])[0].get("api_server_public_eip")
         return {
             "intranet_api_server_endpoint": private,
@@ -137,7 +137,7 @@ class Cloud:
     def _connections(self):
         url = json.loads(self._kubeconfig.read_text())["clusters"][0]["cluster"]["server"]
         private = url.replace("127.0.0.1", "localhost")
-        return {"api_server_internet": url, "api_server_intranet": private}
+        return {"api_server_internet": url, "api_server_intranet": private, "service_domain": "a"}
 
     def _write(self, action, record):
         draft = self.folder / f"{record['id']}.draft"

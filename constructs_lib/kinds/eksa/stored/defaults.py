@@ -8,25 +8,15 @@ from typing import Any
 
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, provider_of
 from constructs_lib.kinds.eksa.node import Node
-from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied
 
 _PUBLIC_KEY = re.compile(r"(?:^|\s)((?:ssh|ecdsa|sk)-\S+)[ \t]+([A-Za-z0-9+/]+=*)(?=\s|$)")
 _LEGACY_CNI = {"cilium": "cilium", "cilium-enterprise": "cilium", "kindnetd": "kindnetd"}
 
 
-def copied(value: Any) -> Any:
-    """A copy of a manifest that shares its tokens, which `deepcopy` would break."""
-    if is_token(value):
-        return value
-    if isinstance(value, Mapping):
-        return {key: copied(item) for key, item in value.items() if item is not None}
-    return [copied(item) for item in value] if isinstance(value, list) else value
-
-
 def with_defaults(manifest: Mapping[str, Any]) -> Node:
     """A copy of the object as the validating webhook gets to see it."""
-    copy = copied(manifest)
+    copy = copied(manifest, keep_nulls=False)
     apply_defaults(copy)
     return Node(copy)
 

@@ -1,0 +1,35 @@
+"""What a team's type checker makes of their code."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = """\
+from cdktf import TerraformStack, TerraformVariable
+
+from constructs_lib.ack import EdgeCluster, EdgeNetwork, Workers
+from constructs_lib.kinds.istio.models.virtual_service import HttpRetry, HttpRoute
+
+
+def build(stack: TerraformStack, variable: TerraformVariable) -> None:
+    flag = variable.boolean_value
+    retries = HttpRetry(attempts=variable.number_value, retry_remote_localities=flag)
+    HttpRoute(name=variable.string_value, retries=retries)
+    HttpRoute(timout="5s")  # wrong
+    HttpRetry(attempts="3")  # wrong
+    network = EdgeNetwork.existing(vswitch_ids=variable.list_value)
+    workers = Workers(count=2, instance_types=["ecs.g7.xlarge"], key_name="ops")
+    EdgeCluster(stack, "a", network=network, workers=workers, proxy_mode="ipvs")
+    EdgeCluster(stack, "b", network=network, workers=workers, proxy_mode="ipv")  # wrong
+    EdgeCluster(stack, "c", network=network, workers=workers, pod_cider="")  # wrong
+"""
+
+
+def test_tokens_pass_and_wrong_names_and_types_do_not(tmp_path):
+    (tmp_path / "team.py").write_text(PROGRAM)
+    command = [sys.executable, "-m", "mypy", "--strict", tmp_path / "team.py"]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
+    flagged = {int(line.split(":")[1]) for line in output.splitlines() if ": error:" in line}
+    wrong = {n for n, line in enumerate(PROGRAM.splitlines(), 1) if line.endswith("# wrong")}
+    assert flagged == wrong, output
