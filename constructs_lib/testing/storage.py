@@ -8,7 +8,11 @@ from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.request import ProxyHandler, build_opener
 
-_EVERYTHING = {"key": base64.b64encode(b"/registry/").decode(), "range_end": "AA=="}
+# Only this prefix: the API server crashes if its bookkeeping key, compact_rev_key, is deleted.
+_OBJECTS = {
+    "key": base64.b64encode(b"/registry/").decode(),
+    "range_end": base64.b64encode(b"/registry0").decode(),
+}
 _SERVERS_OWN = (b"/registry/leases/kube-system/apiserver-", b"/registry/masterleases/")
 _PROTOBUF_MAGIC = b"k8s\0"
 _LENGTH_DELIMITED = 2
@@ -56,7 +60,7 @@ class Storage:
                 self._delete(key)
 
     def _entries(self, **filters: Any) -> Iterator[tuple[bytes, bytes]]:
-        for entry in self._call("range", **_EVERYTHING, **filters).get("kvs", ()):
+        for entry in self._call("range", **_OBJECTS, **filters).get("kvs", ()):
             yield base64.b64decode(entry["key"]), base64.b64decode(entry.get("value", ""))
 
     def _delete(self, key: bytes) -> None:

@@ -9,15 +9,15 @@ PROGRAM = """\
 from cdktf import TerraformStack, TerraformVariable
 
 from constructs_lib.ack import EdgeCluster, EdgeNetwork, Workers
-from constructs_lib.kinds.istio.models.virtual_service import HttpRetry, HttpRoute
+from constructs_lib.kinds.istio.models.virtual_service import HttpRoute, Retries
 
 
 def build(stack: TerraformStack, variable: TerraformVariable) -> None:
     flag = variable.boolean_value
-    retries = HttpRetry(attempts=variable.number_value, retry_remote_localities=flag)
+    retries = Retries(attempts=variable.number_value, retry_remote_localities=flag)
     HttpRoute(name=variable.string_value, retries=retries)
     HttpRoute(timout="5s")  # wrong
-    HttpRetry(attempts="3")  # wrong
+    Retries(attempts="3")  # wrong
     network = EdgeNetwork.existing(vswitch_ids=variable.list_value)
     workers = Workers(count=2, instance_types=["ecs.g7.xlarge"], key_name="ops")
     EdgeCluster(stack, "a", network=network, workers=workers, proxy_mode="ipvs")

@@ -1,5 +1,6 @@
 """The sandbox keeps to loopback, stands in for missing controllers, and cleans up."""
 
+import base64
 import socket
 import subprocess
 import sys
@@ -46,6 +47,13 @@ def test_reset_deletes_only_what_the_test_made(sandbox):
         sandbox.reset()
     assert not sandbox.exists("cm", "settings")
     assert sandbox.exists("crd", "virtualservices.networking.istio.io")
+
+
+def test_reset_leaves_the_servers_own_keys_alone(sandbox):
+    storage, key = sandbox.server.storage, base64.b64encode(b"bookkeeping").decode()
+    storage._call("put", key=key, value="MQ==")
+    sandbox.reset()
+    assert storage._call("deleterange", key=key)["deleted"] == "1"
 
 
 def test_the_server_makes_no_outgoing_call(bare_sandbox):
