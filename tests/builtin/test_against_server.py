@@ -12,8 +12,7 @@ from constructs_lib.kinds.builtin.go_types import read_table
 from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
-from constructs_lib.objects.documents import copied
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.values import copied, dig
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.tools import program
 from tests.bundle.live import AWKWARD
