@@ -164,8 +164,9 @@ def _add_fallback_and_subset_keys(schema: JsonObject) -> None:
     text = {"type": "string"}
     for _, route in select(schema, "properties.spec.properties.http.items.properties"):
         target = route["route"]["items"]["properties"]
-        # ASM publishes no type for `case`.
-        target["fallback"] = _object(case={}, target=target["destination"])
+        # ASM publishes no type for `case`. Left untyped, in a list inside a list, it makes the
+        # provider crash on the derived CRD.
+        target["fallback"] = _object(case=text, target=target["destination"])
         key = _object(header=text, key=text, defaultValue=text)
         route["headerToDynamicSubsetKey"] = {"type": "array", "items": key}
 

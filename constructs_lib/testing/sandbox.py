@@ -140,7 +140,7 @@ class Sandbox:
             time.sleep(0.2)
 
     def get(self, kind: str, name: str, namespace: str = "default") -> JsonObject:
-        """A live object. `kind` is anything that kubectl takes, such as `vs` or `Cluster`."""
+        """A live object. `kind` is anything that kubectl takes, such as `cm` or `Cluster`."""
         live: JsonObject = json.loads(self.kubectl("get", kind, name, "-n", namespace, "-ojson"))
         return live
 

@@ -216,12 +216,14 @@ spec: {host: reviews, subsets: [{name: new, labels: {version: 1.30}}]}
         return made
 
     sandbox.deploy(stack("v1beta1"))
-    sandbox.edit("dr", "reviews", {"metadata": {"annotations": {"example.com/seen": "1"}}})
-    before = sandbox.get("dr", "reviews")
+    sandbox.edit(
+        "destinationrule", "reviews", {"metadata": {"annotations": {"example.com/seen": "1"}}}
+    )
+    before = sandbox.get("destinationrule", "reviews")
     moved = stack("v1", previous_api_versions="networking.istio.io/v1beta1")
     sandbox.deploy(moved)
     sandbox.assert_plan_empty(moved)
-    after = sandbox.get("dr", "reviews")
+    after = sandbox.get("destinationrule", "reviews")
     assert after["metadata"]["uid"] == before["metadata"]["uid"]
     assert after["metadata"]["annotations"] == {"team": "shop", "example.com/seen": "1"}
     assert after["spec"]["subsets"][0]["labels"] == {"version": "1.30"}

@@ -72,6 +72,10 @@ def test_a_server_takes_every_derived_crd_and_terraform_can_use_them(bare_sandbo
     }
     stack = bare_sandbox.stack()
     Manifest(stack, "routes", mesh_object("VirtualService", service))
+    # The provider crashes on this shape if any field of a destination has no type.
+    weighted = {"hosts": ["web"], "http": [{"route": [{**TO_CART[0], "weight": 50}] * 2}]}
+    plain = mesh_object("VirtualService", weighted) | {"metadata": {"name": "weighted"}}
+    Manifest(stack, "weighted", plain)
     Manifest(stack, "gateway", mesh_object("IstioGateway", gateway))
 
     bare_sandbox.deploy(stack)

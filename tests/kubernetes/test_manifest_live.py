@@ -50,7 +50,7 @@ def test_tokens_of_every_type_reach_a_typed_kind_and_live_fields_come_back(sandb
     sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
 
-    live = sandbox.get("vs", "reviews")
+    live = sandbox.get("virtualservice", "reviews")
     assert live["spec"] == {
         "hosts": ["a", "b"],
         "http": [

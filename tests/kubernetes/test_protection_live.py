@@ -92,12 +92,14 @@ def test_adopted_lists_never_mix_their_elements(sandbox):
         Manifest(stack, "filter", envoy_filter(*patches), adopt=True)
         sandbox.deploy(stack)
         sandbox.assert_plan_empty(stack)
-        assert sandbox.get("vs", "reviews")["spec"]["http"] == routes
+        assert sandbox.get("virtualservice", "reviews")["spec"]["http"] == routes
         assert sandbox.get("envoyfilter", "tweak")["spec"] == envoy_filter(*patches)["spec"]
 
     deploy_and_check([beta, api], [large, small])
     fault = {"abort": {"httpStatus": 500, "percentage": {"value": 100}}}
-    sandbox.edit("vs", "reviews", [{"op": "add", "path": "/spec/http/0/fault", "value": fault}])
+    sandbox.edit(
+        "virtualservice", "reviews", [{"op": "add", "path": "/spec/http/0/fault", "value": fault}]
+    )
     deploy_and_check([api, beta], [small])
 
 
@@ -112,7 +114,9 @@ def test_a_new_api_version_keeps_the_object(sandbox):
         return stack
 
     def uids():
-        return [sandbox.get("vs", name)["metadata"]["uid"] for name in ("reviews", "theirs")]
+        return [
+            sandbox.get("virtualservice", name)["metadata"]["uid"] for name in ("reviews", "theirs")
+        ]
 
     sandbox.apply(virtual_service(name="theirs"))
     sandbox.deploy(build("v1alpha3"))
@@ -131,4 +135,4 @@ def test_code_with_a_version_history_deploys_to_an_empty_cluster(sandbox):
     sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
     sandbox.destroy(stack)
-    assert not sandbox.exists("vs", "reviews")
+    assert not sandbox.exists("virtualservice", "reviews")

@@ -1,7 +1,7 @@
 # Generated from CustomResourceDefinitions by `make generate`. Do not edit.
 """The VirtualService kind of networking.istio.io, and its parts."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -216,7 +216,7 @@ class Rewrite(Model):
 class Fallback(Model):
     """At `spec.http[].route[].fallback`."""
 
-    case: Any | None = None
+    case: str | None = None
     target: Destination | None = None
 
 
