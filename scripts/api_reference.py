@@ -22,7 +22,17 @@ Written by `make docs` from the docstrings. The public API is the names on this 
 """
 # Public to the library's own packages and to cdktf, but of no use in a stack.
 _PLUMBING = frozenset(
-    {"completion", "former_addresses", "own_blocks", "set_arguments", "report", "ignore", "traits"}
+    {
+        "completion",
+        "former_addresses",
+        "predecessors",
+        "set_arguments",
+        "report",
+        "ignore",
+        "traits",
+    }
+    | {"render", "helper_id", "lookup", "delivery", "lookup_provider", "cluster_key"}
+    | {"script_variables"}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
 )

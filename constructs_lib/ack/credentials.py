@@ -1,6 +1,7 @@
 """Short-lived credentials for an ACK cluster."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from constructs_lib.ack.cluster import AckCluster, CreatedCluster
@@ -9,8 +10,9 @@ from constructs_lib.kubernetes import Connection
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.ledger import Ledger, errors_at
+from constructs_lib.terraform.references import without_waiting
 from constructs_lib.terraform.resources import DataSource
+from constructs_lib.terraform.stack_parts import StackParts, errors_at
 
 _MINUTE = timedelta(minutes=1)
 _SHORTEST, _LONGEST = 15 * _MINUTE, 4320 * _MINUTE
@@ -43,14 +45,21 @@ class ClusterCredentials(DataSource):
     ) -> None:
         with errors_at(scope, id):
             raise_errors(_check(cluster, duration, private, host))
+        is_here = isinstance(cluster, CreatedCluster) and StackParts.of(cluster) is StackParts.of(
+            scope
+        )
+        cluster_id = cluster.cluster_id
+        if is_here and is_token(cluster_id):
+            cluster_id = without_waiting(scope, f"{id}-cluster-id", cluster_id)
         arguments = {
-            "cluster_id": cluster.cluster_id,
+            "cluster_id": cluster_id,
             "temporary_duration_minutes": duration and duration // _MINUTE,
         }
         super().__init__(scope, id, "alicloud_cs_cluster_credential", arguments, provider=provider)
+        self._cluster = cluster
         self._host = cluster.private_endpoint if private else host
         # An adopted cluster's id is plain text, which would not order the two stacks.
-        if isinstance(cluster, CreatedCluster) and Ledger.of(cluster) is not Ledger.of(self):
+        if isinstance(cluster, CreatedCluster) and not is_here:
             with errors_at(self):
                 depend(self, cluster)
 
@@ -61,13 +70,14 @@ class ClusterCredentials(DataSource):
 
     def connect(self, scope: Construct) -> Connection:
         """The connection for a provider in the same stack."""
-        if Ledger.of(scope) is not Ledger.of(self):
+        if StackParts.of(scope) is not StackParts.of(self):
             raise ConfigError(
                 f"access: {self.node.path} is in another stack, so its key would be stored in an "
                 "output. Make a ClusterCredentials in this stack, for the same cluster."
             )
         kubeconfig = self.get_string_attribute("kube_config")
-        return Connection.from_kubeconfig_text(kubeconfig, host=self._host)
+        connection = Connection.from_kubeconfig_text(kubeconfig, host=self._host)
+        return replace(connection, cluster=self._cluster)
 
 
 def _check(cluster: object, duration: object, private: bool, host: str | None) -> Iterator[Finding]:

@@ -5,9 +5,9 @@ from typing import Self
 
 from constructs_lib.errors import ConfigError
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.ledger import errors_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.stack_parts import errors_at
 
 
 class ExistingCluster(Construct):

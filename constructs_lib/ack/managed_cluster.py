@@ -15,7 +15,7 @@ from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
 _WORKERS_POOL = "default-nodepool"

@@ -9,9 +9,10 @@ from constructs_lib.kubernetes import ClusterAccess, Connection
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.ledger import Ledger
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.references import without_waiting
 from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.stack_parts import StackParts
 
 
 class Mesh(Protocol):
@@ -28,7 +29,7 @@ class Mesh(Protocol):
         host: str | None = None,
         provider: framework.TerraformProvider | None = None,
     ) -> ClusterAccess:
-        """Access to the mesh's own API server, for a `KubernetesProvider` in any stack.
+        """Access to the mesh's own API server, for a provider in any stack.
 
         The credentials are looked up in the provider's stack, so only the mesh's id crosses stacks.
 
@@ -61,11 +62,13 @@ class MeshAccess:
             "length(self.meshes) == 1",
             f"{scope.node.path}: no service mesh has this id. Check it and the region.",
         )
+        is_here = self.created_by and StackParts.of(self.created_by) is StackParts.of(scope)
+        mesh_id = without_waiting(scope, "mesh-id", self.mesh_id) if is_here else self.mesh_id
         lookup = DataSource(
             scope,
             "mesh",
             "alicloud_service_mesh_service_meshes",
-            {"ids": [self.mesh_id], "enable_details": True, "lifecycle.postcondition": [found]},
+            {"ids": [mesh_id], "enable_details": True, "lifecycle.postcondition": [found]},
             provider=self.provider,
         )
         connection = Connection.from_kubeconfig_text(
@@ -77,8 +80,10 @@ class MeshAccess:
             for side in (["intranet"] if self.private else ["public", "intranet"])
         )
         best = Expression(f"try(coalesce({endpoints}), {hcl(connection.host)})")
-        connection = replace(connection, host=self.host or best)
+        connection = replace(
+            connection, host=self.host or best, cluster=self.created_by or self.mesh_id
+        )
         # An adopted mesh's id is plain text, which would not order the two stacks.
-        if self.created_by and Ledger.of(self.created_by) is not Ledger.of(scope):
+        if self.created_by and not is_here:
             return replace(connection, depends_on=[self.created_by])
         return connection

@@ -15,7 +15,7 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.stack_parts import errors_at
 
 
 class Canary(Construct):

@@ -3,7 +3,7 @@
 from constructs_lib.kinds.istio.analysis.versions import parse_version
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.terraform.engine import IConstruct
-from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.stack_parts import errors_at
 
 
 def declare_asm_version(scope: IConstruct, version: str) -> None:

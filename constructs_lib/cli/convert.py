@@ -17,6 +17,13 @@ class Engine(StrEnum):
     CDKTN = "cdktn"
 
 
+class Delivery(StrEnum):
+    """The provider that the stack deploys through."""
+
+    KUBERNETES = "kubernetes"
+    KUBECTL = "kubectl"
+
+
 def convert(
     sources: Annotated[
         list[str] | None,
@@ -51,6 +58,9 @@ def convert(
         str | None, typer.Option(help="The kubeconfig's context. Left out, its current one.")
     ] = None,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
+    delivery: Annotated[
+        Delivery, typer.Option(help="Deploy through KubernetesProvider or KubectlProvider.")
+    ] = Delivery.KUBERNETES,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the output file.")] = False,
 ) -> None:
     """Turn YAML, or the output of kubectl get, into a Python stack that runs as it is.
@@ -61,7 +71,7 @@ def convert(
     \b
     Examples:
       kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
-      constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet
+      constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet --delivery kubectl
     """
     from constructs_lib.cli.conversion.program import Settings, write_program
     from constructs_lib.cli.inputs import scan_arguments
@@ -69,11 +79,12 @@ def convert(
     settings = Settings(
         stack=stack,
         adopt=adopt,
-        alias=provider and provider.removeprefix("kubernetes."),
+        alias=provider and provider.removeprefix(f"{delivery.value}."),
         namespace=namespace,
         kubeconfig=kubeconfig,
         context=context,
         engine=engine.value,
+        provider_class=f"{delivery.value.title()}Provider",
     )
     entries = scan_arguments([*(sources or ()), *(file or ())] or ["-"])
     code, warnings = write_program(entries, settings)

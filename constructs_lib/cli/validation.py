@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.kinds.builtin.collection import Collection, duplicates
+from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
@@ -22,20 +22,20 @@ def check_all(
     read = list(entries)
     findings = [entry for entry in read if isinstance(entry, Finding)]
     documents = [entry for entry in read if isinstance(entry, Document)]
-    collection = Collection(documents, namespace)
+    document_set = DocumentSet(documents, namespace)
     passed: list[tuple[Document, Prepared]] = []
     for document in documents:
         try:
-            prepared = collection.prepare(document)
+            prepared = document_set.prepare(document)
         except ConfigError as error:
             findings += error.findings
         else:
             passed.append((document, prepared))
             # The advice about an unknown scope is for Python code, and kubectl has no need of it.
             findings += [w for w in prepared.warnings if w.code != "unknown-scope"]
-    findings += _duplicates(documents, collection)
+    findings += _duplicates(documents, document_set)
     findings += _mesh_findings(passed, asm_version)
-    findings += _cluster_findings(documents, collection)
+    findings += _cluster_findings(documents, document_set)
     return len(documents), sorted(dict.fromkeys(findings), key=place_of)
 
 
@@ -45,11 +45,11 @@ def place_of(finding: Finding) -> tuple[str, int]:
     return (file, int(line)) if line.isdecimal() else (finding.origin, 0)
 
 
-def _duplicates(documents: Sequence[Document], collection: Collection) -> Iterator[Finding]:
+def _duplicates(documents: Sequence[Document], document_set: DocumentSet) -> Iterator[Finding]:
     """An error within a file. Across files a warning, as two may be for two clusters."""
     by_file: dict[str, list[tuple[Identity, Document]]] = {}
     for document in documents:
-        identity = collection.identity(document)
+        identity = document_set.identity(document)
         # EKS Anywhere's own check covers its kinds.
         if identity.name and identity.group != _EKSA:
             by_file.setdefault(document.file, []).append((identity, document))
@@ -71,7 +71,9 @@ def _mesh_findings(
         yield locate(finding.about(str(prepared.identity)), document)
 
 
-def _cluster_findings(documents: Sequence[Document], collection: Collection) -> Iterator[Finding]:
+def _cluster_findings(
+    documents: Sequence[Document], document_set: DocumentSet
+) -> Iterator[Finding]:
     # Also the objects that have errors: without them, each reference to one would seem to dangle.
     config = [document for document in documents if Identity.of(document).group == _EKSA]
     if not config:
@@ -79,10 +81,10 @@ def _cluster_findings(documents: Sequence[Document], collection: Collection) -> 
     from constructs_lib.kinds.eksa.config import check_config
 
     def placed(document: Document) -> Document:
-        metadata, namespace = document.get("metadata"), collection.identity(document).namespace
+        metadata, namespace = document.get("metadata"), document_set.identity(document).namespace
         if not isinstance(metadata, dict) or metadata.get("namespace") or not namespace:
             return document
         return document.with_fields({**document, "metadata": {**metadata, "namespace": namespace}})
 
     for index, finding in check_config([placed(document) for document in config]):
-        yield locate(finding.about(str(collection.identity(config[index]))), config[index])
+        yield locate(finding.about(str(document_set.identity(config[index]))), config[index])

@@ -1,7 +1,6 @@
 """What management and workload clusters have in common."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta
 from typing import Self
 
 from constructs_lib.eksa import edits
@@ -11,23 +10,18 @@ from constructs_lib.eksa.readiness import Readiness, Waiter, Waiters
 from constructs_lib.eksa.shared import SharedConfig, SharedConfigs
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
-from constructs_lib.kinds.eksa.facts import API_VERSION, WORKER_GROUPS, is_paused
+from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, is_paused
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
-from constructs_lib.kubernetes.forms import lookup_arguments
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
-from constructs_lib.terraform.resources import DataSource, Resource
+from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
-from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 from constructs_lib.terraform.warnings import report
-
-# A delete returns when the last machine is gone, which takes longer than the provider's default.
-_TIMEOUTS = Timeouts(delete=timedelta(hours=1))
 
 
 class BaseCluster(Construct):
@@ -63,7 +57,7 @@ class BaseCluster(Construct):
         self._provider = provider
         drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
-            Ledger.of(scope)
+            StackParts.of(scope)
             require_token("license_token", license_token)
             if license_token and isinstance(config.spec.value, dict):
                 config.spec.value["licenseToken"] = license_token
@@ -92,7 +86,6 @@ class BaseCluster(Construct):
                 provider=provider,
                 adopt=adopt,
                 protect=protect,
-                timeouts=_TIMEOUTS,
                 depends_on=[*self._configs.values(), *filter(None, [manager])],
             )
             if any(c.provider_key != self.manifest.provider_key for c in self._configs.values()):
@@ -253,10 +246,7 @@ class BaseCluster(Construct):
         encrypted = cluster["spec"]["etcdEncryption"].present and not is_paused(cluster)
         if not self._adopted and not encrypted:
             return
-        arguments = lookup_arguments(API_VERSION, self.manifest.identity)
-        live = DataSource(
-            self.manifest, "before", "kubernetes_resources", arguments, provider=self._provider
-        )
+        live = self.manifest.lookup("before", after_apply=False)
         if self._adopted:
             condition = keeps_live_groups(address_of(live), self.manifest.body, drop)
         else:
@@ -280,8 +270,8 @@ class BaseCluster(Construct):
 class _ManagedClusters(StackPart):
     """Checks workload clusters against their management cluster, which may be in any stack."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self.clusters: list[BaseCluster] = []
 
     def check(self) -> None:

@@ -1,19 +1,18 @@
 """Reach a workload cluster through the kubeconfig that its management cluster keeps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from constructs_lib.eksa.base import BaseCluster
-from constructs_lib.eksa.connection import connection_of
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import SYSTEM_NAMESPACE
-from constructs_lib.kubernetes.access import ClusterAccess, Connection
-from constructs_lib.kubernetes.provider import KubernetesProvider
+from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownConnection
+from constructs_lib.kubernetes.provider import KubernetesProvider, connection_of
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct
-from constructs_lib.terraform.ledger import Ledger
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.resources import DataSource, precondition, providers_by_key
+from constructs_lib.terraform.stack_parts import StackParts
 
 
 class KubeconfigSecret:
@@ -38,7 +37,11 @@ class KubeconfigSecret:
     def connect(self, scope: Construct) -> Connection:
         """The connection for a provider."""
         cluster = self._cluster
-        if cluster and not cluster.manifest.released and Ledger.of(cluster) is Ledger.of(scope):
+        if (
+            cluster
+            and not cluster.manifest.released
+            and StackParts.of(cluster) is StackParts.of(scope)
+        ):
             raise ConfigError(
                 f"{cluster.node.path} is in this same stack, but Terraform needs its kubeconfig "
                 "to plan. Move this provider and what uses it to a second stack."
@@ -64,8 +67,10 @@ class KubeconfigSecret:
         )
         text = Expression(f'{address_of(secret)}.data["value"]')
         connection = Connection.from_kubeconfig_text(text)
-        is_earlier = cluster and Ledger.of(cluster) is not Ledger.of(scope)
-        return replace(connection, depends_on=[cluster] if cluster and is_earlier else [])
+        is_earlier = cluster and StackParts.of(cluster) is not StackParts.of(scope)
+        depends_on = [cluster] if cluster and is_earlier else []
+        reached = (management.cluster_connection.cluster_key(), self._name)
+        return replace(connection, depends_on=depends_on, cluster=reached)
 
     def _inherited_access(self) -> ClusterAccess:
         cluster = self._cluster
@@ -80,12 +85,4 @@ class KubeconfigSecret:
                 'it needs any: via=Kubeconfig("~/.kube/config", context="mgmt").'
             )
             raise Finding(("via",), message).as_error()
-        return _SameConnection(connection)
-
-
-@dataclass(frozen=True)
-class _SameConnection:
-    connection: Connection
-
-    def connect(self, scope: Construct) -> Connection:
-        return self.connection
+        return KnownConnection(connection)

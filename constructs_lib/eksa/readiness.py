@@ -8,17 +8,17 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from constructs_lib.eksa.connection import connection_of
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS, node_groups
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.objects.tokens import is_token
+from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import address_of, nested_at
-from constructs_lib.terraform.ledger import Ledger, StackPart
-from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.literals import Expression, escape
 from constructs_lib.terraform.resources import Resource, providers_by_key
+from constructs_lib.terraform.scripts import run_script, unmarked
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
 
 _SCRIPT = "eksa_wait_until_ready"
@@ -66,18 +66,18 @@ class Waiter:
 class Waiters(StackPart):
     """A stack's waiters. They are written at synth, when providers and edits are all there."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self.waiters: list[Waiter] = []
 
     def check(self) -> None:
-        providers = providers_by_key(self.ledger.stack)
+        providers = providers_by_key(self.parts.stack)
         for waiter in self.waiters:
             provider = providers.get(waiter.cluster.provider_key)
             if provider and not connection_of(provider):
                 message = (
                     f"cannot tell how {provider.node.path} reaches its cluster. "
-                    "Use constructs_lib's KubernetesProvider, or pass wait=False."
+                    "Use one of constructs_lib's providers, or pass wait=False."
                 )
                 report(waiter.resource, [Finding((), message)])
 
@@ -85,16 +85,13 @@ class Waiters(StackPart):
         if not self.waiters:
             return
         yield {"locals": {_SCRIPT: escape(_script())}}
-        providers = providers_by_key(self.ledger.stack)
+        providers = providers_by_key(self.parts.stack)
         for waiter in self.waiters:
             provider = providers.get(waiter.cluster.provider_key)
             if connection := provider and connection_of(provider):
-                path = connection.config_path
-                access = {
-                    "EKSA_KUBECONFIG_PATH": Expression(f"pathexpand({hcl(path)})") if path else "",
-                    "EKSA_KUBECONFIG_TEXT": connection.kubeconfig_text() or "",
-                    "EKSA_CONTEXT": connection.config_context or "",
-                }
+                access = connection.script_variables("EKSA")
+                if isinstance(provider, ClusterProvider):
+                    access |= provider.script_environment
                 yield nested_at(address_of(waiter.resource), escape(_arguments(waiter, access)))
 
 
@@ -106,8 +103,7 @@ def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
         and config.identity.kind not in _UNWATCHED
         and not config.released
     ]
-    addresses = sorted(each.address for each in watched)
-    manifests = ", ".join(f"{address}.manifest" for address in addresses)
+    contents = dict(sorted((each.address, each.delivery.content(each.address)) for each in watched))
     environment = {
         **access,
         **_configs(waiter.view()),
@@ -118,21 +114,13 @@ def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
             for name, time in asdict(waiter.readiness).items()
         },
     }
-    command = {
-        "interpreter": ["sh", "-c"],
-        # Terraform repeats a failed command in its error, where the script would bury the reason.
-        "command": 'eval "$EKSA_WAIT"',
-        "quiet": True,
-        "environment": {
-            "EKSA_WAIT": Expression(f"local.{_SCRIPT}"),
-            **{name: _unmarked(value) for name, value in environment.items()},
-        },
-    }
+    variables = {name: unmarked(value) for name, value in environment.items()}
+    variables["EKSA_WAIT"] = Expression(f"local.{_SCRIPT}")
     return {
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
-        "triggers_replace": Expression(f"sha256(jsonencode([{manifests}]))"),
-        "lifecycle": {"replace_triggered_by": addresses},
-        "provisioner": [{"local-exec": command}],
+        "triggers_replace": Expression(f"sha256(jsonencode([{', '.join(contents.values())}]))"),
+        "lifecycle": {"replace_triggered_by": list(contents)},
+        "provisioner": run_script("EKSA_WAIT", variables),
     }
 
 
@@ -160,14 +148,6 @@ def _may_refer_to_more(view: ClusterView) -> bool:
         and target not in view.objects
         for _, _, target in view.references()
     )
-
-
-def _unmarked(value: str | Expression) -> str | Expression:
-    # One sensitive value would hide all of the waiter's output. Terraform neither prints nor
-    # stores a provisioner's environment, so nothing is revealed.
-    if isinstance(value, Expression) or is_token(value):
-        return Expression(f"nonsensitive(sensitive({hcl(value)}))")
-    return value
 
 
 @cache

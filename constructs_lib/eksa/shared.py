@@ -8,7 +8,7 @@ from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.ledger import Ledger, StackPart
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
 
 _APP_CONFIGS = "_constructs_lib_eksa_configs"
@@ -30,7 +30,7 @@ class SharedConfig(Manifest):
             self.override_logical_id(logical_id)
         if self.identity.group == GROUP:
             # Makes Terraform point the Cluster at a new config before it deletes the old one.
-            self.add_override("lifecycle.create_before_destroy", True)
+            self.set_arguments({"lifecycle.create_before_destroy": True})
         self.declarations: dict[Construct, Prepared] = {}
         self._protections: dict[Construct, bool | None] = {}
 
@@ -60,19 +60,18 @@ class SharedConfig(Manifest):
 
     def _protect(self) -> None:
         wishes = [wish for wish in self._protections.values() if wish is not None]
-        if wishes and not self.released:
-            Guard.of(self).resources[self] = "protected" if any(wishes) else "unprotected"
-            self.add_override("lifecycle.prevent_destroy", any(wishes))
+        if wishes:
+            Guard.of(self).protect(self, any(wishes))
 
 
 class SharedConfigs(StackPart):
     """The configs of a stack's clusters."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self._configs: dict[tuple[str, Identity], SharedConfig] = {}
         self._in_app: dict[tuple[Construct, Identity], SharedConfig] = vars(
-            ledger.stack.node.root
+            parts.stack.node.root
         ).setdefault(_APP_CONFIGS, {})
 
     def get(

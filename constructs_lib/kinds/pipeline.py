@@ -1,15 +1,19 @@
-"""The one path that every object takes: typed kind, rules, canonical form."""
+"""The one path that every object takes, from any source: typed kind, rules, canonical form."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from constructs_lib.errors import ConfigError, Finding, raise_errors
-from constructs_lib.kinds.registry import typed
-from constructs_lib.objects import Identity, Kind, Traits
-from constructs_lib.objects.documents import locate
-from constructs_lib.objects.kind import Verdict, judge, standing_verdict
-from constructs_lib.objects.values import JsonObject, exact_json, oversized_floats
+from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
+from constructs_lib.kinds.builtin.custom import keeps_null, unknown_fields
+from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
+from constructs_lib.kinds.builtin.nulls import with_empty_strings
+from constructs_lib.kinds.builtin.traits import BuiltinTraits
+from constructs_lib.kinds.registry import known_traits, typed
+from constructs_lib.objects import Document, Identity, Kind, Traits
+from constructs_lib.objects.documents import locate, locate_error
+from constructs_lib.objects.kind import Checked, run_rules, still_checked
+from constructs_lib.objects.values import NULL, JsonObject, copied, dig, exact_json, put
 
 
 @dataclass(frozen=True)
@@ -23,15 +27,34 @@ class Prepared:
     """The object as it was declared."""
     document: Mapping[str, Any] | None = None
     """What `read` returned for the object, which knows its file and lines."""
+    nulls: tuple[FieldPath, ...] = ()
+    """The fields that are null on purpose. `manifest` lacks them."""
 
     @property
     def identity(self) -> Identity:
         """The object's identity, with its namespace filled in."""
         return Identity.of(self.manifest)
 
+    @property
+    def declared_name(self) -> str:
+        """The object as its author would call it: with a namespace only if one is declared."""
+        return str(self.identity._replace(namespace=self.source.metadata.namespace or ""))
+
     def place(self, finding: Finding) -> Finding:
         """A later finding about this object, with the object named and its file and line."""
         return locate(finding.about(str(self.identity)), self.document or {})
+
+    def with_blanks(self) -> JsonObject:
+        """`manifest` with its nulls, and with the declared zeros that the server does not store."""
+        blanks: dict[FieldPath, Any] = dict.fromkeys(self.nulls)
+        if type(self.traits).unstored_zeros is not Traits.unstored_zeros:
+            declared = self.source.to_manifest()
+            blanks |= {path: dig(declared, *path) for path in self.traits.unstored_zeros(declared)}
+        manifest: JsonObject = copied(self.manifest) if blanks else self.manifest
+        for path, blank in blanks.items():
+            if dig(manifest, *path) is None:
+                put(manifest, path, blank)
+        return manifest
 
 
 def prepare(
@@ -39,43 +62,96 @@ def prepare(
     *,
     namespace: str | None = None,
     namespaced: bool | None = None,
+    schema: Any = None,
 ) -> Prepared:
     """Check an object and bring it into canonical form. `source` is left as it is.
+
+    Every error and warning about a `Document` has its file and line.
 
     Args:
         namespace: For a namespaced object that names none. Left out, `default`.
         namespaced: The scope of a kind that the library does not know.
+        schema: The OpenAPI schema of such a kind, from its CRD.
     """
-    parsed, (declared, findings) = _judged(source)
+    declared, warnings = source, list[Finding]()
+    document = source if isinstance(source, Document) else None
+    try:
+        if isinstance(source, Mapping):
+            declared, warnings = _as_meant(source, schema)
+            if namespaced is None and is_export(source):
+                # The server gives every namespaced object a namespace.
+                namespaced = bool(Identity.of(source).namespace)
+        prepared = _canonical(declared, namespace, namespaced, schema, document)
+    except ConfigError as error:
+        raise locate_error(error, source) from None
+    found = [*prepared.warnings, *warnings]
+    return replace(prepared, warnings=tuple(map(prepared.place, found))) if found else prepared
+
+
+def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, Any], list[Finding]]:
+    """What a dict declares, whoever wrote it: a person, or `kubectl get`."""
+    identity = Identity.of(document)
+    if identity.group == "kustomize.config.k8s.io":
+        message = "is for kustomize, not for a cluster. Use the output of `kubectl kustomize`."
+        raise ConfigError(message).about(identity.kind)
+    declared, warnings = document, list[Finding]()
+    traits = known_traits(document)
+    # Only in YAML. In Python, None means that a key is left out.
+    if isinstance(document, Document) and isinstance(traits, BuiltinTraits) and traits.shape:
+        declared = with_empty_strings(document, traits.shape)
+    elif traits is None and schema:
+        warnings += unknown_fields(document, schema)
+    if is_export(document):
+        declared = as_declared(declared)
+        warnings += owner_warnings(document)
+    return declared, warnings
+
+
+def _canonical(
+    source: Kind | Mapping[str, Any],
+    namespace: str | None,
+    namespaced: bool | None,
+    schema: Any,
+    document: Document | None,
+) -> Prepared:
+    parsed, (declared, findings) = _checked(source)
     traits = parsed.kind_traits()
     if traits.namespaced is None and namespaced is not None:
         traits = replace(traits, namespaced=namespaced)
     subject = str(Identity.of(declared))
     try:
         warnings = raise_errors(findings)
-        manifest = exact_json(declared)
+        manifest, left_out = exact_json(declared)
         for name in ("finalizers", "ownerReferences"):
             if manifest["metadata"].get(name) == []:
-                # The server drops it, which the provider reports as an inconsistent result.
+                # The server does not store it.
                 del manifest["metadata"][name]
         warnings += _apply_scope(manifest["metadata"], traits, namespace)
         warnings += raise_errors(traits.canonicalize(manifest))
-        raise_errors(oversized_floats(manifest))
     except ConfigError as error:
         raise error.about(subject) from None
-    return Prepared(manifest, traits, tuple(w.about(subject) for w in warnings), parsed)
+    # A typed kind has dropped its own nulls by now, so those that are left are in free-form data.
+    are_data = document is not None and not isinstance(traits, BuiltinTraits)
+    nulls = tuple(
+        path
+        for path in left_out
+        if dig(declared, *path) is NULL or (are_data and keeps_null(schema, path))
+    )
+    return Prepared(
+        manifest, traits, tuple(w.about(subject) for w in warnings), parsed, document, nulls
+    )
 
 
-def _judged(source: Kind | Mapping[str, Any]) -> tuple[Kind, Verdict]:
+def _checked(source: Kind | Mapping[str, Any]) -> tuple[Kind, Checked]:
     if not isinstance(source, Kind):
         parsed = typed(source)
     elif not hasattr(source, "traits"):
         parsed = typed(source.to_input())
-    elif verdict := standing_verdict(source):
-        return source, verdict
+    elif checked := still_checked(source):
+        return source, checked
     else:
         parsed = source.from_wire(source.to_input())
-    return parsed, judge(parsed)
+    return parsed, run_rules(parsed)
 
 
 def _apply_scope(metadata: JsonObject, traits: Traits, default: str | None) -> Iterator[Finding]:

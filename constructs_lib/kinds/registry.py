@@ -46,6 +46,13 @@ def typed_kind(group: str, kind: str) -> type[Kind] | None:
     return defined_kind(group, kind)
 
 
+def known_traits(document: Mapping[str, Any]) -> Traits | None:
+    """The traits of a dict's kind, if that is typed or built in."""
+    group, kind, _, _ = Identity.of(document)
+    model = typed_kind(group, kind)
+    return model.traits if model else builtin_traits(str(document.get("apiVersion")), kind)
+
+
 def library_kinds() -> list[type[Kind]]:
     """Every typed kind that ships with this library."""
     packages = dict.fromkeys(map(_package, _PACKAGES))

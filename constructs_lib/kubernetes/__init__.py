@@ -1,9 +1,10 @@
-"""Cluster access, the kubernetes provider, and objects as Terraform resources."""
+"""Cluster access, the two providers, and objects as Terraform resources."""
 
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig
-from constructs_lib.kubernetes.bundle import Bundle
-from constructs_lib.kubernetes.bundle_plan import ObjectOptions
+from constructs_lib.kubernetes.bundles.bundle import Bundle
+from constructs_lib.kubernetes.bundles.members import ObjectOptions
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
+from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import KubernetesProvider
 from constructs_lib.kubernetes.wait import Wait
@@ -15,6 +16,7 @@ __all__ = [
     "Connection",
     "Endpoint",
     "Kubeconfig",
+    "KubectlProvider",
     "KubernetesProvider",
     "Manifest",
     "ObjectOptions",

@@ -1,7 +1,7 @@
 """Ways to reach a cluster. The products add their own by implementing `ClusterAccess`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
@@ -30,6 +30,8 @@ class Connection:
     exec: Mapping[str, Any] | None = None
     depends_on: Sequence[IConstruct] = field(default=(), compare=False)
     """What must be deployed, in other stacks, before the cluster can be reached."""
+    cluster: Any = field(default=None, compare=False)
+    """Equal for connections to one cluster. Default: the kubeconfig and context, or the host."""
 
     @classmethod
     def from_kubeconfig_text(cls, text: _Text, *, host: _Text | None = None) -> Self:
@@ -45,7 +47,21 @@ class Connection:
 
     def provider_arguments(self) -> dict[str, Any]:
         """The arguments of the provider block."""
-        return {name: value for name, value in vars(self).items() if name != "depends_on"}
+        return {k: v for k, v in vars(self).items() if k not in ("depends_on", "cluster")}
+
+    def cluster_key(self) -> Hashable:
+        """A value that two connections share only if they reach the same cluster."""
+        return self.cluster or self.host or (self.config_path, self.config_context)
+
+    def script_variables(self, prefix: str) -> dict[str, _Text]:
+        """The connection as a script's environment: a kubeconfig's path or text, and a context."""
+        path = self.config_path
+        variables: dict[str, _Text] = {
+            "KUBECONFIG_PATH": Expression(f"pathexpand({hcl(path)})") if path else "",
+            "KUBECONFIG_TEXT": self.kubeconfig_text() or "",
+            "CONTEXT": self.config_context or "",
+        }
+        return {f"{prefix}_{name}": value for name, value in variables.items()}
 
     def kubeconfig_text(self) -> Expression | None:
         """A kubeconfig for other clients. None where `config_path` already names one."""
@@ -75,10 +91,21 @@ class Connection:
 
 @runtime_checkable
 class ClusterAccess(Protocol):
-    """Anything that a `KubernetesProvider` can reach a cluster through."""
+    """Anything that a provider can reach a cluster through."""
 
     def connect(self, scope: Construct) -> Connection:
         """The connection for a provider. Any lookup goes under `scope`, in the provider's stack."""
+
+
+@dataclass(frozen=True)
+class KnownConnection:
+    """An access for a second provider that is to go the same way as a first."""
+
+    connection: Connection
+
+    def connect(self, scope: Construct) -> Connection:
+        """The connection for a provider."""
+        return self.connection
 
 
 class Kubeconfig:

@@ -1,64 +1,73 @@
 """One Kubernetes object as one Terraform resource."""
 
-import copy
-import hashlib
-import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from constructs_lib.errors import ConfigError, Finding, raise_errors
+from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
+from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import Prepared, prepare
-from constructs_lib.kubernetes.forms import Form, lookup_arguments
+from constructs_lib.kubernetes.delivery.base import Delivery, Site, lookup_arguments
+from constructs_lib.kubernetes.delivery.versions import VersionHistory
+from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, declared_but_ignored, with_keys
-from constructs_lib.kubernetes.versions import VersionHistory
+from constructs_lib.kubernetes.provider import ClusterProvider, delivery_of
+from constructs_lib.kubernetes.secret import is_secret, literal_values
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
-from constructs_lib.objects.metadata import written_by_server
-from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, listed
-from constructs_lib.terraform.adoption import AdoptableResource
-from constructs_lib.terraform.dependencies import Dependencies, address_of
-from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.engine import (
+    Construct,
+    allocate_logical_id,
+    framework,
+    set_logical_id,
+    unseen_by_node,
+)
 from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.ledger import errors_at
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.paths import parse_path
-from constructs_lib.terraform.resources import DataSource, Resource
+from constructs_lib.terraform.rendered import RenderedResource
+from constructs_lib.terraform.resources import DataSource
+from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
-from constructs_lib.terraform.warnings import report
+from constructs_lib.terraform.warnings import report, restate
+
+_Source = Kind | Mapping[str, Any] | Prepared
 
 
-class Manifest(AdoptableResource):
-    """One object, checked at synth and sent exactly as declared.
+class Manifest(RenderedResource):
+    """One object, checked at synth.
 
-    It is itself the Terraform resource: a `kubernetes_manifest`, or for a Secret a
-    `kubernetes_secret_v1`. So `add_override` and cdktf's other methods work on it.
+    It is itself the Terraform resource, so `add_override` and cdktf's other methods work on it:
+    a `kubectl_manifest` under `KubectlProvider`, and otherwise a `kubernetes_manifest`, or for a
+    Secret a `kubernetes_secret_v1`.
 
     Args:
         manifest: A typed kind or a dict. Without a namespace, a namespaced kind goes to `default`.
-        provider: Left out, the stack's default kubernetes provider.
-        adopt: Take over an object that exists, keeping the fields that are not declared. Left
-            out, the object is created, and the deploy fails if it exists.
-        protect: Whether `destroy` and deletion from the code fail. Left out, adopted objects,
+        provider: Default: the stack's `KubectlProvider`, or else its kubernetes provider.
+        adopt: Take over an object that exists, keeping the fields that are not declared. Default:
+            the object is created, and the deploy fails if it exists.
+        protect: Whether `destroy` and deletion from the code fail. Default: adopted objects,
             CRDs and Namespaces are protected. To lift protection, deploy `protect=False`.
-        force_conflicts: Whether to take declared fields back from other managers. Left out, that
-            happens for adopted objects, and a conflict fails the deploy for the rest.
-        field_manager: The server-side apply manager. Left out, `Terraform`.
+        force_conflicts: Whether to take declared fields back from other managers, or to fail the
+            deploy. Default: true under `KubectlProvider`, and otherwise for adopted objects.
+        field_manager: The server-side apply manager. Default: `Terraform`.
         ignore_annotations: Keys that a controller writes, on the object or its pod template.
         ignore_labels: The same for labels.
         computed_fields: Paths whose live value may differ from the declared one. They are added
-            to the object's annotations and labels, and to what the kind's controllers write.
-        wait: What to wait for after each write. Left out, only a CRD waits, to be established.
-        timeouts: Left out, the provider's ten minutes.
-        previous_api_versions: The apiVersions that this construct was deployed with, oldest
-            first. With them, a new apiVersion keeps the object; without, it replaces the object.
-            They are part of the Terraform address, so they stay in the code.
+            to what the kind's controllers write.
+        wait: What to wait for after each write. Default: only a CRD waits, to be established.
+        timeouts: Default: ten minutes.
+        previous_api_versions: Under `KubernetesProvider`, the apiVersions that this construct was
+            deployed with, oldest first. With them, a new apiVersion keeps the object; without, it
+            replaces the object. They are part of the Terraform address, so they stay in the code.
         namespaced: The scope of a kind that is neither built in, typed, nor defined by a CRD
-            earlier in the app. Left out, it has a namespace exactly when one is declared.
-        depends_on: Resources, constructs or stacks to deploy first. The object's Namespace need
-            not be listed.
+            earlier in the app. Default: it has a namespace exactly when one is declared.
+        depends_on: Resources, constructs or stacks to deploy first. The object's Namespace and
+            CRD need not be listed.
     """
 
     def __init__(
@@ -81,84 +90,88 @@ class Manifest(AdoptableResource):
         namespaced: bool | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        inventory = Inventory.of(scope)
+        self._inventory = inventory = Inventory.of(scope)
         with errors_at(scope, id):
-            prepared = _prepare(manifest, namespaced, inventory)
+            prepared = self._prepare(manifest, namespaced)
             if prepared.traits.adopt_only and not adopt:
                 message = (
                     "the platform makes this object, so it cannot be created. Pass adopt=True."
                 )
                 raise ConfigError(message).about(str(prepared.identity))
-            history = VersionHistory(prepared.manifest["apiVersion"], previous_api_versions)
-            form = Form(
-                prepared=prepared,
-                imported=adopt or bool(history),
+            ignored = with_keys({}, prepared, "annotations", ignore_annotations)
+            intent = Intent(
+                adopted=adopt,
                 force_conflicts=force_conflicts,
                 field_manager=field_manager,
-                computed_fields=listed(computed_fields),
+                computed_fields=tuple(listed(computed_fields)),
+                ignored_keys=with_keys(ignored, prepared, "labels", ignore_labels),
                 wait=wait,
                 timeouts=timeouts,
+                previous_api_versions=tuple(listed(previous_api_versions)),
             )
-            form.ignored = with_keys(form.ignored, prepared, "annotations", ignore_annotations)
-            form.ignored = with_keys(form.ignored, prepared, "labels", ignore_labels)
-            warnings = raise_errors(form.findings())
+            VersionHistory(prepared.manifest["apiVersion"], intent.previous_api_versions)
+            self._provider = provider or inventory.default_provider
+            self.delivery: Delivery = delivery_of(self._provider, prepared.identity)
+            warnings = self._check(prepared, intent)
+        if protect is None and (adopt or prepared.traits.protected):
+            protect = True
         super().__init__(
             scope,
             id,
-            form.resource_type,
-            {},
-            import_id=form.import_id() if adopt else None,
-            protect=True if protect is None and prepared.traits.protected else protect,
-            provider=provider,
+            self.delivery.resource_type,
+            protect=protect,
+            provider=self._provider,
             depends_on=depends_on,
         )
-        self._form = form
-        self._history = history
-        self._provider = provider
-        self._written: dict[str, Any] = {}
-        self.adopted = adopt
+        self._prepared, self._intent = prepared, intent
+        self._chosen_id: str | None = None
+        self._rendered: tuple[object, list[JsonObject]] = None, []
         self.identity: Identity = prepared.identity
-        if history:
-            self._move_to_new_version()
-        self._write()
-        report(self, warnings)
-        inventory.add(self)
+        if logical_id := self.delivery.logical_id(prepared, intent, self._id_from_path):
+            set_logical_id(self, logical_id)
+            if self.delivery.chooses_address or not adopt:
+                # Reading it makes it final, as cdktf's would be.
+                self.address  # noqa: B018
+        if intent.previous_api_versions:
+            Guard.of(self).protect(self, None)
+        restate(self, warnings)
+        inventory.add(self, by_default=provider is None)
 
     @property
     def body(self) -> JsonObject:
-        """The object in canonical form, as it is sent. Change it through `update`."""
-        return self._form.prepared.manifest
+        """The object in the form that the server stores. Change it through `update`."""
+        return self._prepared.manifest
 
     @property
     def traits(self) -> Traits:
         """What is special about the object's kind."""
-        return self._form.prepared.traits
+        return self._prepared.traits
+
+    @property
+    def adopted(self) -> bool:
+        """Whether the object existed before this stack took it over."""
+        return self._intent.adopted
 
     def update(self, manifest: Kind | Mapping[str, Any] | Prepared) -> None:
-        """Declare the same object anew. Call it before any `add_override` under `manifest`."""
+        """Declare the same object anew. The options and any overrides stay."""
         with errors_at(self):
-            prepared = _prepare(manifest, self.traits.namespaced, Inventory.of(self))
+            prepared = self._prepare(manifest, self.traits.namespaced)
             if (prepared.identity, prepared.manifest["apiVersion"]) != (
                 self.identity,
                 self.body["apiVersion"],
             ):
                 raise ConfigError(f"update: must keep the apiVersion and stay {self.identity}.")
-            form = copy.copy(self._form)
-            form.prepared = prepared
-            found = [*form.findings(), *declared_but_ignored(prepared, form.ignored)]
-            report(self, raise_errors(found))
-        self._form = form
-        self._write()
+            restate(self, self._check(prepared, self._intent))
+        self._prepared = prepared
 
     def ignore(self, field: MetadataMap, keys: Iterable[str], *, pod_template: bool = True) -> None:
         """Leave annotation or label keys to others, as `ignore_annotations` does."""
-        form = self._form
-        form.ignored = with_keys(form.ignored, form.prepared, field, keys, pod_template)
-        self._write()
+        ignored = with_keys(self._intent.ignored_keys, self._prepared, field, keys, pod_template)
+        self._intent = replace(self._intent, ignored_keys=ignored)
 
     def report(self, finding: Finding) -> None:
         """Report a finding about this object at synth."""
-        report(self, [self._form.prepared.place(finding)])
+        report(self, [self._prepared.place(finding)])
 
     def live_string(self, path: str) -> str:
         """A token for a string in the live object, such as `spec.clusterIP` or `status.phase`."""
@@ -179,95 +192,107 @@ class Manifest(AdoptableResource):
         """
         return self._live("{}", path)
 
-    def former_addresses(self) -> list[str]:
-        """The addresses that the object had under its previous apiVersions."""
-        return self._history.former_addresses(self.address) if self._history else []
-
-    def own_blocks(self) -> list[JsonObject]:
-        """The `import` block of an object that is adopted, or moved to another apiVersion."""
-        if self.adopted or not self._history:
-            return super().own_blocks()
-        # Only if the object exists, so that the same code also deploys to an empty cluster.
-        found = Expression(f'toset([for _ in {address_of(self._before_apply)}.objects : "live"])')
-        return [self._import_block(self._form.import_id(), for_each=found)]
-
-    def _live(self, conversion: str, path: str) -> framework.IResolvable:
-        with errors_at(self):
-            steps = parse_path(path)
-            if self._form.is_secret and steps[0] != "metadata":
-                raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
-            if written_by_server(steps) and steps[0] == "metadata" and self.traits.hides_metadata:
-                raise Finding(steps, "the provider cannot read this for this kind.").as_error()
-        if self._form.is_secret:
-            value = self._attribute(path.replace("metadata", "metadata[0]", 1))
-        else:
-            value = self._attribute(f"object.{path}")
-            if written_by_server(steps):
-                # The resource drops these, so they are looked up.
-                value = self._after_apply.interpolation_for_attribute(f"objects[0].{path}")
-        return framework.Token.as_any(Expression(conversion.format(hcl(value))).template())
-
-    def _start_adopting(self) -> None:
-        """For a subclass that learns only later that the object exists."""
-        self.adopted = self._form.imported = True
-        self._import_id = self._form.import_id()
-        Guard.of(self).resources.setdefault(self, None)
-        self._write()
-
-    def _move_to_new_version(self) -> None:
-        self.override_logical_id(self._history.logical_id(self.cdktf_stack.get_logical_id(self)))
-        Guard.of(self).resources.setdefault(self, None)
-        if not self.adopted:
-            self.own_blocks()  # Makes the lookup now: the tree must not grow during synth.
-
-    @cached_property
-    def _before_apply(self) -> DataSource:
-        return self._lookup("existing", depends_on=())
-
-    @cached_property
-    def _after_apply(self) -> DataSource:
-        return self._lookup("live", depends_on=self)
-
-    def _lookup(self, id: str, depends_on: Dependencies) -> DataSource:
-        arguments = lookup_arguments(self.body["apiVersion"], self.identity)
+    def lookup(self, id: str, *, after_apply: bool) -> DataSource:
+        """A child whose `objects` are the one live object, or none."""
+        provider = self._provider
         return DataSource(
             self,
             id,
             "kubernetes_resources",
-            arguments,
-            provider=self._provider,
-            depends_on=depends_on,
+            lookup_arguments(self.body["apiVersion"], self.identity),
+            provider=provider.lookup_provider()
+            if isinstance(provider, ClusterProvider)
+            else provider,
+            depends_on=self if after_apply else (),
         )
 
-    def _write(self) -> None:
-        """Send Node the arguments that differ from the last time."""
-        live_secret = None
-        if self.adopted and self._form.is_secret:
-            live_secret = f"{address_of(self._before_apply)}.objects[0]"
-        arguments = self._form.arguments(live_secret)
-        self.set_arguments({k: v for k, v in arguments.items() if self._written.get(k) != v})
-        self._written = arguments
-        if fixed := [dig(self.body, *path) for path in self.traits.immutable_paths(self.body)]:
-            self._immutable_fields.set_arguments({"triggers_replace": _fingerprint(fixed)})
+    def render(self) -> list[JsonObject]:
+        intent = self._intent
+        if dig(self.body, "spec", "replicas") is not None and self._inventory.is_autoscaled(self):
+            intent = replace(intent, computed_fields=(*intent.computed_fields, "spec.replicas"))
+        site = Site(
+            address=self.address,
+            helper_id=self.helper_id,
+            meta_arguments=self.meta_arguments,
+            overrides=self.overrides,
+            kubectl=self._inventory.kubectl_access(self.provider_key),
+            retired=tuple(self._retired_addresses),
+        )
+        # cdktf asks more than once in each synth.
+        if self._rendered[0] != (inputs := (self._prepared, intent, site)):
+            self._rendered = inputs, self.delivery.render(*inputs)
+        return self._rendered[1]
+
+    @unseen_by_node
+    def override_logical_id(self, new_logical_id: str) -> None:
+        if self.delivery.chooses_address:
+            self._chosen_id = new_logical_id
+            vars(self).pop("_retired_addresses", None)
+        else:
+            super().override_logical_id(new_logical_id)
+
+    def former_addresses(self) -> list[str]:
+        if self.released and self.delivery.chooses_address:
+            return self._retired_addresses
+        return self.delivery.former_addresses(self._prepared, self._intent, self.address)
+
+    def predecessors(self) -> list[str]:
+        return self._retired_addresses[:1] if self.delivery.migrates else []
+
+    def first_addresses(self) -> list[str]:
+        return self.delivery.first_addresses(self.address)
+
+    def last_addresses(self) -> list[str]:
+        return self.delivery.last_addresses(self._prepared, self._intent, self.address)
+
+    def _prepare(self, source: _Source, namespaced: bool | None) -> Prepared:
+        if isinstance(source, Prepared):
+            return source
+        if isinstance(source, Mapping):
+            return DocumentSet((), crds=self._inventory.crds).prepare(source, namespaced)
+        return prepare(source, namespaced=namespaced)
+
+    def _check(self, prepared: Prepared, intent: Intent) -> list[Finding]:
+        """Raise the errors about a declaration, and return its warnings."""
+        found = [
+            *(literal_values(prepared.manifest) if is_secret(prepared.identity) else ()),
+            *self.delivery.findings(prepared, intent),
+            *declared_but_ignored(prepared, intent.ignored_keys),
+        ]
+        return raise_errors([*prepared.warnings, *map(prepared.place, found)])
+
+    def _start_adopting(self) -> None:
+        """For a subclass that learns only later that the object exists."""
+        self._intent = replace(self._intent, adopted=True)
+
+    def _id_from_path(self) -> str:
+        return allocate_logical_id(self._inventory.parts.stack, self)
 
     @cached_property
-    def _immutable_fields(self) -> Resource:
-        trigger = Resource(self, "immutable-fields", "terraform_data", {})
-        self.add_override("lifecycle.replace_triggered_by", [address_of(trigger)])
-        return trigger
+    def _retired_addresses(self) -> list[str]:
+        return self.delivery.retired_addresses(
+            self._prepared, self._intent, self._id_from_path, self._chosen_id
+        )
 
+    def _live(self, conversion: str, path: str) -> framework.IResolvable:
+        with errors_at(self):
+            steps = parse_path(path)
+            if is_secret(self.identity) and steps[0] != "metadata":
+                raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
+        if attribute := self.delivery.attribute(self._prepared, steps, path):
+            value = hcl(self._attribute(attribute))
+        else:
+            value = self._looked_up(steps, path, exists=self._attribute("id", path))
+        return framework.Token.as_any(Expression(conversion.format(value)).template())
 
-def _prepare(
-    source: Kind | Mapping[str, Any] | Prepared, namespaced: bool | None, inventory: Inventory
-) -> Prepared:
-    if isinstance(source, Prepared):
-        return source
-    if namespaced is None and isinstance(source, Mapping):
-        namespaced = inventory.scopes.get(Identity.of(source)[:2])
-    return prepare(source, namespaced=namespaced)
+    def _looked_up(self, steps: FieldPath, path: str, exists: framework.IResolvable) -> str:
+        if steps[0] != "metadata" or not self.traits.hides_metadata:
+            return hcl(self._after_apply.interpolation_for_attribute(f"objects[0].{path}"))
+        if (declared := dig(self.body, *steps)) is None:
+            message = "the provider cannot read this for this kind."
+            raise Finding(steps, message).as_error().within(self.node.path)
+        return f"[{hcl(declared)}, {hcl(exists)}][0]"
 
-
-def _fingerprint(value: Any) -> Any:
-    if contains_token(value):
-        return value
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    @cached_property
+    def _after_apply(self) -> DataSource:
+        return self.lookup("live", after_apply=True)

@@ -1,24 +1,69 @@
-"""The kubernetes provider."""
+"""What the library's providers of Kubernetes objects share, and the one of HashiCorp."""
+
+from typing import ClassVar
 
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection
+from constructs_lib.kubernetes.delivery.base import Delivery
+from constructs_lib.kubernetes.delivery.kubernetes_manifest import KubernetesManifest
+from constructs_lib.kubernetes.delivery.kubernetes_secret import KubernetesSecret
+from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.objects import Identity
 from constructs_lib.terraform.dependencies import depend
-from constructs_lib.terraform.engine import Construct
-from constructs_lib.terraform.ledger import errors_at
+from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.resources import Provider
+from constructs_lib.terraform.stack_parts import errors_at
+
+KUBERNETES_SOURCE = "hashicorp/kubernetes"
+KUBERNETES_VERSIONS = ">= 2.38.0, < 4.0.0"
+
+_UNDERSTOOD = {"alias", "config_path", "config_context", "ignore_annotations", "ignore_labels"}
+_MANIFEST, _SECRET = KubernetesManifest(), KubernetesSecret()
 
 
-class KubernetesProvider(Provider):
+class ClusterProvider(Provider):
+    """A provider that reaches one cluster."""
+
+    script_environment: ClassVar[dict[str, str]] = {}
+    """What a script must have in its environment to reach the cluster that the provider does."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        source: str,
+        version: str,
+        access: ClusterAccess,
+        alias: str | None,
+    ) -> None:
+        with errors_at(scope, id):
+            if not isinstance(access, ClusterAccess):
+                message = 'must be a cluster access, such as Kubeconfig("~/.kube/config").'
+                raise Finding(("access",), message).as_error()
+        super().__init__(scope, id, source=source, version=version, alias=alias)
+        with errors_at(self):
+            self.cluster_connection: Connection = access.connect(self)
+            depend(self, self.cluster_connection.depends_on)
+
+    def delivery(self, identity: Identity) -> Delivery:
+        """How an object goes through this provider."""
+        return kubernetes_delivery(identity)
+
+    def lookup_provider(self) -> framework.TerraformProvider:
+        """The provider that reads live objects from the same cluster."""
+        return self
+
+
+class KubernetesProvider(ClusterProvider):
     """`hashicorp/kubernetes`, for this library's constructs and the prebuilt typed resources.
 
     Args:
         access: A `Kubeconfig`, an `Endpoint`, ACK's `ClusterCredentials`, or another access.
         alias: For several clusters in one stack; then pass `provider=` to each construct.
-            Left out, this is the stack's default provider.
-        version: A version constraint. Left out, any version from 2.38 up to 3.x.
+            Default: this is the stack's default provider.
+        version: A version constraint. Default: any version from 2.38 up to 3.x.
     """
-
-    cluster_connection: Connection
 
     def __init__(
         self,
@@ -27,14 +72,34 @@ class KubernetesProvider(Provider):
         *,
         access: ClusterAccess,
         alias: str | None = None,
-        version: str = ">= 2.38.0, < 4.0.0",
+        version: str = KUBERNETES_VERSIONS,
     ) -> None:
-        with errors_at(scope, id):
-            if not isinstance(access, ClusterAccess):
-                message = 'must be a cluster access, such as Kubeconfig("~/.kube/config").'
-                raise Finding(("access",), message).as_error()
-        super().__init__(scope, id, source="hashicorp/kubernetes", version=version, alias=alias)
-        with errors_at(self):
-            self.cluster_connection = access.connect(self)
-            depend(self, self.cluster_connection.depends_on)
+        super().__init__(
+            scope, id, source=KUBERNETES_SOURCE, version=version, access=access, alias=alias
+        )
         self.set_arguments(self.cluster_connection.provider_arguments())
+
+
+def kubernetes_delivery(identity: Identity) -> Delivery:
+    """How an object goes through `hashicorp/kubernetes`, whichever construct declares that."""
+    return _SECRET if is_secret(identity) else _MANIFEST
+
+
+def delivery_of(provider: framework.TerraformProvider | None, identity: Identity) -> Delivery:
+    """How an object goes through any provider. None stands for the default kubernetes provider."""
+    if isinstance(provider, ClusterProvider):
+        return provider.delivery(identity)
+    return kubernetes_delivery(identity)
+
+
+def connection_of(provider: framework.TerraformProvider) -> Connection | None:
+    """A provider's connection. Of a prebuilt provider only a kubeconfig file is understood."""
+    if isinstance(provider, ClusterProvider):
+        return provider.cluster_connection
+    (block,) = provider.to_terraform()["provider"][provider.terraform_resource_type]
+    settings = {name: value for name, value in block.items() if value is not None}
+    if "config_path" not in settings or not settings.keys() <= _UNDERSTOOD:
+        return None
+    return Connection(
+        config_path=settings["config_path"], config_context=settings.get("config_context")
+    )

@@ -1,28 +1,28 @@
 """What to wait for after an object is written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from constructs_lib.errors import ConfigError
-from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.paths import parse_path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Wait:
-    """The provider's own wait. Use one of the `for_` constructors.
+    """When an object counts as ready. Use one of the `for_` constructors.
 
-    A wait that times out on creation taints the object, and the next deploy replaces it. After an
-    update, a condition that is still true from before satisfies it at once.
+    After an update, a condition that is still true from before satisfies a wait at once.
     """
 
-    block: JsonObject
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    rollout: bool = False
 
     @classmethod
     def for_condition(cls, condition: str, *more: str, status: str = "True") -> Self:
         """Until each of these `status.conditions` has the status."""
-        return cls({"condition": [{"type": each, "status": status} for each in (condition, *more)]})
+        return cls(conditions=dict.fromkeys((condition, *more), status))
 
     @classmethod
     def for_fields(cls, patterns: Mapping[str, str]) -> Self:
@@ -30,11 +30,10 @@ class Wait:
         if not patterns:
             raise ConfigError("Wait.for_fields: name at least one field.")
         for path in patterns:
-            # The provider reads the path only after it has made the object, and then loses it.
             parse_path(path)
-        return cls({"fields": dict(patterns)})
+        return cls(patterns=dict(patterns))
 
     @classmethod
     def for_rollout(cls) -> Self:
         """Until a Deployment, StatefulSet or DaemonSet has rolled out."""
-        return cls({"rollout": True})
+        return cls(rollout=True)

@@ -6,8 +6,10 @@ from constructs_lib.objects.kind import Kind
 from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
 from constructs_lib.objects.sources import read
 from constructs_lib.objects.traits import Traits
+from constructs_lib.objects.values import NULL
 
 __all__ = [
+    "NULL",
     "Document",
     "Identity",
     "Kind",

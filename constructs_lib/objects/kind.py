@@ -21,7 +21,7 @@ class Kind(Model):
     """A typed object. Defining a subclass with `traits` makes it the type of its group and kind."""
 
     # A slot, because pydantic compares and copies its private attributes.
-    __slots__ = ("_verdict",)
+    __slots__ = ("_checked",)
 
     traits: ClassVar[Traits]
 
@@ -33,9 +33,9 @@ class Kind(Model):
 
         def __init__(self, /, **fields: Any) -> None:
             super().__init__(**fields)
-            verdict = judge(self)
-            raise_errors(verdict.findings)
-            object.__setattr__(self, "_verdict", verdict)
+            checked = run_rules(self)
+            raise_errors(checked.findings)
+            object.__setattr__(self, "_checked", checked)
 
         __init__.__pydantic_base_init__ = True
 
@@ -83,7 +83,7 @@ class Kind(Model):
 
     def findings(self) -> list[Finding]:
         """Every error and warning that the kind's rules have about this object."""
-        return judge(self).findings
+        return run_rules(self).findings
 
     def _unknown_fields(self) -> Iterator[Finding]:
         for path, model in self.walk() if may_keep_unknown_fields(type(self)) else ():
@@ -93,14 +93,14 @@ class Kind(Model):
                 yield Finding.warning((*path, name), message, "unknown-field")
 
 
-class Verdict(NamedTuple):
+class Checked(NamedTuple):
     """An object in wire form, and what its kind's rules found in it."""
 
     manifest: JsonObject
     findings: list[Finding]
 
 
-def judge(source: Kind) -> Verdict:
+def run_rules(source: Kind) -> Checked:
     """Run the rules of an object's kind."""
     manifest = source.to_manifest()
     traits = source.kind_traits()
@@ -110,13 +110,13 @@ def judge(source: Kind) -> Verdict:
         *source._unknown_fields(),
         *traits.check(manifest),
     ]
-    return Verdict(manifest, [each.about(str(Identity.of(manifest))) for each in found])
+    return Checked(manifest, [each.about(str(Identity.of(manifest))) for each in found])
 
 
-def standing_verdict(source: Kind) -> Verdict | None:
-    """The verdict from when `source` was built, unless it has been changed since."""
-    verdict: Verdict | None = getattr(source, "_verdict", None)
-    return verdict if verdict and verdict.manifest == source.to_manifest() else None
+def still_checked(source: Kind) -> Checked | None:
+    """What the rules found when `source` was built, unless it has been changed since."""
+    checked: Checked | None = getattr(source, "_checked", None)
+    return checked if checked and checked.manifest == source.to_manifest() else None
 
 
 def _is_the_librarys(kind: type[Kind]) -> bool:

@@ -24,7 +24,7 @@ _SERVER_METADATA = frozenset(
         "uid",
     }
 )
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _MAX_ANNOTATION_BYTES = 256 * 1024
 
 _DNS_PART = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
@@ -65,9 +65,9 @@ def without_server_fields(document: Mapping[str, Any]) -> JsonObject:
         if metadata.get("name"):
             # The server reads generateName only when there is no name.
             metadata.pop("generateName", None)
-        if dig(metadata, "annotations", _LAST_APPLIED) is not None:
+        if dig(metadata, "annotations", LAST_APPLIED) is not None:
             annotations = metadata.pop("annotations")
-            if kept := {key: v for key, v in annotations.items() if key != _LAST_APPLIED}:
+            if kept := {key: v for key, v in annotations.items() if key != LAST_APPLIED}:
                 metadata["annotations"] = kept
         declared["metadata"] = metadata
     return declared

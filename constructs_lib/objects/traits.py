@@ -1,7 +1,12 @@
-"""What is special about a kind, so that `Manifest` and `Bundle` need no special cases."""
+"""What is special about a kind, so that nothing else needs special cases.
+
+These are facts about Kubernetes. What follows from them for a Terraform resource is the business
+of `kubernetes.delivery`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import ClassVar, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
@@ -15,28 +20,8 @@ StackCheck: TypeAlias = Callable[
 """Takes a cluster's objects and the facts declared about it; gives findings by object index."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Traits:
-    """A kind's facts and behaviour. Subclass it to add rules; every hook sees the wire form."""
-
-    group: str
-    kind: str
-    namespaced: bool | None
-    """None when nothing says whether the kind has a namespace."""
-    plural: str = ""
-    versions: tuple[str, ...] = ()
-    """The served versions, the default first."""
-
-    adopt_only: ClassVar[bool] = False
-    """Something else creates the object, so it can only be adopted."""
-    protected: ClassVar[bool] = False
-    """The object holds other people's data, so deleting it needs consent."""
-    default_namespace: ClassVar[str | None] = None
-    """The one namespace that the kind works in, where there is one."""
-    hides_metadata: ClassVar[bool] = False
-    """The CRD does not list `metadata`, so the provider's lookups leave it out."""
-    wait_condition: ClassVar[str | None] = None
-    """A condition that must be true before the object is of any use."""
+class KindRules:
+    """What the server, a webhook or a controller refuses."""
 
     def check_name(self, name: str) -> Iterable[Finding]:
         """Findings about a literal `metadata.name`."""
@@ -52,30 +37,105 @@ class Traits:
         """A check across objects. Kinds that return the same function share one run of it."""
         return None
 
-    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
-        """Rewrite `manifest` in place into what the server would store, and report any loss."""
-        return ()
 
-    def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
-        """A copy that spells out the defaults that Terraform would carry over by list position."""
-        return manifest
+class KindStructure:
+    """Where the kind keeps what."""
 
-    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        """Fields of the canonical manifest that the server or a controller writes."""
-        return ()
+    hides_metadata: ClassVar[bool] = False
+    """The CRD's schema does not list `metadata`."""
+    holds_schemas: ClassVar[bool] = False
+    """The object has JSON schemas in it."""
 
     def map_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         """Declared string maps outside lists. On an adopted object others own keys in them."""
-        return ()
-
-    def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        """Fields that the server refuses to change, so that a change must replace the object."""
         return ()
 
     def pod_template_path(self, manifest: JsonObject) -> FieldPath | None:
         """Where a workload keeps its pod template."""
         return None
 
+    def list_keys(self, path: FieldPath) -> Sequence[str]:
+        """The fields by which the server merges the list at `path`. None: it is written whole."""
+        return ()
+
+
+class StoredForm:
+    """What the server makes of a declared object."""
+
+    def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
+        """Rewrite `manifest` in place into what the server would store, and report any loss."""
+        return ()
+
+    def unstored_zeros(self, declared: JsonObject) -> Iterable[FieldPath]:
+        """The declared zeros and empty lists that `canonicalize` drops, as the server does."""
+        return ()
+
+    def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
+        """A copy with the defaults that depend on a sibling, or sit in an optional part."""
+        return manifest
+
+
+class OtherWriters:
+    """The declared fields that the server and controllers write to."""
+
+    def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """Parts that keep what is declared, and get more fields or elements beside it."""
+        return ()
+
+    def respelled_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """Fields that are later stored in another form that means the same."""
+        return ()
+
+    def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """Fields that a controller takes over. The declared value is only the first one."""
+        return ()
+
+    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """Fields of the canonical manifest that the server or a controller writes.
+
+        That is the completed, the respelled and the controller's paths. Any other that a subclass
+        adds counts as a controller's.
+        """
+        completed = list(self.completed_paths(manifest))
+        yield from completed
+        for path in self.respelled_paths(manifest):
+            if not any(path[: len(part)] == part for part in completed):
+                yield path
+        yield from self.controller_paths(manifest)
+
     def forces_conflicts(self, manifest: JsonObject) -> bool:
         """Whether a controller takes over declared fields, which an apply must then take back."""
         return False
+
+
+class Lifecycle:
+    """How an object of the kind comes, changes and goes."""
+
+    adopt_only: ClassVar[bool] = False
+    """Something else creates the object, so it can only be adopted."""
+    protected: ClassVar[bool] = False
+    """The object holds other people's data, so deleting it needs consent."""
+    wait_condition: ClassVar[str | None] = None
+    """A condition that must be true before the object is of any use."""
+    deletion_time: ClassVar[timedelta | None] = None
+    """How long a deletion may take, where that is more than a few minutes."""
+
+    def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """Fields that the server refuses to change, so that a change must replace the object."""
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits(KindRules, KindStructure, StoredForm, OtherWriters, Lifecycle):
+    """A kind's facts and behaviour. Subclass it to add rules; every hook sees the wire form."""
+
+    group: str
+    kind: str
+    namespaced: bool | None
+    """None when nothing says whether the kind has a namespace."""
+    plural: str = ""
+    versions: tuple[str, ...] = ()
+    """The served versions, the default first."""
+
+    default_namespace: ClassVar[str | None] = None
+    """The one namespace that the kind works in, where there is one."""

@@ -25,6 +25,14 @@ class SpelledFloat(float):
     text: str
 
 
+class _Null(Enum):
+    NULL = "null"
+
+
+NULL = _Null.NULL
+"""A null that is sent, for free-form data such as a chart's values. `None` leaves a field out."""
+
+
 def dig(value: Any, *path: str | int) -> Any:
     """The value at `path`, or None where the path ends early or runs into a token."""
     for step in path:
@@ -35,6 +43,30 @@ def dig(value: Any, *path: str | int) -> Any:
         else:
             return None
     return value
+
+
+def put(value: Any, path: FieldPath, item: Any) -> None:
+    """Set a key of the map at `path[:-1]`, if there is such a map."""
+    if isinstance(parent := dig(value, *path[:-1]), dict):
+        parent[path[-1]] = item
+
+
+def remove(manifest: JsonObject, *path: str | int) -> Any:
+    """Take the field at `path` out of its map, and return it. None if it is not there."""
+    parent = dig(manifest, *path[:-1])
+    return parent.pop(path[-1], None) if isinstance(parent, dict) else None
+
+
+def leaves(value: Any, at: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+    """Every scalar, null and token in `value`, with its path."""
+    if isinstance(value, (list, dict)) and not is_token(value):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            if isinstance(item, (list, dict)):
+                yield from leaves(item, (*at, key))
+            else:
+                yield (*at, key), item
+    else:
+        yield at, value
 
 
 def select(value: Any, pattern: str, at: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
@@ -75,68 +107,66 @@ def listed(texts: str | Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def exact_json(value: Any) -> Any:
-    """A copy of `value` in plain JSON types, with tokens kept and `None` fields left out.
+def exact_json(value: Any) -> tuple[Any, list[FieldPath]]:
+    """A copy of `value` in plain JSON types, with tokens kept; and the null fields that it lacks.
 
     Raises for every value that would change on its way through Node and Terraform.
     """
-    problems: list[Finding] = []
-    copy = _copy(value, (), problems)
-    raise_errors(problems)
-    return copy
+    copier = _ExactCopier()
+    copy = copier.copy(value, ())
+    raise_errors(copier.problems)
+    return copy, copier.nulls
 
 
-def oversized_floats(value: Any, at: FieldPath = ()) -> Iterator[Finding]:
-    """The provider takes a whole float for an integer, and crashes on one beyond 64 bits."""
-    if isinstance(value, list | dict):
-        for key, item in _children(value):
-            if not isinstance(item, str | int):
-                yield from oversized_floats(item, (*at, key))
-    elif isinstance(value, float) and abs(value) >= 2**63 and not is_token(value):
-        yield Finding(at, _value_problem(int(value)))
+class _ExactCopier:
+    def __init__(self) -> None:
+        self.problems: list[Finding] = []
+        self.nulls: list[FieldPath] = []
 
+    def copy(self, value: Any, path: FieldPath) -> Any:
+        if type(value) is str and value.isascii():
+            return value
+        if value is None or value is NULL:
+            return None
+        if isinstance(value, Enum):
+            value = value.value
+        if isinstance(value, str):
+            if not value.isascii() and (problem := _text_problem(value)):
+                self.problems.append(Finding(path, problem))
+            return value
+        if isinstance(value, bool) or is_token(value):
+            return value
+        if isinstance(value, Mapping):
+            return self._copy_mapping(value, path)
+        if isinstance(value, list | tuple):
+            return [self.copy(item, (*path, index)) for index, item in enumerate(value)]
+        if isinstance(value, int) and -(2**63) <= value < 2**63:
+            return int(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return float(value)
+        if isinstance(value, date) and not isinstance(value, datetime):
+            return value.isoformat()
+        self.problems.append(Finding(path, _value_problem(value)))
+        return None
 
-def _copy(value: Any, path: FieldPath, problems: list[Finding]) -> Any:
-    if type(value) is str and value.isascii():
-        return value
-    if isinstance(value, Enum):
-        value = value.value
-    if isinstance(value, str):
-        if not value.isascii() and (problem := _text_problem(value)):
-            problems.append(Finding(path, problem))
-        return value
-    if isinstance(value, bool) or is_token(value):
-        return value
-    if isinstance(value, Mapping):
-        return _copy_mapping(value, path, problems)
-    if isinstance(value, list | tuple):
-        return [_copy(item, (*path, index), problems) for index, item in enumerate(value)]
-    if isinstance(value, int) and -(2**63) <= value < 2**63:
-        return int(value)
-    if isinstance(value, float) and math.isfinite(value):
-        return float(value)
-    if isinstance(value, date) and not isinstance(value, datetime):
-        return value.isoformat()
-    problems.append(Finding(path, _value_problem(value)))
-    return None
-
-
-def _copy_mapping(value: Mapping[Any, Any], path: FieldPath, problems: list[Finding]) -> JsonObject:
-    copy: JsonObject = {}
-    for key, item in value.items():
-        name = key.value if isinstance(key, Enum) else key
-        if isinstance(name, bool) or not isinstance(name, str | int):
-            hint = "Quote it: YAML reads on, off, yes and no as booleans."
-            problems.append(Finding(path, f"the key {name!r} is not a string. {hint}"))
-            continue
-        name = str(name)
-        if name in copy:
-            problems.append(Finding((*path, name), "the key is given twice. Keep one."))
-        elif not name.isascii() and (problem := _text_problem(name)):
-            problems.append(Finding((*path, name), problem))
-        elif item is not None:
-            copy[name] = _copy(item, (*path, name), problems)
-    return copy
+    def _copy_mapping(self, value: Mapping[Any, Any], path: FieldPath) -> JsonObject:
+        copy: JsonObject = {}
+        for key, item in value.items():
+            name = key.value if isinstance(key, Enum) else key
+            if isinstance(name, bool) or not isinstance(name, str | int):
+                hint = "Quote it: YAML reads on, off, yes and no as booleans."
+                self.problems.append(Finding(path, f"the key {name!r} is not a string. {hint}"))
+                continue
+            name = str(name)
+            if name in copy:
+                self.problems.append(Finding((*path, name), "the key is given twice. Keep one."))
+            elif not name.isascii() and (problem := _text_problem(name)):
+                self.problems.append(Finding((*path, name), problem))
+            elif item is None or item is NULL:
+                self.nulls.append((*path, name))
+            else:
+                copy[name] = self.copy(item, (*path, name))
+        return copy
 
 
 def _text_problem(text: str) -> str | None:
@@ -153,8 +183,6 @@ def _text_problem(text: str) -> str | None:
 
 
 def _value_problem(value: object) -> str:
-    if value is None:
-        return "a list cannot hold null, which cdktf would drop. Remove the element."
     if isinstance(value, int):
         return "the number does not fit in 64 bits. Write it as a string."
     if isinstance(value, float):

@@ -1,6 +1,6 @@
 """A resource that can be adopted, protected and released."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from constructs_lib.errors import ConfigError
@@ -10,6 +10,7 @@ from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 
 class AdoptableResource(Resource):
@@ -40,12 +41,11 @@ class AdoptableResource(Resource):
         self._import_id = import_id
         self._attribute_in_use: str | None = None
         self.released = False
-        if protect is None and import_id is not None:
-            protect = True
+        if import_id is not None:
+            _Imports.of(self).ids[self] = import_id
+            protect = protect is not False
         if protect is not None:
-            Guard.of(self).resources[self] = "protected" if protect else "unprotected"
-        if protect:
-            self.add_override("lifecycle.prevent_destroy", True)
+            Guard.of(self).protect(self, protect)
 
     @property
     def address(self) -> str:
@@ -58,7 +58,7 @@ class AdoptableResource(Resource):
             raise self._released_but_used(self._attribute_in_use)
         if not self.released:
             self.released = True
-            Guard.of(self).resources[self] = "released"
+            Guard.of(self).release(self)
             for part in self.node.find_all():
                 forget(part)
             self._scope.node.try_remove_child(self.node.id)
@@ -67,18 +67,14 @@ class AdoptableResource(Resource):
         """Addresses that this had, which are forgotten without deleting anything."""
         return []
 
-    def own_blocks(self) -> list[JsonObject]:
-        """The `import` block of an adopted resource."""
-        return [] if self._import_id is None else [self._import_block(self._import_id)]
+    def predecessors(self) -> list[str]:
+        """Addresses that this takes the place of, and whose protection becomes its own."""
+        return []
 
-    def _import_block(self, import_id: str, **arguments: Any) -> JsonObject:
-        # The provider is the resource's own: Terraform refuses one here unless it generates code.
-        return {"import": [escape({"to": self.address, "id": import_id, **arguments})]}
-
-    def _attribute(self, path: str) -> framework.IResolvable:
+    def _attribute(self, path: str, known_as: str = "") -> framework.IResolvable:
         if self.released:
-            raise self._released_but_used(path)
-        self._attribute_in_use = path
+            raise self._released_but_used(known_as or path)
+        self._attribute_in_use = known_as or path
         return self.interpolation_for_attribute(path)
 
     def _released_but_used(self, path: str) -> ConfigError:
@@ -86,3 +82,20 @@ class AdoptableResource(Resource):
             f"{self.node.path}: is released, so Terraform no longer knows its {path}. "
             "Look the value up, or write it out, where it is used."
         )
+
+
+def import_block(address: str, import_id: str, **arguments: Any) -> JsonObject:
+    """The block that puts something that exists into the state."""
+    # The provider is the resource's own: Terraform refuses one here unless it generates code.
+    return {"import": [escape({"to": address, "id": import_id, **arguments})]}
+
+
+class _Imports(StackPart):
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
+        self.ids: dict[AdoptableResource, str] = {}
+
+    def blocks(self) -> Iterator[JsonObject]:
+        for resource, import_id in self.ids.items():
+            if not resource.released:
+                yield import_block(resource.address, import_id)

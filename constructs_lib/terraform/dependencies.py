@@ -6,7 +6,7 @@ from typing import Protocol, TypeAlias, runtime_checkable
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
-from constructs_lib.terraform.ledger import Ledger, StackPart
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 Dependencies: TypeAlias = IConstruct | Iterable[IConstruct]
 """One or several resources, constructs or stacks."""
@@ -20,6 +20,17 @@ class Completes(Protocol):
 
     def completion(self) -> Iterable[IConstruct]:
         """The resources or constructs that are done when this one is."""
+
+
+@runtime_checkable
+class HasHelpers(Protocol):
+    """A resource that comes with blocks which must be ordered along with it."""
+
+    def first_addresses(self) -> list[str]:
+        """What must wait for the resource's dependencies."""
+
+    def last_addresses(self) -> list[str]:
+        """What the resource's dependents must wait for."""
 
 
 def address_of(block: _Block | framework.TerraformModule) -> str:
@@ -51,14 +62,14 @@ def as_list(dependencies: Dependencies) -> list[IConstruct]:
 def depend(dependent: IConstruct, dependencies: Dependencies) -> None:
     """Deploy `dependent` after `dependencies`. One in another stack orders the two stacks."""
     for dependency in as_list(dependencies):
-        ledger = Ledger.of(dependent)
-        if Ledger.of(dependency) is ledger:
+        parts = StackParts.of(dependent)
+        if StackParts.of(dependency) is parts:
             _Edges.of(dependent).add(dependent, dependency)
-        elif (other := stack_of(dependency)).depends_on(ledger.stack):
+        elif (other := stack_of(dependency)).depends_on(parts.stack):
             message = f"stack {other.node.id} already depends on this one, so the two would wait "
             raise ConfigError(Finding(("depends_on",), message + "for each other. Drop one."))
         else:
-            ledger.stack.add_dependency(other)
+            parts.stack.add_dependency(other)
 
 
 def forget(block: IConstruct) -> None:
@@ -66,11 +77,19 @@ def forget(block: IConstruct) -> None:
     _Edges.of(block).gone.add(block)
 
 
+def _first(block: _Block) -> list[str]:
+    return block.first_addresses() if isinstance(block, HasHelpers) else [address_of(block)]
+
+
+def _last(block: _Block | framework.TerraformModule) -> list[str]:
+    return block.last_addresses() if isinstance(block, HasHelpers) else [address_of(block)]
+
+
 class _Edges(StackPart):
     """Edges are written at synth, when constructs have all their children and final ids."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self._edges: dict[IConstruct, dict[IConstruct, None]] = {}
         self.gone: set[IConstruct] = set()
 
@@ -82,7 +101,7 @@ class _Edges(StackPart):
 
         def addresses(construct: IConstruct) -> list[str]:
             if construct not in known:
-                known[construct] = [address_of(block) for block in self._awaited(construct)]
+                known[construct] = [a for block in self._awaited(construct) for a in _last(block)]
             return known[construct]
 
         needs: dict[str, set[str]] = {}
@@ -90,10 +109,12 @@ class _Edges(StackPart):
             awaited = {address for each in dependencies for address in addresses(each)}
             for block in self._blocks_in(dependent):
                 if not isinstance(block, framework.TerraformModule):
-                    needs.setdefault(address_of(block), set()).update(awaited)
+                    others = awaited.difference(_last(block))
+                    for address in _first(block):
+                        needs.setdefault(address, set()).update(others)
         for address, awaited in needs.items():
-            if others := sorted(awaited - {address}):
-                yield nested_at(address, {"depends_on": others})
+            if awaited:
+                yield nested_at(address, {"depends_on": sorted(awaited)})
 
     def _awaited(self, construct: IConstruct) -> list[_Block | framework.TerraformModule]:
         if isinstance(construct, Completes):

@@ -6,16 +6,19 @@ imported. `CONSTRUCTS_LIB_ENGINE` decides where the app has imported both, or ne
 
 import os
 import sys
+from collections.abc import Callable
+from functools import partialmethod
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from constructs import Construct, IConstruct, IValidation
+from constructs import Construct, IConstruct, IValidation, Node
 from jsii import create, implements, invoke
 
 from constructs_lib.errors import ConfigError
 
 _ENGINES = ("cdktf", "cdktn")
 _VARIABLE = "CONSTRUCTS_LIB_ENGINE"
+_Method = TypeVar("_Method", bound=Callable[..., object])
 
 
 def _choose() -> str:
@@ -71,14 +74,33 @@ def set_override(element: "framework.TerraformElement", path: str, value: object
     invoke(element, "addOverride", [path, value])
 
 
+def set_logical_id(element: "framework.TerraformElement", logical_id: str) -> None:
+    """Do the work of `override_logical_id`."""
+    invoke(element, "overrideLogicalId", [logical_id])
+
+
+def allocate_logical_id(stack: "framework.TerraformStack", element: Construct) -> str:
+    """Do the work of `get_logical_id`."""
+    return str(invoke(stack, "getLogicalId", [element]))
+
+
+def unseen_by_node(method: _Method) -> _Method:
+    """Override a method for Python's callers alone. jsii would have Node call back for it too."""
+    return cast(_Method, partialmethod(method))
+
+
 __all__ = [
     "ENGINE",
     "Construct",
     "IConstruct",
     "IValidation",
+    "Node",
+    "allocate_logical_id",
     "create_block",
     "framework",
     "implements",
+    "set_logical_id",
     "set_override",
     "stack_of",
+    "unseen_by_node",
 ]

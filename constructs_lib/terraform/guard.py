@@ -1,17 +1,18 @@
-"""One guard for each stack, which makes deleting a protected resource from the code fail.
+"""Protection: what makes `destroy`, and deleting a resource from the code, fail.
 
 `prevent_destroy` disappears with the block that holds it. It does cover an instance that is
-dropped from a `for_each`, though, so the guard has one instance for each protected address.
+dropped from a `for_each`, though, so each stack has a guard with one instance for each protected
+address.
 """
 
-from collections.abc import Iterator
-from typing import Literal, Protocol
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, Protocol
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import nested_at
-from constructs_lib.terraform.ledger import Ledger, StackPart
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
 
 GUARD = "terraform_data.protected_until_released_or_protect_false"
@@ -28,52 +29,74 @@ class Guarded(Protocol):
     def address(self) -> str:
         """Its Terraform address."""
 
+    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
+        """Set arguments by dotted path."""
+
     def former_addresses(self) -> list[str]:
         """Addresses that it had, and that must be forgotten without deleting anything."""
 
-    def own_blocks(self) -> list[JsonObject]:
-        """Top-level blocks that it needs while it is in the stack, such as `import`."""
+    def predecessors(self) -> list[str]:
+        """Addresses that it takes the place of, and whose protection becomes its own."""
 
 
 class Guard(StackPart):
-    """The guard, and the `import`, `moved` and `removed` blocks that go with protection."""
+    """The one owner of a stack's protection, and of the `removed` blocks that end it."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
-        self.resources: dict[Guarded, Protection | None] = {}
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
+        self._resources: dict[Guarded, Protection | None] = {}
         self.provided = False
 
+    def protect(self, resource: Guarded, protect: bool | None) -> None:
+        """Protect a resource, lift its protection, or with None only follow its addresses."""
+        if protect is None:
+            self._resources.setdefault(resource, None)
+        elif self._resources.get(resource) != "released":
+            self._resources[resource] = "protected" if protect else "unprotected"
+            resource.set_arguments({"lifecycle.prevent_destroy": protect or None})
+
+    def release(self, resource: Guarded) -> None:
+        """Have Terraform forget a resource that has left the stack."""
+        self._resources[resource] = "released"
+
     def check(self) -> None:
-        if not self.provided and "protected" in self.resources.values():
+        if not self.provided and "protected" in self._resources.values():
             message = (
                 "no provider in this stack is one of constructs_lib's, so the guard vanishes with "
                 "the last protected construct, and deleting that one from the code deletes it."
             )
-            report(self.ledger.stack, [Finding.warning((), message, "unanchored-guard")])
+            report(self.parts.stack, [Finding.warning((), message, "unanchored-guard")])
 
     def blocks(self) -> Iterator[JsonObject]:
         by_state: dict[Protection | None, list[str]] = {}
         forgotten: list[str] = []
-        for resource, protection in self.resources.items():
+        for resource, protection in self._resources.items():
             by_state.setdefault(protection, []).append(resource.address)
             forgotten += resource.former_addresses()
-            if protection != "released":
-                yield from resource.own_blocks()
+            if protection in ("protected", "unprotected"):
+                for earlier in resource.predecessors():
+                    yield _moved(GUARD, earlier, GUARD, resource.address)
         protected = sorted(by_state.get("protected", ()))
-        forgotten = sorted([*forgotten, *by_state.get("released", ())])
+        forgotten = sorted({*forgotten, *by_state.get("released", ())})
         let_go = sorted([*forgotten, *by_state.get("unprotected", ())])
 
         if self.provided or protected or let_go:
             yield _instances(GUARD, protected, lifecycle={"prevent_destroy": True})
         if let_go:
             yield _instances(_UNGUARDED, let_go)
-            yield {
-                "moved": [{"from": f'{GUARD}["{a}"]', "to": f'{_UNGUARDED}["{a}"]'} for a in let_go]
-            }
-        if forgotten:
-            yield {"removed": [{"from": a, "lifecycle": {"destroy": False}} for a in forgotten]}
+            yield from (_moved(GUARD, address, _UNGUARDED, address) for address in let_go)
+        yield from map(removed, forgotten)
         if protected or forgotten:
             yield _interlock(protected, forgotten)
+
+
+def removed(address: str) -> JsonObject:
+    """The block that takes an address out of the state, and deletes nothing."""
+    return {"removed": [{"from": address, "lifecycle": {"destroy": False}}]}
+
+
+def _moved(source: str, source_key: str, target: str, target_key: str) -> JsonObject:
+    return {"moved": [{"from": f'{source}["{source_key}"]', "to": f'{target}["{target_key}"]'}]}
 
 
 def _instances(address: str, keys: list[str], **arguments: JsonObject) -> JsonObject:

@@ -51,6 +51,10 @@ class Expression:
         return framework.Token.as_string(framework.Token.as_any(self.template()))
 
 
+NULL_VALUE = Expression("null")
+"""A null that survives cdktf, which drops None."""
+
+
 def escape(value: Any) -> Any:
     """`value` in Terraform's JSON syntax, such that Terraform evaluates it to itself."""
     if isinstance(value, str):

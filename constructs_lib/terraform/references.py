@@ -1,13 +1,23 @@
-"""Find the resources that a value comes from."""
+"""The resources that a value comes from."""
 
 import json
 import re
 from typing import Any
 
 from constructs_lib.terraform.dependencies import address_of
-from constructs_lib.terraform.engine import framework
+from constructs_lib.terraform.engine import Construct, framework
 
 _ADDRESS = re.compile(r"(?<![\w.-])(?:data\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
+
+
+def without_waiting(scope: Construct, id: str, value: str) -> str:
+    """A resource's attribute, for a lookup that must also be read while the resource is changing.
+
+    Terraform puts off a lookup that names a changing resource, even if the attribute is known.
+    A provider that is fed by it then has no cluster to refresh its objects from. A local value in
+    between leaves only the dependency on the value.
+    """
+    return framework.TerraformLocal(scope, id, value).as_string
 
 
 def resources_behind(

@@ -13,8 +13,8 @@ from constructs_lib.terraform.engine import (
     set_override,
 )
 from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.ledger import Ledger, StackPart, errors_at
 from constructs_lib.terraform.literals import Expression, escape
+from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 from constructs_lib.terraform.warnings import report
 
 _PROVIDER_CONSTRUCTS = {"alicloud": "AlicloudProvider", "kubernetes": "KubernetesProvider"}
@@ -33,7 +33,8 @@ class Resource(framework.TerraformResource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        self.provider_key = _add(self, scope, id, resource_type, arguments, provider, depends_on)
+        self.provider_key = _add(self, scope, id, resource_type, provider, depends_on)
+        self.set_arguments({**arguments, **_provider_argument(self.provider_key)})
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         """Set arguments by name or dotted path, in place of any earlier value."""
@@ -58,7 +59,8 @@ class DataSource(framework.TerraformDataSource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        self.provider_key = _add(self, scope, id, resource_type, arguments, provider, depends_on)
+        self.provider_key = _add(self, scope, id, resource_type, provider, depends_on)
+        _set_arguments(self, {**arguments, **_provider_argument(self.provider_key)})
 
 
 class Provider(framework.TerraformProvider):
@@ -85,7 +87,7 @@ class Provider(framework.TerraformProvider):
                 provider_name=name, provider_version_constraint=version
             ),
         )
-        Ledger.of(scope).remember(self)
+        StackParts.of(scope).remember(self)
         _ProviderUse.of(scope)
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
@@ -112,7 +114,7 @@ def provider_key(provider: framework.TerraformProvider) -> str:
 
 def providers_by_key(scope: IConstruct) -> dict[str, framework.TerraformProvider]:
     """The providers in the stack around `scope`."""
-    return {provider_key(each): each for each in Ledger.of(scope).stack.all_providers()}
+    return {provider_key(each): each for each in StackParts.of(scope).stack.all_providers()}
 
 
 def precondition(condition: str, error_message: str | Expression) -> dict[str, Any]:
@@ -123,12 +125,12 @@ def precondition(condition: str, error_message: str | Expression) -> dict[str, A
 def _choose_provider(
     scope: Construct, resource_type: str, provider: framework.TerraformProvider | None
 ) -> str:
-    ledger = Ledger.of(scope)
+    parts = StackParts.of(scope)
     name = resource_type.partition("_")[0]
     if provider is None:
         return name
     key = provider_key(provider) if isinstance(provider, framework.TerraformProvider) else ""
-    if key.partition(".")[0] != name or Ledger.of(provider) is not ledger:
+    if key.partition(".")[0] != name or StackParts.of(provider) is not parts:
         message = f"must be a {name} provider in the same stack. Each stack needs its own."
         raise Finding(("provider",), message).as_error()
     return key
@@ -139,7 +141,6 @@ def _add(
     scope: Construct,
     id: str,
     resource_type: str,
-    arguments: Mapping[str, Any],
     provider: framework.TerraformProvider | None,
     depends_on: Dependencies,
 ) -> str:
@@ -148,11 +149,14 @@ def _add(
         key = _choose_provider(scope, resource_type, provider)
         dependencies = as_list(depends_on)
         create_block(block, scope, id, resource_type)
-        Ledger.of(scope).remember(block)
+        StackParts.of(scope).remember(block)
         depend(block, dependencies)
-    _set_arguments(block, {**arguments, "provider": key if "." in key else None})
     _ProviderUse.of(scope).first_users.setdefault(key, block)
     return key
+
+
+def _provider_argument(key: str) -> dict[str, str]:
+    return {"provider": key} if "." in key else {}
 
 
 def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
@@ -164,13 +168,13 @@ def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, 
 class _ProviderUse(StackPart):
     """Terraform makes up an empty provider for a missing one, which then dials who knows what."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self.first_users: dict[str, IConstruct] = {}
 
     def check(self) -> None:
         declared: dict[str, framework.TerraformProvider] = {}
-        for provider in self.ledger.stack.all_providers():
+        for provider in self.parts.stack.all_providers():
             first = declared.setdefault(provider_key(provider), provider)
             if first is not provider:
                 message = f"is the same provider as {first.node.path}. Give one an alias."

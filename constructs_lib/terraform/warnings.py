@@ -6,7 +6,7 @@ from typing import Literal
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.terraform.engine import IConstruct, framework
-from constructs_lib.terraform.ledger import Ledger, StackPart
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 _POLICY = "_constructs_lib_warnings"
 _EVERY_CODE = "*"
@@ -41,20 +41,27 @@ def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
     for finding in findings:
         reports = _Reports.of(construct)
         # What a check finds holds for this synth only, since the app can change before the next.
-        kept = reports.of_this_synth if reports.ledger.checking else reports.standing
+        kept = reports.of_this_synth if reports.parts.checking else reports.standing
         kept[construct, finding] = None
 
 
+def restate(construct: IConstruct, findings: Iterable[Finding]) -> None:
+    """Report findings about a construct's declaration, in place of those about its last one."""
+    _Reports.of(construct).about_declarations[construct] = list(findings)
+
+
 class _Reports(StackPart):
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger)
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
         self.standing: dict[tuple[IConstruct, Finding], None] = {}
+        self.about_declarations: dict[IConstruct, list[Finding]] = {}
         self.of_this_synth: dict[tuple[IConstruct, Finding], None] = {}
         self._shown: set[tuple[IConstruct, Finding]] = set()
 
     def after_checks(self) -> None:
         errors = []
-        pending, self.of_this_synth = self.standing | self.of_this_synth, {}
+        declared = {(c, f): None for c, found in self.about_declarations.items() for f in found}
+        pending, self.of_this_synth = self.standing | declared | self.of_this_synth, {}
         for construct, finding in pending:
             choice = (
                 finding.severity if finding.severity == "error" else _choice(construct, finding)

@@ -52,7 +52,12 @@ def _sandbox_tools(request: pytest.FixtureRequest) -> None:
     except ModuleNotFoundError as error:
         pytest.fail(f'{error}. Install the "testing" extra of cdktf-hybrid-k8s.', pytrace=False)
     with _shown(request.config.pluginmanager.getplugin("capturemanager")):
-        for tool in ("kubernetes", "terraform", f"provider-{PROVIDER_VERSIONS[0]}"):
+        for tool in (
+            "kubernetes",
+            "terraform",
+            f"provider-{PROVIDER_VERSIONS[0]}",
+            "provider-kubectl",
+        ):
             tool_prefix(tool)
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
-from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
+from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
 from constructs_lib.objects import Kind
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import framework
@@ -34,9 +34,11 @@ class Sandbox:
 
     Attributes:
         terraform: Chooses the binary, the provider's version and the variables.
+        provider: The class that `stack` declares: `KubernetesProvider`, or `KubectlProvider`.
     """
 
     terraform: Terraform
+    provider: type[KubernetesProvider] | type[KubectlProvider] = KubernetesProvider
 
     def __init__(self, crds: Iterable[Mapping[str, Any]] | None = None) -> None:
         self._crds = list(library_crds() if crds is None else crds)
@@ -66,12 +68,13 @@ class Sandbox:
 
     @property
     def access(self) -> Kubeconfig:
-        """The access to give a `KubernetesProvider`."""
+        """The access to give a provider."""
         return Kubeconfig(self.kubeconfig, context="sandbox")
 
     def reset(self) -> None:
         """Delete every object and all Terraform state that was made since the start."""
         self.server.held_finalizers.clear()
+        self.provider = KubernetesProvider
         for namespace, name in self.server.storage.services_created_after(self._pristine):
             # Through the server, which keeps the allocated node ports in memory.
             self.kubectl("delete", "service", name, "-n", namespace, "--ignore-not-found")
@@ -87,7 +90,7 @@ class Sandbox:
     ) -> framework.TerraformStack:
         """A new stack with a provider for this sandbox, in a new app unless one is given."""
         stack = framework.TerraformStack(app or self.app(), name)
-        KubernetesProvider(stack, "k8s", access=self.access)
+        self.provider(stack, "k8s", access=self.access)
         return stack
 
     def deploy(self, stack: framework.TerraformStack, *arguments: str) -> str:

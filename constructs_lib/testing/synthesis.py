@@ -4,9 +4,10 @@ import copy
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.kubernetes.delivery.steps import SCRIPT_LOCAL
+from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.readers import Reader, reader_for
 from constructs_lib.terraform.engine import framework
 
 
@@ -48,10 +49,18 @@ class Synthesized:
         for section in ("module", "output"):
             for name, block in stable.get(section, {}).items():
                 stable[section][name] = _without_comment(block)
-        for provider in dig(stable, "provider", "kubernetes") or ():
-            if Path(provider.get("config_path", "")).is_absolute():
-                provider["config_path"] = _portable(Path(provider["config_path"]))
-        return stable
+        for resource_type, by_name in stable.get("resource", {}).items():
+            if reader := reader_for(resource_type):
+                by_name.update({n: reader.for_review(b, stable) for n, b in by_name.items()})
+        if SCRIPT_LOCAL in stable.get("locals", {}):
+            stable["locals"][SCRIPT_LOCAL] = "<the library's script>"
+        text = json.dumps(stable)
+        for _, path in select(stable, "provider.*.*.config_path"):
+            if Path(path).is_absolute():
+                # Also where a script is handed the same path.
+                text = text.replace(json.dumps(path)[1:-1], json.dumps(_portable(Path(path)))[1:-1])
+        portable: JsonObject = json.loads(text)
+        return portable
 
     def with_state_in(self, folder: Path, *, every_backend: bool = False) -> JsonObject:
         """A copy of the JSON whose local state files, other stacks' too, are in `folder`."""
@@ -69,24 +78,32 @@ class Synthesized:
 
     def resource(self, kind: str, name: str, namespace: str | None = None) -> JsonObject:
         """The arguments of the resource for one object. Fails unless exactly one matches."""
-        objects = {a: found for a, r in self.resources.items() if (found := _object_in(a, r))}
-        matches = [
-            address
-            for address, found in objects.items()
-            if found[0] == kind.lower() and found[2] == name and namespace in (None, found[1])
-        ]
-        if len(matches) != 1:
-            listed = ", ".join(f"{k} {ns}/{n}" for k, ns, n in objects.values()) or "none"
-            raise AssertionError(
-                f"Stack {self.name} has {len(matches)} of {kind} {name}. Its objects: {listed}."
-            )
-        return self.resources[matches[0]]
+        return self._match(kind, name, namespace)[1]
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> JsonObject:
         """One object's manifest as synthesized; for a typed resource, its arguments."""
-        resource = self.resource(kind, name, namespace)
-        manifest: JsonObject = resource.get("manifest", resource)
-        return manifest
+        reader, arguments = self._match(kind, name, namespace)
+        return reader.synthesized(arguments, self.json)
+
+    def _match(self, kind: str, name: str, namespace: str | None) -> tuple[Reader, JsonObject]:
+        objects = [
+            (reader.synthesized_identity(arguments, self.json), reader, arguments)
+            for address, arguments in self.resources.items()
+            if (reader := reader_for(address.partition(".")[0]))
+        ]
+        matches = [
+            (reader, arguments)
+            for found, reader, arguments in objects
+            if (found.kind.lower(), found.name) == (kind.lower(), name)
+            and namespace in (None, found.namespace)
+        ]
+        if len(matches) != 1:
+            listed = ", ".join(f"{o.kind.lower()} {o.namespace}/{o.name}" for o, _, _ in objects)
+            raise AssertionError(
+                f"Stack {self.name} has {len(matches)} of {kind} {name}. "
+                f"Its objects: {listed or 'none'}."
+            )
+        return matches[0]
 
     def assert_warning(self, text: str) -> None:
         """Fail unless a warning contains `text`, which may be a code."""
@@ -124,18 +141,3 @@ def _without_comment(block: JsonObject) -> JsonObject:
 def _portable(path: Path) -> str:
     inside = path.is_relative_to(Path.cwd())
     return f"./{path.relative_to(Path.cwd()).as_posix()}" if inside else f"<elsewhere>/{path.name}"
-
-
-def _object_in(address: str, arguments: JsonObject) -> tuple[str, Any, Any] | None:
-    """The lower-case kind, the namespace and the name that a resource stands for."""
-    resource_type = address.partition(".")[0]
-    if resource_type == "kubernetes_manifest":
-        kind = str(dig(arguments, "manifest", "kind")).lower()
-        metadata = dig(arguments, "manifest", "metadata")
-    elif resource_type.startswith("kubernetes_"):
-        words = resource_type.split("_")[1:]
-        kind = "".join(word for word in words if not (word[0] == "v" and word[1].isdigit()))
-        metadata = arguments.get("metadata")
-    else:
-        return None
-    return kind, dig(metadata, "namespace") or "", dig(metadata, "name")

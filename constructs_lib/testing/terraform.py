@@ -12,7 +12,12 @@ from typing import Any
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.synthesis import Synthesized
-from constructs_lib.testing.tools import PROVIDER_VERSIONS, program, tool_prefix
+from constructs_lib.testing.tools import (
+    KUBECTL_PROVIDER_VERSION,
+    PROVIDER_VERSIONS,
+    program,
+    tool_prefix,
+)
 
 _REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
 
@@ -114,13 +119,20 @@ class Terraform:
 
     @property
     def _kubernetes_provider(self) -> Path:
-        plugins = tool_prefix(f"provider-{self.provider_version}") / "plugins"
-        return next(plugins.glob("*/hashicorp/kubernetes/*/*/terraform-provider-*"))
+        return _executable(f"provider-{self.provider_version}")
 
     @cached_property
     def _cli_configuration(self) -> Path:
         self.add_provider("hashicorp/kubernetes", self.provider_version, self._kubernetes_provider)
+        # conda-forge files it under hashicorp/.
+        self.add_provider(
+            "alekc/kubectl", KUBECTL_PROVIDER_VERSION, _executable("provider-kubectl")
+        )
         path = self.folder / "terraformrc"
         mirror = json.dumps(str(self.folder / "mirror"))
         path.write_text(f"provider_installation {{\n filesystem_mirror {{ path = {mirror} }}\n}}\n")
         return path
+
+
+def _executable(tool: str) -> Path:
+    return next(tool_prefix(tool).glob("plugins/*/*/*/*/*/terraform-provider-*"))

@@ -3,8 +3,9 @@
 import pytest
 
 from constructs_lib import ConfigError
-from constructs_lib.kinds.builtin.collection import Collection
+from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import prepare
+from constructs_lib.kubernetes.delivery.unsendable import sendable, unsendable_findings
 from constructs_lib.objects import read
 
 TOKEN = "${TfToken[TOKEN.1]}"
@@ -25,7 +26,7 @@ def container_of(**fields):
 
 
 def one(text):
-    return Collection([]).prepare(*read(text))
+    return DocumentSet([]).prepare(*read(text))
 
 
 def test_only_meaningless_zeros_are_dropped():
@@ -170,10 +171,15 @@ spec:
 """)
     spec = prepared.manifest["spec"]
     properties = spec["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
-    assert properties == {"mode": {"enum": ["a"]}, "ratio": {"type": "number"}}
+    assert properties == {
+        "mode": {"enum": ["a", None]},
+        "ratio": {"type": "number", "maximum": 1e300},
+    }
     assert spec["conversion"]["webhook"]["clientConfig"] == {}
-    found = [(warning.origin, warning.code) for warning in prepared.warnings]
-    assert found == [("<text>:20", "number-too-large"), ("<text>:19", "null-in-enum")]
+    schema = sendable(prepared)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    assert schema["properties"] == {"mode": {"enum": ["a"]}, "ratio": {"type": "number"}}
+    found = [(w.origin, w.code) for w in map(prepared.place, unsendable_findings(prepared))]
+    assert found == [("<text>:19", "null-in-enum"), ("<text>:20", "number-too-large")]
 
 
 def test_an_export_loses_what_ties_it_to_its_cluster():

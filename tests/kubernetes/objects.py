@@ -102,3 +102,24 @@ def widget(spec=None, name="one", **metadata):
         "metadata": {"name": name, **metadata},
         "spec": spec or {"size": 1},
     }
+
+
+def autoscaler(name="api", least=1, most=9):
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
+    return {
+        "apiVersion": "autoscaling/v2",
+        "kind": "HorizontalPodAutoscaler",
+        "metadata": {"name": name},
+        "spec": {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most},
+    }
+
+
+def webhooks(*names, ca_bundle):
+    client = {"service": {"name": "checks", "namespace": "default"}, "caBundle": ca_bundle}
+    hook = {"clientConfig": client, "sideEffects": "None", "admissionReviewVersions": ["v1"]}
+    return {
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": "ValidatingWebhookConfiguration",
+        "metadata": {"name": "checks"},
+        "webhooks": [{"name": f"{name}.example.com", **hook} for name in names],
+    }

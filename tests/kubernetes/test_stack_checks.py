@@ -17,7 +17,7 @@ ACCESS = Kubeconfig("~/.kube/config")
 def test_two_constructs_for_one_object_are_refused_whatever_the_version(stack):
     Manifest(stack, "first", virtual_service())
     second = Manifest(stack, "second", virtual_service(version="v1beta1"))
-    other = KubernetesProvider(stack, "other", access=ACCESS, alias="other")
+    other = KubernetesProvider(stack, "other", access=Kubeconfig("~/other"), alias="other")
     Manifest(stack, "elsewhere", virtual_service(), provider=other)
     with pytest.raises(ConfigError) as refusal:
         synth(stack)

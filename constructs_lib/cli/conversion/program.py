@@ -8,9 +8,9 @@ from constructs_lib.cli.conversion.stack import StackWriter
 from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out
 from constructs_lib.cli.conversion.values import Imports
 from constructs_lib.errors import ConfigError, Finding, raise_errors
-from constructs_lib.kinds.builtin.collection import Collection, duplicates
 from constructs_lib.kinds.builtin.exports import is_export
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
+from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document
 from constructs_lib.objects.metadata import is_dns_label
@@ -30,6 +30,7 @@ class Settings:
     kubeconfig: str | None
     context: str | None
     engine: str
+    provider_class: str = "KubernetesProvider"
 
     def __post_init__(self) -> None:
         for option, name in (("--stack", self.stack), ("--provider", self.alias)):
@@ -56,7 +57,11 @@ def write_program(
     lines: list[str] = []
     for name, members in stacks.items():
         writer = StackWriter(
-            imports, engine=settings.engine, adopt=settings.adopt, alias=settings.alias
+            imports,
+            engine=settings.engine,
+            provider_class=settings.provider_class,
+            adopt=settings.adopt,
+            alias=settings.alias,
         )
         lines += ["", "", *writer.lines(_class_name(name), members)]
     header = [
@@ -71,12 +76,12 @@ def write_program(
 def _prepare(documents: list[Document], namespace: str) -> list[Prepared]:
     if not documents:
         raise ConfigError("the input holds no objects.")
-    collection = Collection(documents, namespace)
+    document_set = DocumentSet(documents, namespace)
     objects: list[Prepared] = []
     errors: list[Finding] = []
     for document in documents:
         try:
-            objects.append(collection.prepare(document))
+            objects.append(document_set.prepare(document))
         except ConfigError as error:
             errors += error.findings
     raise_errors(errors)
@@ -89,7 +94,8 @@ def _split(objects: list[Prepared], settings: Settings) -> dict[str, list[Prepar
     crds = [each for each in objects if each.identity[:2] == CRD]
     others = [each for each in objects if each.identity[:2] != CRD]
     defined = {defined_kind(crd.manifest) for crd in crds}
-    if not settings.adopt and any(each.identity[:2] in defined for each in others):
+    needs_crds_first = settings.provider_class == "KubernetesProvider" and not settings.adopt
+    if needs_crds_first and any(each.identity[:2] in defined for each in others):
         return {f"{settings.stack}-crds": crds, settings.stack: others}
     return {settings.stack: objects}
 

@@ -9,12 +9,12 @@ from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_o
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
 from constructs_lib.kinds import Untyped
 from constructs_lib.kinds.builtin import builtin_traits
-from constructs_lib.kinds.builtin.collection import autoscaled
 from constructs_lib.kinds.builtin.layers import Layer, layer_of
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
+from constructs_lib.kinds.document_set import scale_target
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Identity, ObjectMeta
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied, dig
 
 _KUBERNETES = "constructs_lib.kubernetes"
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -23,7 +23,10 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 class StackWriter:
     """Writes one stack's class."""
 
-    def __init__(self, imports: Imports, *, engine: str, adopt: bool, alias: str | None) -> None:
+    def __init__(
+        self, imports: Imports, *, engine: str, provider_class: str, adopt: bool, alias: str | None
+    ) -> None:
+        self._provider_class = provider_class
         self._imports = imports
         self._engine = engine
         self._adopt = adopt
@@ -35,7 +38,7 @@ class StackWriter:
         """The whole class."""
         name = self._imports.name
         provider = call(
-            name(_KUBERNETES, "KubernetesProvider"),
+            name(_KUBERNETES, self._provider_class),
             *("self", Text("k8s")),
             access="access",
             alias=self._alias and Text(self._alias),
@@ -55,14 +58,16 @@ class StackWriter:
         layers: dict[Layer, list[Prepared]] = {}
         for each in sorted(objects, key=lambda each: layer_of(each.manifest)):
             layers.setdefault(layer_of(each.manifest), []).append(each)
-        scaled = autoscaled(objects)
+        scaled = {scale_target(each.manifest) for each in objects}
         after = None
         for layer, members in layers.items():
             is_awaited = layer != max(layers) and layer != Layer.DEFINITIONS
             variables = []
             for each in members:
                 id = self._unique(_words(each.identity)).replace("_", "-")
-                manifest = self._manifest(id, each, after, each.identity in scaled)
+                has_replicas = dig(each.manifest, "spec", "replicas") is not None
+                is_scaled = has_replicas and each.identity[1:] in scaled
+                manifest = self._manifest(id, each, after, is_scaled)
                 variables.append(id.replace("-", "_"))
                 self._statement(manifest, variables[-1] if is_awaited else None)
             if is_awaited:
@@ -92,7 +97,8 @@ class StackWriter:
             return prepared.source.model_copy(update={"metadata": fields})
         source = prepared.source.to_input()
         # In the canonical form, such fields have lost the mark that lets them through.
-        body = source if f"'{EXTRA_FIELDS}'" in repr(source) else prepared.manifest
+        has_extras = f"'{EXTRA_FIELDS}'" in repr(source)
+        body = copied(source, keep_nulls=False) if has_extras else prepared.with_blanks()
         declared = {**body, "metadata": metadata}
         is_secret = prepared.identity[:2] == ("", "Secret")
         return self._with_variables(declared, prepared.identity) if is_secret else declared

@@ -66,6 +66,8 @@ def expression(value: Any, imports: Imports) -> Code:
     """Code that evaluates to `value`."""
     if isinstance(value, Raw):
         return str(value)
+    if value is None:
+        return imports.name("constructs_lib.objects", "NULL")
     if isinstance(value, str):
         return Text(value)
     if isinstance(value, Model):

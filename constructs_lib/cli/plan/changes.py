@@ -1,98 +1,67 @@
 """The resource changes in the output of `terraform show -json`."""
 
 import json
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.identity import Identity
-from constructs_lib.objects.values import JsonObject, dig
-
-UNKNOWN = "${TfToken[known.after.apply]}"
-"""Stands for a value that the plan does not know yet. The rules pass over it, as over any token."""
+from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.readers import Reader, Sides, reader_for
+from constructs_lib.readers.base import marked_texts
 
 _HOW = "Pass the output of `terraform show -json PLAN_FILE`."
-_API_GROUPS = {
-    "apps": ("Deployment", "DaemonSet", "StatefulSet"),
-    "batch": ("Job", "CronJob"),
-    "networking.k8s.io": ("Ingress", "IngressClass", "NetworkPolicy"),
-    "rbac.authorization.k8s.io": ("Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"),
-}
-# These edit a part of an object that something else owns.
-_PARTIAL = re.compile(r"kubernetes_(labels|annotations|env|node_taint|.*_data)")
 
 
-@dataclass(frozen=True)
-class Change:
+@dataclass(frozen=True, kw_only=True)
+class Change(Sides):
     """What a plan does to one managed resource."""
 
     address: str
     type: str
-    actions: tuple[str, ...]
-    raw: JsonObject
-    """The plan's `change` object."""
 
-    @property
-    def before(self) -> JsonObject:
-        """The resource's attributes now."""
-        return self.raw.get("before") or {}
+    @cached_property
+    def _reader(self) -> Reader | None:
+        return reader_for(self.type)
 
-    @property
-    def after(self) -> JsonObject:
-        """The planned attributes, without those that are unknown."""
-        return self.raw.get("after") or {}
+    @cached_property
+    def actions(self) -> tuple[str, ...]:
+        """What happens to the thing. Taking over an object updates it, whatever the plan says."""
+        actions = tuple(self.raw["actions"])
+        return ("update",) if actions == ("create",) and self.imports else actions
 
     @property
     def deletes(self) -> bool:
         """Whether the thing is destroyed, also for a replacement."""
         return "delete" in self.actions
 
-    @property
+    @cached_property
     def imports(self) -> bool:
         """Whether the thing is being adopted."""
-        return "importing" in self.raw
+        return self._reader.adopts(self) if self._reader else "importing" in self.raw
 
     @cached_property
     def identity(self) -> Identity | None:
         """The Kubernetes object that the resource stands for, if any."""
-        attributes = self.before or self.after
-        if self.type == "kubernetes_manifest":
-            return Identity.of(attributes.get("manifest") or attributes.get("object") or {})
-        name = dig(attributes, "metadata", 0, "name")
-        if not self.type.startswith("kubernetes_") or not name or _PARTIAL.fullmatch(self.type):
-            return None
-        words = re.sub(r"_v\d\w*$", "", self.type).replace("daemonset", "daemon_set").split("_")
-        kind = "".join(word.title() for word in words[1:])
-        group = next((group for group, kinds in _API_GROUPS.items() if kind in kinds), "")
-        namespace = dig(attributes, "metadata", 0, "namespace") or ""
-        return Identity(group, kind, str(namespace), str(name))
+        return self._reader.identity(self.before or self.after) if self._reader else None
 
     def old_object(self) -> JsonObject:
-        """A manifest's live object."""
-        return _marked(self.before.get("object"), None) or {}
+        """The object now, as far as the plan tells."""
+        return self._reader.old_object(self) if self._reader else {}
 
     def declared_object(self) -> JsonObject:
-        """A manifest as the new configuration declares it."""
-        declared = _marked(self.after.get("manifest"), dig(self.raw, "after_unknown", "manifest"))
-        return declared if isinstance(declared, dict) else {}
+        """The object as the new configuration declares it."""
+        return self._reader.declared_object(self) if self._reader else {}
 
     def new_object(self) -> JsonObject:
-        """A manifest's object after the apply, as far as the plan and the declaration tell."""
-        planned = _marked(self.after.get("object"), dig(self.raw, "after_unknown", "object"))
-        was_declared = self.before.get("manifest")
-        new = _expected(planned, self.declared_object(), self.old_object(), was_declared)
-        return new if isinstance(new, dict) else {}
+        """The object after the apply, as far as the plan and the declaration tell."""
+        return self._reader.new_object(self) if self._reader else {}
 
     def secrets(self) -> set[str]:
         """The texts that the plan marks as sensitive."""
-        return {
-            text
-            for side in ("before", "after")
-            for text in _sensitive(self.raw.get(side), self.raw.get(f"{side}_sensitive"))
-        }
+        return self._reader.secrets(self) if self._reader else marked_texts(self)
 
 
 def parse_plan(data: bytes | str) -> list[Change]:
@@ -111,63 +80,34 @@ def parse_plan(data: bytes | str) -> list[Change]:
     entries = plan.get("resource_changes") or []
     if not isinstance(entries, list) or not all(map(_is_change, entries)):
         raise ConfigError(f"the plan's resource_changes are malformed. {_HOW}")
-    return [
-        Change(entry["address"], entry["type"], tuple(entry["change"]["actions"]), entry["change"])
+    changes = [
+        Change(entry["change"], address=entry["address"], type=entry["type"])
         for entry in entries
         if entry.get("mode") != "data"
     ]
+    live = {Identity.of(each): each for each in _live_objects(plan, changes) if each}
+    return [replace(c, live=live.get(c.identity)) if c.identity else c for c in changes]
+
+
+def _live_objects(plan: JsonObject, changes: list[Change]) -> Iterator[JsonObject]:
+    """What the plan's lookups found, and the objects that it forgets under another address."""
+    for _, resource in select(plan, "prior_state.values.root_module.resources.*"):
+        if dig(resource, "type") == "kubernetes_resources":
+            asked = dig(resource, "values")
+            name = str(dig(asked, "field_selector")).removeprefix("metadata.name=")
+            for _, found in select(asked, "objects.*"):
+                if isinstance(found, dict):
+                    named = {"name": name, "namespace": dig(asked, "namespace")}
+                    yield {"metadata": named, **found}
+    yield from (change.old_object() for change in changes if change.raw["actions"] == ["forget"])
 
 
 def _is_change(entry: Any) -> bool:
     sides = [dig(entry, "change", side) for side in ("before", "after")]
-    is_manifest = dig(entry, "type") == "kubernetes_manifest"
-    objects = [dig(side, name) for side in sides for name in ("manifest", "object") if is_manifest]
+    reader = reader_for(str(dig(entry, "type")))
     return (
         all(isinstance(dig(entry, field), str) for field in ("address", "type"))
         and isinstance(dig(entry, "change", "actions"), list)
-        and all(isinstance(each, dict | None) for each in (*sides, *objects))
+        and all(isinstance(side, dict | None) for side in sides)
+        and (reader is None or all(reader.is_well_formed(side or {}) for side in sides))
     )
-
-
-def _marked(value: Any, unknown: Any) -> Any:
-    """`value` without padding, and with `UNKNOWN` put in."""
-    if unknown is True:
-        return UNKNOWN
-    if isinstance(value, list):
-        return [_marked(item, dig(unknown, index)) for index, item in enumerate(value)]
-    if isinstance(value, dict):
-        keys = {**value, **(unknown if isinstance(unknown, dict) else {})}
-        return _unpadded({key: _marked(value.get(key), dig(unknown, key)) for key in keys})
-    return value
-
-
-def _unpadded(fields: JsonObject) -> JsonObject:
-    """The provider spells out every block of the schema, with nulls where nothing is set."""
-    return {key: item for key, item in fields.items() if item is not None and item != {}}
-
-
-def _expected(planned: Any, declared: Any, live: Any, was_declared: Any) -> Any:
-    """Fill in what the provider leaves unknown: computed fields, and fields that are removed."""
-    if declared == UNKNOWN:
-        return UNKNOWN
-    if planned == UNKNOWN:
-        if declared is None:
-            return live if was_declared is None else None
-        if isinstance(declared, dict) and isinstance(live, dict):
-            # Keys that others wrote stay.
-            return {k: v for k, v in live.items() if dig(was_declared, k) is None} | declared
-        return declared
-    others = (declared, live, was_declared)
-    if isinstance(planned, list):
-        return [_expected(item, *(dig(o, i) for o in others)) for i, item in enumerate(planned)]
-    if not isinstance(planned, dict):
-        return planned
-    return _unpadded({k: _expected(v, *(dig(o, k) for o in others)) for k, v in planned.items()})
-
-
-def _sensitive(value: Any, marks: Any) -> Iterator[str]:
-    if isinstance(value, list | dict):
-        for key, item in enumerate(value) if isinstance(value, list) else value.items():
-            yield from _sensitive(item, marks is True or dig(marks, key))
-    elif marks is True and isinstance(value, str) and value:
-        yield value

@@ -35,7 +35,7 @@ def check_eksa(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]:
 
 def _one_object(change: Change) -> Iterator[Finding]:
     old, new = change.old_object(), change.new_object()
-    if change.actions == ("update",):
+    if change.actions == ("update",) and old:
         yield from check_update(old, new)
     if new.get("kind") != "Cluster":
         return

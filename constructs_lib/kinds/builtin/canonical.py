@@ -1,8 +1,7 @@
 """Rewrite a built-in object into what the API server stores.
 
-Terraform fails an apply when the server answers with anything but the value that it sent. The
-server decodes a built-in object into Go structs and encodes it again, and that changes values in
-the same few ways for every kind.
+The server decodes a built-in object into Go structs and encodes it again, and that changes values
+in the same few ways for every kind.
 """
 
 import base64
@@ -13,7 +12,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.builtin.schemas import Shape
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
@@ -59,9 +58,19 @@ def structs(
             yield from structs(item, shape.element, (*path, key))
 
 
-def canonicalize(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
-    """Drop what the server drops and respell what it respells, in place."""
+def unstored_zeros(manifest: JsonObject, shape: Shape) -> Iterator[FieldPath]:
+    """The zeros and empty lists that the server stores as no value at all."""
     for path, struct, struct_shape in structs(manifest, shape):
+        omitted = omitted_zeros().get(struct_shape.name, ())
+        for name, value in struct.items():
+            field = None if value or value is None else struct_shape.fields.get(name)
+            if field and (name in omitted or field.type == "array"):
+                yield (*path, name)
+
+
+def canonicalize(manifest: JsonObject, shape: Shape) -> None:
+    """Drop what the server drops and respell what it respells, in place."""
+    for _, struct, struct_shape in structs(manifest, shape):
         omitted = omitted_zeros().get(struct_shape.name, ())
         cleared = _CLEARED_WHEN_EMPTY.get(struct_shape.name, ())
         for name, value in list(struct.items()):
@@ -69,15 +78,7 @@ def canonicalize(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
                 continue
             if not value and (name in omitted or name in cleared or _is_dropped_when_empty(field)):
                 del struct[name]
-            elif is_token(value):
-                continue
-            elif field.type == "number" and abs(float(value)) >= 2**63:
-                # A bound in a CRD's schema. No integer can break it, so there it means nothing.
-                del struct[name]
-                if struct.get("type") != "integer":
-                    message = "left out, because the provider cannot send a number past 64 bits."
-                    yield Finding.warning((*path, name), message, "number-too-large")
-            else:
+            elif not is_token(value):
                 struct[name] = _respelled(value, field)
         if rewrite := _REWRITES.get(struct_shape.name):
             rewrite(struct)
@@ -98,7 +99,7 @@ def _respelled(value: Any, shape: Shape, in_map: bool = False) -> Any:
     if shape.type == "integer":
         return int(value)
     if shape.type == "number" and abs(value) > 2**53:
-        return int(Decimal(repr(float(value))))
+        return int(Decimal(repr(float(value)))) if abs(float(value)) < 2**63 else float(value)
     if shape.type == "map" and (shape.element.type == "quantity" or shape.element.format):
         return {
             key: item if is_token(item) else _respelled(item, shape.element, in_map=True)

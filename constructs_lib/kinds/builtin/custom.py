@@ -1,16 +1,33 @@
-"""Find typos in a custom resource whose CRD is at hand."""
+"""What a CRD's schema says about a custom resource that has no typed kind."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
 from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import dig
 
 _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
 
 
+def keeps_null(schema: Any, path: FieldPath) -> bool:
+    """Whether a null at `path` is data. Without a schema it may be, so it is taken to be."""
+    # Exports and charts are full of `creationTimestamp: null` and `labels:`.
+    if len(path) == 1 or "metadata" in path[-3:-1]:
+        return False
+    for step in path:
+        if not isinstance(schema, dict):
+            return True
+        others = schema.get("items" if isinstance(step, int) else "additionalProperties")
+        is_free_form = schema.get("x-kubernetes-preserve-unknown-fields") or others is True
+        schema = dig(schema, "properties", step) or others
+        if not isinstance(schema, dict):
+            return bool(is_free_form)
+    return schema.get("nullable") is True
+
+
 def unknown_fields(value: Any, schema: Any, path: FieldPath = ()) -> Iterator[Finding]:
-    """A warning for each field that the schema lacks. In a list, Terraform drops it silently."""
+    """A warning for each field that the schema lacks."""
     if not isinstance(schema, dict) or is_token(value):
         return
     if isinstance(value, list):

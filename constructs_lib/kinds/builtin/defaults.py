@@ -1,9 +1,7 @@
-"""Spell out the server's defaults where Terraform would otherwise get them wrong.
+"""The server's defaults that depend on a sibling, or that sit in an optional struct.
 
-On an update the provider fills each undeclared field from the previous state, by position. A
-Service whose port changes would keep the old port as its target, and a volume that moves up a
-list would inherit part of the one that was there. A declared field is never filled in, so the
-defaults that depend on a sibling, or that sit in an optional struct, are declared.
+These go stale when the object changes: a Service's target port follows its port, and a volume's
+file mode comes and goes with its source.
 """
 
 from collections.abc import Callable
@@ -99,7 +97,7 @@ def _service(spec: JsonObject) -> None:
         if "port" in port:
             port.setdefault("targetPort", port["port"])
         if is_exposed:
-            # Zero asks the server to choose. It makes a change of type a change of the ports.
+            # Zero asks the server to choose.
             port.setdefault("nodePort", 0)
     if is_exposed:
         spec.setdefault("externalTrafficPolicy", "Cluster")

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.builtin.traits import remove
 from constructs_lib.objects import Identity
-from constructs_lib.objects.values import JsonObject, copied, dig, select
+from constructs_lib.objects.metadata import LAST_APPLIED
+from constructs_lib.objects.values import JsonObject, copied, dig, remove, select
 
 _ANNOTATIONS = ("metadata", "annotations")
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def is_export(document: Mapping[str, Any]) -> bool:
@@ -53,7 +52,7 @@ def _namespace(document: JsonObject) -> None:
 
 
 def _service(document: JsonObject) -> None:
-    was_chosen = '"clusterIP"' in str(dig(document, *_ANNOTATIONS, _LAST_APPLIED))
+    was_chosen = '"clusterIP"' in str(dig(document, *_ANNOTATIONS, LAST_APPLIED))
     if not was_chosen and dig(document, "spec", "clusterIP") != "None":
         remove(document, "spec", "clusterIP")
         remove(document, "spec", "clusterIPs")

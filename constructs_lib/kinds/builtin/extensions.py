@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.builtin.traits import BuiltinTraits, LooseNameTraits, remove
+from constructs_lib.kinds.builtin.traits import BuiltinTraits, LooseNameTraits, declared_paths
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.objects.values import JsonObject, dig, remove, select
 
 _ENCODED_NEWLINE = "Cg=="
 
@@ -23,9 +23,8 @@ class CaBundleTraits(BuiltinTraits):
             if value == _ENCODED_NEWLINE:
                 remove(manifest, *path)
 
-    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        yield from super().computed_paths(manifest)
-        yield from (path for path, _ in select(manifest, self.ca_bundle))
+    def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return declared_paths(manifest, self.ca_bundle)
 
 
 class ApiServiceTraits(CaBundleTraits, LooseNameTraits):
@@ -37,8 +36,8 @@ class WebhookTraits(CaBundleTraits):
 
     ca_bundle = "webhooks.*.clientConfig.caBundle"
 
-    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        yield from super().computed_paths(manifest)
+    def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        yield from super().controller_paths(manifest)
         if dig(manifest, "metadata", "labels", "app") == "istiod":
             # istiod turns Ignore into Fail once it is serving.
             policies = select(manifest, "webhooks.*.failurePolicy")
@@ -49,6 +48,7 @@ class CrdTraits(CaBundleTraits):
     """Deleting a CRD deletes every object of its kind."""
 
     protected = True
+    holds_schemas = True
     wait_condition = "Established"
     ca_bundle = "spec.conversion.webhook.clientConfig.caBundle"
 

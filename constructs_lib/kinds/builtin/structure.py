@@ -1,4 +1,4 @@
-"""Check a built-in object against its schema. Terraform drops a typo inside a list silently."""
+"""Check a built-in object against its schema."""
 
 import base64
 from collections.abc import Iterator
@@ -52,6 +52,8 @@ def check_structure(value: Any, shape: Shape, path: FieldPath = ()) -> Iterator[
         yield from _check_struct(value, shape, path)
     elif isinstance(value, dict | list | tuple):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if item is None and isinstance(key, int) and shape.element.type != "any":
+                yield Finding((*path, key), "a list cannot hold null. Remove the element.")
             yield from check_structure(item, shape.element, (*path, key))
         if shape.keys:
             yield from _repeated_elements(value, shape.keys, path)

@@ -1,19 +1,19 @@
 """What all built-in kinds have in common, and the kinds that differ only a little."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.builtin.canonical import canonicalize
+from constructs_lib.kinds.builtin.canonical import canonicalize, unstored_zeros
 from constructs_lib.kinds.builtin.defaults import with_defaults
 from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
 from constructs_lib.kinds.builtin.structure import check_structure
 from constructs_lib.objects import Traits
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.objects.values import JsonObject, dig, remove, select
 
 _NAME = ("metadata", "name")
 
@@ -26,8 +26,10 @@ class BuiltinTraits(Traits):
 
     immutable: ClassVar[tuple[str, ...]] = ()
     """Dotted paths that the server refuses to change, on kinds that are safe to replace."""
-    computed: ClassVar[tuple[str, ...]] = ()
-    """Patterns for `select`: declared fields that the server or a controller rewrites."""
+    completed: ClassVar[tuple[str, ...]] = ()
+    """Patterns for `select`: the `completed_paths`."""
+    taken_over: ClassVar[tuple[str, ...]] = ()
+    """Patterns for `select`: the `controller_paths`."""
     controller_annotations: ClassVar[tuple[str, ...]] = ()
     """A controller's bookkeeping, which comes along in an export."""
 
@@ -50,14 +52,21 @@ class BuiltinTraits(Traits):
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         for key in self.controller_annotations:
             remove(manifest, "metadata", "annotations", key)
-        return list(canonicalize(manifest, self.shape)) if self.shape else []
+        if self.shape:
+            canonicalize(manifest, self.shape)
+        return ()
+
+    def unstored_zeros(self, declared: JsonObject) -> Iterable[FieldPath]:
+        return unstored_zeros(declared, self.shape) if self.shape else ()
 
     def with_server_defaults(self, manifest: JsonObject) -> JsonObject:
         return with_defaults(manifest, self.shape) if self.shape else manifest
 
-    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        patterns = ("metadata.finalizers", *self.computed)
-        return [path for pattern in patterns for path, _ in select(manifest, pattern)]
+    def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return declared_paths(manifest, "metadata.finalizers", *self.completed)
+
+    def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return declared_paths(manifest, *self.taken_over)
 
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [tuple(path.split(".")) for path in self.immutable]
@@ -65,6 +74,18 @@ class BuiltinTraits(Traits):
     def map_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         found = _maps(manifest, self.shape, ()) if self.shape else ()
         return [path for path in found if path[0] != "metadata"]
+
+    def list_keys(self, path: FieldPath) -> Sequence[str]:
+        shape = self.shape
+        for step in path:
+            if shape is not None:
+                shape = shape.fields.get(str(step)) if shape.type == "struct" else shape.element
+        return shape.keys if shape else ()
+
+
+def declared_paths(manifest: JsonObject, *patterns: str) -> list[FieldPath]:
+    """The paths at which `manifest` has a value for any of these patterns of `select`."""
+    return [path for pattern in patterns for path, _ in select(manifest, pattern)]
 
 
 def _maps(value: Any, shape: Shape, path: FieldPath) -> Iterator[FieldPath]:
@@ -74,12 +95,6 @@ def _maps(value: Any, shape: Shape, path: FieldPath) -> Iterator[FieldPath]:
         for name in value:
             if name in shape.fields:
                 yield from _maps(value[name], shape.fields[name], (*path, name))
-
-
-def remove(manifest: JsonObject, *path: str | int) -> Any:
-    """Take the field at `path` out of its map, and return it. None if it is not there."""
-    parent = dig(manifest, *path[:-1])
-    return parent.pop(path[-1], None) if isinstance(parent, dict) else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +119,7 @@ class NamespaceTraits(BuiltinTraits):
     """Deleting a Namespace deletes everything in it."""
 
     protected = True
-    computed = ("spec.finalizers",)
+    completed = ("spec.finalizers",)
 
     def check_name(self, name: str) -> Iterable[Finding]:
         return _check_label_name(name)
@@ -116,15 +131,13 @@ class ServiceTraits(BuiltinTraits):
     def check_name(self, name: str) -> Iterable[Finding]:
         return _check_label_name(name)
 
-    def computed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
-        yield from super().computed_paths(manifest)
+    def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        yield from super().completed_paths(manifest)
         if dig(manifest, "spec", "type") not in (None, "ClusterIP", "ExternalName"):
-            # Otherwise Terraform sends each node port back by position, to whichever is there.
-            yield from (path for path, _ in select(manifest, "spec.ports"))
+            yield from declared_paths(manifest, "spec.ports")
         if dig(manifest, "spec", "ipFamilyPolicy") not in (None, "SingleStack"):
             # The server adds the second family.
-            for pattern in ("spec.ipFamilies", "spec.clusterIPs"):
-                yield from (path for path, _ in select(manifest, pattern))
+            yield from declared_paths(manifest, "spec.ipFamilies", "spec.clusterIPs")
 
 
 def _check_label_name(name: str) -> Iterator[Finding]:
@@ -147,6 +160,10 @@ class ClusterRoleTraits(LooseNameTraits):
             message = "left out, because a controller overwrites the rules of an aggregated role."
             yield Finding.warning(("rules",), message, "aggregated-rules")
 
+    def unstored_zeros(self, declared: JsonObject) -> Iterable[FieldPath]:
+        zeros = super().unstored_zeros(declared)
+        return [path for path in zeros if path != ("rules",) or "aggregationRule" not in declared]
+
 
 class ConfigMapTraits(BuiltinTraits):
     """A ConfigMap can declare itself immutable."""
@@ -160,11 +177,21 @@ class ConfigMapTraits(BuiltinTraits):
 
 
 class SecretTraits(BuiltinTraits):
-    """A Secret's keys become file names."""
+    """A Secret's keys become file names. It can declare itself immutable."""
+
+    def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [("data",), ("stringData",)] if manifest.get("immutable") is True else []
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         yield from super().check(manifest)
         yield from _check_keys(manifest, "data", "stringData")
+
+    def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """The keys of a placeholder: a Secret whose empty values a controller fills."""
+        maps = {field: manifest[field] for field in ("data", "stringData") if manifest.get(field)}
+        if any(is_token(values) or any(values.values()) for values in maps.values()):
+            return ()
+        return [(field, key) for field, values in maps.items() for key in values]
 
 
 def _check_keys(manifest: JsonObject, *fields: str) -> Iterator[Finding]:
@@ -181,19 +208,19 @@ def _check_keys(manifest: JsonObject, *fields: str) -> Iterator[Finding]:
 class ServiceAccountTraits(BuiltinTraits):
     """Controllers add tokens to a ServiceAccount's list of secrets."""
 
-    computed = ("secrets",)
+    completed = ("secrets",)
 
 
 class LeaseTraits(BuiltinTraits):
     """Whoever holds a Lease rewrites it."""
 
-    computed = ("spec",)
+    taken_over = ("spec",)
 
 
 class EndpointsTraits(BuiltinTraits):
     """Older servers sort and regroup the subsets."""
 
-    computed = ("subsets",)
+    completed = ("subsets",)
 
 
 class ClaimTraits(BuiltinTraits):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.builtin.traits import BuiltinTraits, remove
+from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import contains_token, is_token
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, dig, remove
 
 _JOB_LABELS = tuple(
     prefix + name
@@ -67,7 +67,7 @@ class CronJobTraits(WorkloadTraits):
 class JobTraits(WorkloadTraits):
     """A Job runs once, so a new template means a new Job."""
 
-    computed = ("spec.template.metadata.labels",)
+    completed = ("spec.template.metadata.labels",)
     immutable = (
         "spec.template",
         "spec.selector",
@@ -99,5 +99,5 @@ class JobTraits(WorkloadTraits):
 class PodTraits(BuiltinTraits):
     """Admission adds tolerations, volumes and sidecars to a Pod, which then cannot change."""
 
-    computed = ("spec",)
+    completed = ("spec",)
     immutable = ("spec",)

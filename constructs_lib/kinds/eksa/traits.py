@@ -1,6 +1,7 @@
 """Which rules and defaults belong to which EKS Anywhere kind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.eksa.config import controller_warnings
@@ -60,17 +61,17 @@ class ConfigTraits(Traits):
         drop_controller_metadata(manifest)
         spec = Node(manifest)["spec"]
         respell(spec)
-        # Outside lists a zero is still sent, and marked computed: on an adopted object it may be
-        # what switches something off.
+        # Outside lists a zero is still sent: on an adopted object it may be what switches
+        # something off.
         for owner, name in vanishing_zeros(self.kind, spec):
             if _in_list(owner.path):
                 del owner.value[name]
         return ()
 
-    def computed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
+    def respelled_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
         spec = Node(manifest)["spec"]
         yield from (owner[name].path for owner, name in vanishing_zeros(self.kind, spec))
-        yield from (path for path in unknown_spellings(spec) if WORKER_GROUPS not in path)
+        yield from unknown_spellings(spec)
         for field, inputs in _REWRITTEN.get(self.kind, {}).items():
             if not spec.unknown and any(contains_token(spec[name].value) for name in inputs):
                 yield spec[field].path
@@ -83,6 +84,9 @@ class ConfigTraits(Traits):
 class ClusterTraits(ConfigTraits):
     """The Cluster itself."""
 
+    # It goes when its last machine is gone.
+    deletion_time = timedelta(hours=1)
+
     def stack_check(self) -> StackCheck:
         return _stack_check
 
@@ -90,12 +94,9 @@ class ClusterTraits(ConfigTraits):
         fill_worker_health_checks(Node(manifest)["spec"])
         return super().canonicalize(manifest)
 
-    def computed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
-        # Otherwise the provider fills each group's undeclared fields from the live group at the
-        # same position, and inserting a group hands it its neighbour's labels and taints.
+    def completed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
         if (groups := Node(manifest)["spec"][WORKER_GROUPS]).value:
             yield groups.path
-        yield from super().computed_paths(manifest)
 
 
 def traits_class(kind: str) -> type[Traits]:

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements, stack_of
 
-_CACHE = "_constructs_lib_ledger"
+_CACHE = "_constructs_lib_parts"
 _NO_HCL = (
     "HCL output is refused: cdktf's HCL writer corrupts manifests and drops removed blocks, which "
     "deletes released objects. Synthesize without --hcl: Terraform and OpenTofu run cdk.tf.json "
@@ -20,16 +20,19 @@ _NO_HCL = (
 class StackPart:
     """Something that a stack has one of, made on first use."""
 
-    def __init__(self, ledger: "Ledger") -> None:
-        self.ledger = ledger
+    leads: ClassVar[bool] = False
+    """Its blocks are whole resources, which the other parts add to."""
+
+    def __init__(self, parts: "StackParts") -> None:
+        self.parts = parts
 
     @classmethod
     def of(cls, scope: IConstruct) -> Self:
         """The part in the stack around `scope`."""
-        ledger = Ledger.of(scope)
-        if cls not in ledger.parts:
-            ledger.parts[cls] = cls(ledger)
-        return cast(Self, ledger.parts[cls])
+        parts = StackParts.of(scope)
+        if cls not in parts.by_type:
+            parts.by_type[cls] = cls(parts)
+        return cast(Self, parts.by_type[cls])
 
     def blocks(self) -> Iterable[JsonObject]:
         """Terraform JSON to merge into the stack. Called more than once."""
@@ -42,7 +45,7 @@ class StackPart:
         """Runs once every part has been checked."""
 
 
-class Ledger(framework.TerraformElement):
+class StackParts(framework.TerraformElement):
     """Holds a stack's parts. It sits on the stack itself, so that no renaming can move it."""
 
     def __init__(self, stack: framework.TerraformStack) -> None:
@@ -51,33 +54,30 @@ class Ledger(framework.TerraformElement):
             raise ConfigError(_NO_HCL).within(stack.node.path)
         super().__init__(stack, "constructs-lib")
         self.stack = stack
-        self.parts: dict[type[StackPart], StackPart] = {}
+        self.by_type: dict[type[StackPart], StackPart] = {}
         self.checking = False
         self._relay = _ErrorRelay.of(app)
         self.node.add_validation(_Validation(self._run_checks))
 
     @staticmethod
-    def of(scope: IConstruct) -> "Ledger":
-        """The ledger of the stack around `scope`."""
+    def of(scope: IConstruct) -> "StackParts":
+        """The parts of the stack around `scope`."""
         # Remembered on the scope, because each step up the tree is a round trip to Node.
-        ledger: Ledger | None = getattr(scope, _CACHE, None)
-        if ledger is None:
+        parts: StackParts | None = getattr(scope, _CACHE, None)
+        if parts is None:
             stack = stack_of(scope)
-            ledger = getattr(stack, _CACHE, None) or Ledger(stack)
-            ledger.remember(stack)
-            ledger.remember(scope)
-        return ledger
+            parts = getattr(stack, _CACHE, None) or StackParts(stack)
+            parts.remember(stack)
+            parts.remember(scope)
+        return parts
 
     def remember(self, construct: IConstruct) -> None:
         """Note that `construct` is in this stack."""
         setattr(construct, _CACHE, self)
 
     def to_terraform(self) -> Any:
-        merged: JsonObject = {}
-        for part in list(self.parts.values()):
-            for block in part.blocks():
-                _merge(merged, block)
-        return merged
+        parts = sorted(self.by_type.values(), key=lambda part: not part.leads)
+        return merged(block for part in parts for block in part.blocks())
 
     def to_hcl_terraform(self) -> Any:
         raise ConfigError(_NO_HCL)
@@ -85,9 +85,9 @@ class Ledger(framework.TerraformElement):
     def _run_checks(self) -> None:
         self.checking = True
         try:
-            for part in list(self.parts.values()):
+            for part in list(self.by_type.values()):
                 part.check()
-            for part in list(self.parts.values()):
+            for part in list(self.by_type.values()):
                 part.after_checks()
         except ConfigError as error:
             self._relay.error = error
@@ -141,6 +141,14 @@ def errors_at(scope: IConstruct, id: str | None = None) -> Iterator[None]:
     except ConfigError as error:
         path = scope.node.path if hasattr(scope, "node") else ""
         raise error.within("/".join(map(str, filter(None, (path, id))))) from None
+
+
+def merged(blocks: Iterable[JsonObject]) -> JsonObject:
+    """Pieces of Terraform JSON as one, with their lists joined."""
+    whole: JsonObject = {}
+    for block in blocks:
+        _merge(whole, block)
+    return whole
 
 
 def _merge(target: JsonObject, source: JsonObject) -> None:

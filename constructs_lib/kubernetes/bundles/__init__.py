@@ -1,0 +1,1 @@
+"""`Bundle`, and how it gathers, chooses and edits its documents."""

@@ -1,0 +1,199 @@
+"""Any YAML that kubectl applies, as one `Manifest` for each object."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import timedelta
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.builtin.layers import CRD, Layer, defined_kind, layer_of
+from constructs_lib.kinds.document_set import DocumentSet
+from constructs_lib.kubernetes.bundles.members import Member, ObjectOptions, Part, Selection
+from constructs_lib.kubernetes.bundles.patches import Patch
+from constructs_lib.kubernetes.bundles.selectors import Selector, matching, spell
+from constructs_lib.kubernetes.bundles.sources import BundleSource, Download, gather
+from constructs_lib.kubernetes.inventory import CRD_NEEDS_OWN_STACK, Inventory
+from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.kubernetes.provider import delivery_of
+from constructs_lib.objects import Identity
+from constructs_lib.objects.metadata import is_dns_label
+from constructs_lib.objects.values import dig
+from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.stack_parts import StackParts, errors_at
+from constructs_lib.terraform.warnings import report
+
+_RBAC = "rbac.authorization.k8s.io"
+
+
+class Bundle(Construct):
+    """Many objects from YAML or JSON, checked at synth and applied in a working order.
+
+    An object's Terraform address comes from its group, kind, namespace and name, so the source can
+    be reordered, edited and split freely. A selector is `Kind`, `Kind/name`, `Kind/namespace/name`
+    (each part may have `*`), or a function of the object's dict.
+
+    Args:
+        source: A file, a folder, a glob, a URL, the text itself, an object, or a list of these.
+        part: `crds` or `objects` (all the rest), to split a CRD and objects of its kind over
+            the two stacks that `KubernetesProvider` needs. Left out, everything.
+        namespace: For namespaced objects that name none. Left out, `default`.
+        provider: As on `Manifest`.
+        select: Keep only the objects that these selectors name. Left out, all are kept.
+        exclude: Leave out the objects that these selectors name.
+        patches: For each selector, fields to merge in or a function that edits the dict.
+        options: For each selector, options of `Manifest`. Later entries win.
+        adopt: Take over objects that all exist already. Left out, they are created.
+        protect: As on `Manifest`, for every object. Left out, adopted objects, CRDs and
+            Namespaces are protected.
+        force_conflicts: As on `Manifest`, for every object.
+        sha256: The digest of the URL's content, or a dict of digests by URL. The file is then
+            verified and cached. Left out, every synth fetches it and warns.
+        headers: For the URL's request, such as `Authorization`. They never reach the output.
+        timeout: For fetching a URL. Left out, 30 seconds.
+        max_bytes: The most that a URL may send. Left out, 128 MiB.
+        depends_on: Resources, constructs or stacks to deploy first.
+    """
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        source: BundleSource | Iterable[BundleSource],
+        *,
+        part: Part = "all",
+        namespace: str | None = None,
+        provider: framework.TerraformProvider | None = None,
+        select: Selector | Iterable[Selector] | None = None,
+        exclude: Selector | Iterable[Selector] = (),
+        patches: Mapping[Selector, Patch] | None = None,
+        options: Mapping[Selector, ObjectOptions] | None = None,
+        adopt: bool = False,
+        protect: bool | None = None,
+        force_conflicts: bool | None = None,
+        sha256: str | Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        timeout: timedelta | None = None,
+        max_bytes: int | None = None,
+        depends_on: Dependencies = (),
+    ) -> None:
+        inventory = Inventory.of(scope)
+        with errors_at(scope, id):
+            _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
+            dependencies = as_list(depends_on)
+            documents, warnings = gather(source, Download(sha256, headers, timeout, max_bytes))
+            members = Selection(
+                part=part,
+                select=select,
+                exclude=exclude,
+                patches=patches or {},
+                options=options or {},
+                defaults=ObjectOptions(
+                    adopt=adopt, protect=protect, force_conflicts=force_conflicts
+                ),
+            ).members(documents, DocumentSet(documents, namespace, inventory.crds))
+            _refuse_objects_beside_their_crd(members, provider or inventory.default_provider)
+        super().__init__(scope, id)
+        StackParts.of(scope).remember(self)
+        if not members:
+            message = "part, select and exclude leave no object."
+            warnings.append(Finding.warning((), message, "empty-bundle"))
+        report(self, warnings)
+        self._manifests = self._make_manifests(members, provider)
+        with errors_at(self):
+            self._last = self._order(dependencies)
+
+    @property
+    def manifests(self) -> list[Manifest]:
+        """The construct of every object, in the order of the source."""
+        return list(self._manifests.values())
+
+    def find(self, selector: Selector) -> Manifest:
+        """The construct of the one object that `selector` names, such as `Deployment/web`."""
+        manifests = self.manifests
+        with errors_at(self):
+            indexes = matching(selector, [(m.identity, m.body) for m in manifests], "find")
+            if len(indexes) != 1:
+                names = "".join(f", {spell(manifests[index].identity)}" for index in indexes[:5])
+                raise ConfigError(
+                    f"find: needs one object, and this matches {len(indexes)}{names}."
+                )
+        return manifests[indexes[0]]
+
+    def release(self) -> None:
+        """Stop managing every object without deleting any. Deploy that, then delete the bundle."""
+        for manifest in self._manifests.values():
+            manifest.release()
+
+    def completion(self) -> list[IConstruct]:
+        """What a construct that depends on this bundle waits for."""
+        return self._last
+
+    def _make_manifests(
+        self, members: list[Member], provider: framework.TerraformProvider | None
+    ) -> dict[Identity, Manifest]:
+        manifests: dict[Identity, Manifest] = {}
+        errors: list[Finding] = []
+        for member in members:
+            group, kind, namespace, name = identity = member.prepared.identity
+            # Only a name may have "_", and only a group "."; so no two objects share an id.
+            id = "_".join(filter(None, (kind, group, namespace, name)))
+            try:
+                manifests[identity] = Manifest(
+                    self, id, member.prepared, provider=provider, **member.arguments
+                )
+            except ConfigError as error:
+                errors += [member.prepared.place(replace(f, origin="")) for f in error.findings]
+        if errors:
+            raise ConfigError(*errors).within(self.node.path)
+        return manifests
+
+    def _order(self, dependencies: list[IConstruct]) -> list[IConstruct]:
+        """Put a barrier before each layer: that plans far faster than an edge for every pair."""
+        layers: dict[Layer, list[IConstruct]] = {}
+        for manifest in self._manifests.values():
+            layers.setdefault(layer_of(manifest.body), []).append(manifest)
+            if role := self._role_of(manifest):
+                depend(manifest, role)
+        before = [each for each in dependencies if StackParts.of(each) is StackParts.of(self)]
+        depend(self, [each for each in dependencies if each not in before])
+        for layer, manifests in sorted(layers.items()):
+            if before:
+                id = f"before-{layer.name.lower()}"
+                before = [Resource(self, id, "terraform_data", {}, depends_on=before)]
+                for each in manifests:
+                    depend(each, before)
+            before = [*before, *manifests]
+        return before
+
+    def _role_of(self, binding: Manifest) -> Manifest | None:
+        """Only a cluster's administrator may bind a role that does not exist yet."""
+        if binding.identity.group != _RBAC:
+            return None
+        kind, name = (dig(binding.body, "roleRef", field) for field in ("kind", "name"))
+        namespace = binding.identity.namespace if kind == "Role" else ""
+        return self._manifests.get(Identity(_RBAC, kind, namespace, name))
+
+
+def _refuse_objects_beside_their_crd(
+    members: list[Member], provider: framework.TerraformProvider | None
+) -> None:
+    created = {
+        defined_kind(member.prepared.manifest)
+        for member in members
+        if member.prepared.identity[:2] == CRD and not member.arguments.get("adopt")
+    }
+    first = next((m.prepared for m in members if m.prepared.identity[:2] in created), None)
+    if first and not delivery_of(provider, first.identity).plans_without_cluster:
+        message = f"its CRD is in the same bundle, {CRD_NEEDS_OWN_STACK}"
+        raise first.place(Finding((), message)).as_error()
+
+
+def _check_options(namespace: str | None, **switches: object) -> None:
+    if namespace is not None and not (isinstance(namespace, str) and is_dns_label(namespace)):
+        message = "must be a literal name of at most 63 lower-case letters, digits and inner '-'."
+        raise ConfigError(Finding(("namespace",), message))
+    for name, value in switches.items():
+        if not isinstance(value, bool | None):
+            hint = f'options={{"Kind/name": ObjectOptions({name}=True)}}'
+            raise ConfigError(Finding((name,), f"must be True or False. For one object: {hint}."))

@@ -1,0 +1,150 @@
+"""Decide what a bundle holds, before any construct is made."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from constructs_lib.errors import ConfigError, Finding, raise_errors
+from constructs_lib.kinds.builtin.layers import CRD
+from constructs_lib.kinds.document_set import Declared, DocumentSet, duplicates
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.bundles.patches import Patch, patched
+from constructs_lib.kubernetes.bundles.selectors import Candidates, Selector, as_selectors, matching
+from constructs_lib.kubernetes.wait import Wait
+from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import dig
+from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.timeouts import Timeouts
+
+Part = Literal["all", "crds", "objects"]
+
+_SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
+_NOT_FOR_INSTALL = re.compile(r"test.*|(?:pre|post)-(?:delete|rollback)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectOptions:
+    """`Manifest`'s options, for some objects of a `Bundle`.
+
+    Each means what it means there. Left out, it is what the bundle or an earlier entry of its
+    `options` says, and otherwise `Manifest`'s default.
+    """
+
+    adopt: bool | None = None
+    protect: bool | None = None
+    force_conflicts: bool | None = None
+    field_manager: str | None = None
+    ignore_annotations: str | Sequence[str] | None = None
+    ignore_labels: str | Sequence[str] | None = None
+    computed_fields: str | Sequence[str] | None = None
+    wait: Wait | None = None
+    timeouts: Timeouts | None = None
+    previous_api_versions: str | Sequence[str] | None = None
+    namespaced: bool | None = None
+    depends_on: Dependencies | None = None
+
+
+@dataclass
+class Member:
+    """One object of a bundle, with the arguments for its `Manifest`."""
+
+    prepared: Prepared
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """What the user asked of a bundle's documents. Selectors see them all, as they were read."""
+
+    part: Part
+    select: Selector | Iterable[Selector] | None
+    exclude: Selector | Iterable[Selector]
+    patches: Mapping[Selector, Patch]
+    options: Mapping[Selector, ObjectOptions]
+    defaults: ObjectOptions
+
+    def members(self, documents: Sequence[Declared], document_set: DocumentSet) -> list[Member]:
+        """The chosen documents, patched and checked. All their errors are raised together."""
+        candidates = [(document_set.identity(document), document) for document in documents]
+        chosen = self._chosen(candidates)
+        arguments = self._arguments(candidates)
+        edited = list(documents)
+        for selector, patch in self.patches.items():
+            for index in chosen.intersection(matching(selector, candidates, "patches")):
+                edited[index] = patched(edited[index], patch)
+        members: list[Member] = []
+        errors: list[Finding] = []
+        for index in sorted(chosen):
+            try:
+                members.append(_member(edited[index], arguments[index], document_set))
+            except ConfigError as error:
+                errors += error.findings
+        raise_errors(
+            [*errors, *duplicates((m.prepared.identity, m.prepared.document) for m in members)]
+        )
+        return members
+
+    def _chosen(self, candidates: Candidates) -> set[int]:
+        if self.part not in ("all", "crds", "objects"):
+            raise ConfigError(Finding(("part",), 'must be "all", "crds" or "objects".'))
+        chosen = {
+            index
+            for index, (identity, _) in enumerate(candidates)
+            if self.part == "all" or (identity[:2] == CRD) == (self.part == "crds")
+        }
+        if self.select is not None:
+            chosen &= _any_of(self.select, candidates, "select")
+        return chosen - _any_of(self.exclude, candidates, "exclude")
+
+    def _arguments(self, candidates: Candidates) -> list[dict[str, Any]]:
+        arguments = [_given(self.defaults) for _ in candidates]
+        for selector, options in self.options.items():
+            if not isinstance(options, ObjectOptions):
+                message = f"each value must be an ObjectOptions, not a {type(options).__name__}."
+                raise ConfigError(Finding(("options",), message))
+            for index in matching(selector, candidates, "options"):
+                arguments[index].update(_given(options))
+        return arguments
+
+
+def _any_of(
+    selectors: Selector | Iterable[Selector], candidates: Candidates, option: str
+) -> set[int]:
+    return {i for each in as_selectors(selectors) for i in matching(each, candidates, option)}
+
+
+def _given(options: ObjectOptions) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if value is not None}
+
+
+def _member(document: Declared, arguments: dict[str, Any], document_set: DocumentSet) -> Member:
+    prepared = document_set.prepare(document, arguments.pop("namespaced", None))
+    found = _findings(prepared, adopted=arguments.get("adopt", False))
+    warnings = raise_errors(map(prepared.place, found))
+    return Member(replace(prepared, warnings=(*prepared.warnings, *warnings)), arguments)
+
+
+def _findings(prepared: Prepared, adopted: bool) -> Iterator[Finding]:
+    identity = prepared.identity
+    for field in ("namespace", "name"):
+        if is_token(getattr(identity, field)):
+            message = "is part of the Terraform address, so it cannot be a token. Use a Manifest."
+            yield Finding(("metadata", field), message)
+    if not adopted and _is_made_by_kubernetes(identity):
+        message = "Kubernetes makes this object, so creating it fails. Adopt it or exclude it."
+        yield Finding.warning((), message, "already-exists")
+    at = ("metadata", "annotations", "helm.sh/hook")
+    hooks = str(dig(prepared.manifest, *at)).split(",")
+    if all(_NOT_FOR_INSTALL.fullmatch(hook.strip()) for hook in hooks):
+        message = "Helm would not install this hook, but a deploy does. Exclude it."
+        yield Finding.warning(at, message, "helm-hook")
+
+
+def _is_made_by_kubernetes(identity: Identity) -> bool:
+    group, kind, _, name = identity
+    return not group and (
+        (kind == "Namespace" and name in _SYSTEM_NAMESPACES)
+        or (kind, name) in (("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt"))
+    )

@@ -1,0 +1,1 @@
+"""How an object and its intent become Terraform blocks: one module for each resource type."""

@@ -1,0 +1,57 @@
+"""Which fields of a `kubernetes_manifest` Terraform must not expect to stay as declared."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, get_args, get_origin
+
+from constructs_lib.errors import FieldPath
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.objects.model import Model
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.terraform.paths import attribute_path
+
+# A computed_fields of one's own replaces the provider's default, so these are always repeated.
+DEFAULTS = ("metadata.annotations", "metadata.labels")
+
+
+def computed_fields(prepared: Prepared, more: Iterable[str], *, adopted: bool) -> list[str]:
+    """The provider's defaults, what the kind's controllers write, and `more`."""
+    paths = list(prepared.traits.computed_paths(prepared.manifest))
+    if adopted:
+        paths += prepared.traits.map_paths(prepared.manifest)
+        paths += _shared_collections(prepared)
+    return list(dict.fromkeys([*DEFAULTS, *(attribute_path(*path) for path in paths), *more]))
+
+
+def _shared_collections(prepared: Prepared) -> Iterator[FieldPath]:
+    """The declared lists of objects and string maps of an object that others write too.
+
+    The provider fills a list element's undeclared fields from the live element at the same
+    position, so reordering would mix elements up; and it fails on a map that has more keys than
+    were declared.
+    """
+    yield from _lists_of_objects(prepared.manifest, ())
+    for path, model in prepared.source.walk():
+        if path[:1] != ("metadata",) and all(isinstance(step, str) for step in path):
+            yield from ((*path, name) for name in _string_maps(model))
+
+
+def _lists_of_objects(value: Any, at: FieldPath) -> Iterator[FieldPath]:
+    if isinstance(value, list):
+        if is_token(value) or any(isinstance(item, dict) for item in value):
+            yield at
+    elif isinstance(value, dict) and not is_token(value):
+        for key, item in value.items():
+            yield from _lists_of_objects(item, (*at, key))
+
+
+def _string_maps(model: Model) -> Iterator[str]:
+    for name, field in type(model).model_fields.items():
+        if getattr(model, name) is not None and _is_map(field.annotation):
+            yield field.alias or name
+
+
+def _is_map(annotation: Any) -> bool:
+    arguments = get_args(annotation)
+    if get_origin(annotation) is dict:
+        return arguments[1] is not Any
+    return get_origin(annotation) is not list and any(map(_is_map, arguments))

@@ -1,0 +1,147 @@
+"""An object as the `yaml_body` of a `kubectl_manifest`.
+
+Each body gets an annotation whose key ends with a digest of the rest. After a failed update the
+provider's state has the new body, and it notices only that a declared *key* is missing from the
+live object. So this one has the update planned until it succeeds.
+"""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject, leaves
+from constructs_lib.readers.kubectl_manifest import ADOPTION_MARK, DIGEST_PREFIX
+from constructs_lib.terraform.literals import NULL_VALUE, Expression, escape, hcl
+
+_DIGEST_LENGTH = 16
+# Astral characters stay as they are: the provider reads the text as YAML, which has no surrogates.
+_BEYOND_ASCII = re.compile("[\x7f-\uffff]")
+_UNREADABLE = re.compile("[\x7f-\x9f\ufffe\uffff]")
+
+
+def declared_object(prepared: Prepared, *, adopted: bool) -> JsonObject:
+    """The object as it is to be sent. It may share its parts with `prepared`."""
+    manifest = prepared.with_blanks()
+    if is_secret(prepared.identity) and "stringData" in manifest:
+        # The server moves stringData into data, from where no apply would ever remove a key.
+        manifest = dict(manifest)
+        manifest["data"] = _joined(manifest.get("data", {}), _encoded(manifest.pop("stringData")))
+    if adopted:
+        # The provider takes all the fields of whoever owns this annotation, and then deletes those
+        # that are not declared. Owning it ourselves leaves `kubectl apply` its fields.
+        manifest = _annotated(manifest, ADOPTION_MARK)
+    return manifest
+
+
+def unreadable_findings(prepared: Prepared) -> Iterator[Finding]:
+    """An error for each text that the provider's trip through YAML would change or fail on."""
+    manifest = prepared.manifest
+    if is_secret(prepared.identity):
+        manifest = {name: value for name, value in manifest.items() if name != "stringData"}
+    text = json.dumps(manifest, ensure_ascii=False, default=repr)
+    if not _UNREADABLE.search(text) and '"<<"' not in text:
+        return
+    for path, value in leaves(manifest):
+        if any(isinstance(each, str) and _UNREADABLE.search(each) for each in (*path, value)):
+            message = (
+                "kubectl_manifest cannot carry the control characters U+007F to U+009F, U+FFFE "
+                "and U+FFFF. Remove them, or send the text as base64."
+            )
+            yield Finding(path, message)
+        elif "<<" in path:
+            message = "kubectl_manifest takes this key for a YAML merge. Use KubernetesProvider."
+            yield Finding(path[: path.index("<<") + 1], message)
+
+
+def literal_body(manifest: JsonObject, owner: str) -> str:
+    """The body of an object that has no token in it."""
+    digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
+    marked = _annotated(manifest, {DIGEST_PREFIX + digest[:_DIGEST_LENGTH]: owner})
+    text = json.dumps(marked, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+    # Escaped, because Terraform would fuse an accent with the n of a \n before it.
+    return _BEYOND_ASCII.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def evaluated_body(local: str, owner: str) -> Expression:
+    """The body of the object in a local value, where tokens keep their types."""
+    digest = f"substr(sha256(jsonencode({local})), 0, {_DIGEST_LENGTH})"
+    mark = f'{{"{DIGEST_PREFIX}${{{digest}}}" = "{owner}"}}'
+    annotations = f"merge(try({local}.metadata.annotations, null), {mark})"
+    metadata = f"merge({local}.metadata, {{annotations = {annotations}}})"
+    return Expression(f"jsonencode(merge({local}, {{metadata = {metadata}}}))")
+
+
+def as_local(manifest: JsonObject) -> Any:
+    """An object in Terraform's JSON syntax, with its nulls."""
+    return escape(_with_null_values(manifest))
+
+
+def sensitive_fields(escaped: JsonObject, local: str | None, *, secret: bool) -> Any:
+    """The paths that a plan must hide. Only Terraform knows which tokens are sensitive.
+
+    The annotations are hidden along with any of them, since the digest would let a reader test
+    guesses at the secret.
+    """
+    paths = dict.fromkeys(
+        _through_maps(path)
+        for path, value in (leaves(escaped) if local else ())
+        if any(_may_be_evaluated(each) for each in (*path, value))
+    )
+    tests = [
+        f"issensitive(jsonencode({local}{''.join(f'[{hcl(step)}]' for step in path)}))"
+        f" ? {hcl(['.'.join(path), 'metadata.annotations'])} : []"
+        for path in paths
+        if not (secret and path[0] == "data")
+    ]
+    always = ["data", "metadata.annotations"] if secret else []
+    if not tests:
+        return always or None
+    return Expression(f"distinct(concat({', '.join([hcl(always), *tests])}))")
+
+
+def _may_be_evaluated(value: Any) -> bool:
+    return is_token(value) or (isinstance(value, str) and "${" in value.replace("$${", ""))
+
+
+def _through_maps(path: FieldPath) -> tuple[str, ...]:
+    """As much of a path as the provider can follow: plain keys, which have no dots."""
+    steps = takewhile(lambda step: isinstance(step, str) and not re.search("[.{]", step), path)
+    return tuple(map(str, steps))
+
+
+def _with_null_values(value: Any) -> Any:
+    if isinstance(value, dict) and not is_token(value):
+        return {key: _with_null_values(item) for key, item in value.items()}
+    if isinstance(value, list) and not is_token(value):
+        return [_with_null_values(item) for item in value]
+    return NULL_VALUE if value is None else value
+
+
+def _annotated(manifest: JsonObject, more: dict[str, str]) -> JsonObject:
+    annotations = _joined(manifest["metadata"].get("annotations") or {}, more)
+    return {**manifest, "metadata": {**manifest["metadata"], "annotations": annotations}}
+
+
+def _joined(*maps: Any) -> Any:
+    if all(isinstance(each, dict) and not is_token(each) for each in maps):
+        return {key: value for each in maps for key, value in each.items()}
+    return Expression(f"merge({', '.join(map(hcl, maps))})")
+
+
+def _encoded(texts: Any) -> Any:
+    if is_token(texts):
+        return Expression(f"{{for key, text in {hcl(texts)} : key => base64encode(text)}}")
+    return {
+        key: Expression(f"base64encode({hcl(text)})")
+        if is_token(text)
+        else base64.b64encode(text.encode()).decode()
+        for key, text in texts.items()
+    }

@@ -1,0 +1,222 @@
+"""An object as a `kubectl_manifest`, which sends what is declared and nothing else."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.delivery import kubectl_body
+from constructs_lib.kubernetes.delivery.base import Delivery, Site, helper, immutable_values
+from constructs_lib.kubernetes.delivery.left_to_others import hand_over_inputs, others_fields
+from constructs_lib.kubernetes.delivery.steps import step, step_address
+from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
+from constructs_lib.kubernetes.intent import Intent
+from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.values import JsonObject, copied, dig, remove
+from constructs_lib.terraform.guard import removed
+from constructs_lib.terraform.literals import Expression, hcl
+
+# The same as kubernetes_manifest's, so that a migration keeps the fields that it owns.
+_MANAGER = "Terraform"
+_VALID_NAME = re.compile(r"[A-Za-z_][\w-]*")
+
+
+class KubectlManifest(Delivery):
+    """Every kind under `KubectlProvider`.
+
+    Args:
+        provider: The `provider` argument of each resource.
+        alias: Goes into the addresses, because two clusters may have the same object.
+        migrates: Whether to take over what `KubernetesProvider` deployed.
+        former: How an object goes through `KubernetesProvider`.
+    """
+
+    resource_type = "kubectl_manifest"
+    plans_without_cluster = True
+    chooses_address = True
+
+    def __init__(
+        self,
+        *,
+        provider: str,
+        alias: str | None,
+        migrates: bool,
+        former: Callable[[Identity], Delivery],
+    ) -> None:
+        self._provider, self._alias, self._former = provider, alias, former
+        self.migrates = migrates
+
+    def findings(self, prepared: Prepared, intent: Intent) -> Iterator[Finding]:
+        yield from kubectl_body.unreadable_findings(prepared)
+        yield from pattern_findings(intent.wait)
+        for path in others_fields(prepared, intent).inseparable:
+            message = (
+                "is inside a list that is written whole, or inside a token. A plan ignores it, but "
+                "the next edit of the object writes the declared value back. Declare the live "
+                "value before you edit."
+            )
+            yield Finding.warning(path, message, "written-back")
+        if intent.timeouts and intent.timeouts.delete:
+            message = "kubectl_manifest waits 20 minutes for a deletion, whatever this says."
+            yield Finding.warning(("timeouts", "delete"), message, "ignored-timeout")
+
+    def logical_id(self, prepared: Prepared, intent: Intent, own: Callable[[], str]) -> str:
+        group, kind, namespace, name = prepared.identity
+        if contains_token([namespace, name]):
+            readable = unique = f"{kind.lower()}_{own()}"
+        else:
+            # For a kind whose scope is unknown, the provider takes no namespace for `default`.
+            namespace = "" if namespace == "default" else namespace
+            readable = "_".join(filter(None, (self._alias, kind.lower(), namespace, name)))
+            unique = "/".join((self._alias or "", group, kind, namespace, name))
+        digest = hashlib.sha256(unique.encode()).hexdigest()[:8]
+        return f"{re.sub(r'[^A-Za-z0-9_-]', '-', readable)[:120]}_{digest}"
+
+    def retired_addresses(
+        self, prepared: Prepared, intent: Intent, own: Callable[[], str], chosen: str | None
+    ) -> list[str]:
+        former, from_path = self._former(prepared.identity), own()
+        ids = [chosen, former.logical_id(prepared, intent, lambda: from_path) or from_path]
+        addresses = [
+            f"{former.resource_type}.{id}" for id in ids if _VALID_NAME.fullmatch(id or "")
+        ]
+        earlier = (e for a in addresses for e in former.former_addresses(prepared, intent, a))
+        return list(dict.fromkeys([*addresses, *earlier]))
+
+    def first_addresses(self, address: str) -> list[str]:
+        return [step_address(address, "check")]
+
+    def last_addresses(self, prepared: Prepared, intent: Intent, address: str) -> list[str]:
+        return [address, waiter_address(address)] if intent.awaited(prepared.traits) else [address]
+
+    def attribute(self, prepared: Prepared, path: FieldPath, spelled: str) -> str | None:
+        is_attribute = path in [("metadata", name) for name in ("name", "namespace", "uid")]
+        return str(path[1]) if is_attribute else None
+
+    def content(self, address: str) -> str:
+        return f"{address}.yaml_body"
+
+    def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
+        whole = kubectl_body.declared_object(prepared, adopted=intent.adopted)
+        others = others_fields(prepared, intent)
+        fixed = immutable_values(prepared)
+        steps = {step_address(site.address, "check"): self._check(prepared, intent, site)}
+        sent = whole
+        if paths := [("data", *p[1:]) if p[0] == "stringData" else p for p in others.separable]:
+            sent = copied(whole)
+            for path in paths:
+                remove(sent, *path)
+            address = step_address(site.address, "left_to_others")
+            steps[address] = self._hand_over(
+                address, prepared, intent, site, whole, paths, [*steps]
+            )
+
+        # Forgetting these keeps Terraform from deleting the object when the provider is swapped.
+        blocks = [*steps.values(), *map(removed, site.retired)]
+        ignored = [".".join(map(str, path)) for path in (*others.respelled, *others.inseparable)]
+        arguments = {
+            **_body_arguments(sent, prepared, site, blocks),
+            "provider": self._provider,
+            "server_side_apply": True,
+            "field_manager": intent.field_manager or _MANAGER,
+            "force_conflicts": intent.force_conflicts is not False,
+            "ignore_fields": ignored or None,
+            "wait_for_rollout": False,
+            # A deletion ends when the object is gone, so that no replacement meets a dying one.
+            "wait": True,
+            "delete_cascade": "Background",
+            "depends_on": list(steps),
+            # Or a new apiVersion would replace the object. The core group has only ever had one.
+            "lifecycle.ignore_changes": ["api_version"] if prepared.identity.group else None,
+        }
+        if fixed:
+            trigger = step_address(site.address, "immutable_fields")
+            blocks.append(helper(trigger, {"triggers_replace": fixed}))
+            arguments["lifecycle.replace_triggered_by"] = [trigger]
+        if wait := intent.awaited(prepared.traits):
+            content = self.content(site.address)
+            blocks.append(waiter(wait, intent.timeouts, prepared.manifest, site, content))
+        on_resource = replace(site, overrides=site.overrides.split("manifest")[1])
+        return [on_resource.resource(arguments), *blocks]
+
+    def _check(self, prepared: Prepared, intent: Intent, site: Site) -> JsonObject:
+        """The provider would take over an object that exists, and create one that is adopted."""
+        name = list(prepared.identity[2:])
+        is_named_later = contains_token(name)
+        inputs = {
+            "OWNER": _owner(site),
+            "MANAGER": intent.field_manager,
+            "MIGRATE": "true" if self.migrates else None,
+            # The check is repeated whenever the name is unknown at plan, though it may be the same.
+            "ACCEPT_OWN": "true" if is_named_later else None,
+        }
+        return step(
+            step_address(site.address, "check"),
+            "expect_present" if intent.adopted else "expect_absent",
+            prepared.manifest,
+            site,
+            {} if intent.adopted else inputs,
+            triggers_replace=name if is_named_later else None,
+        )
+
+    def _hand_over(
+        self,
+        address: str,
+        prepared: Prepared,
+        intent: Intent,
+        site: Site,
+        whole: JsonObject,
+        paths: list[FieldPath],
+        after: list[str],
+    ) -> JsonObject:
+        name = f"{_owner(site)}_at_creation"
+        body = kubectl_body.evaluated_body(f"local.{name}", _owner(site))
+        inputs = {
+            **hand_over_inputs(whole, prepared.traits, paths),
+            "MANAGER": intent.field_manager,
+            # Compressed, because one environment variable holds 128 KiB at most.
+            "BODY": Expression(f"base64gzip({body.code})"),
+        }
+        values = hcl({".".join(map(str, path)): dig(whole, *path) for path in paths})
+        if is_secret(prepared.identity):
+            values = f"sensitive({values})"
+        # A replacement is a creation too.
+        triggers = [Expression(values), immutable_values(prepared) or "", *prepared.identity[2:]]
+        blocks = step(
+            address, "hand_over", whole, site, inputs, triggers_replace=triggers, depends_on=after
+        )
+        return {**blocks, "locals": {**blocks["locals"], name: _overridden(whole, site)}}
+
+
+def _owner(site: Site) -> str:
+    return site.address.partition(".")[2]
+
+
+def _overridden(manifest: JsonObject, site: Site) -> JsonObject:
+    """An override under `manifest` edits the object, as it does on a `kubernetes_manifest`."""
+    edited = site.overrides.split("manifest")[0].applied_to(
+        {"manifest": kubectl_body.as_local(manifest)}
+    )
+    result: JsonObject = edited["manifest"]
+    return result
+
+
+def _body_arguments(
+    sent: JsonObject, prepared: Prepared, site: Site, blocks: list[JsonObject]
+) -> JsonObject:
+    secret = is_secret(prepared.identity)
+    if not contains_token(prepared.manifest) and not site.overrides.split("manifest")[0]:
+        return {
+            "yaml_body": kubectl_body.literal_body(sent, _owner(site)),
+            "sensitive_fields": kubectl_body.sensitive_fields(sent, None, secret=secret),
+        }
+    local, escaped = f"local.{_owner(site)}", _overridden(sent, site)
+    blocks.append({"locals": {_owner(site): escaped}})
+    return {
+        "yaml_body": kubectl_body.evaluated_body(local, _owner(site)),
+        "sensitive_fields": kubectl_body.sensitive_fields(escaped, local, secret=secret),
+    }

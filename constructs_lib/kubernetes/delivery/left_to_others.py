@@ -1,0 +1,105 @@
+"""Under `kubectl_manifest`, the declared fields that someone else goes on to write.
+
+Whatever is in the body is written back with each edit, so these stay out of it. A step before the
+first write gives them their declared values, and takes them from the body's field manager.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.intent import Intent
+from constructs_lib.objects import Traits
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.paths import parse_path
+
+# `kubernetes_manifest` needs these named. Server-side apply shares such maps key by key anyway.
+_SHARED_ANYWAY = (("metadata", "annotations"), ("metadata", "labels"))
+
+
+@dataclass(frozen=True)
+class OthersFields:
+    """Declared fields whose live value is not this stack's business."""
+
+    separable: list[FieldPath]
+    """Those that can be left out of a write."""
+    inseparable: list[FieldPath]
+    """Those inside a list that is written whole, or inside a token."""
+    respelled: list[FieldPath]
+    """Those that stay this stack's, but are stored in another form."""
+
+
+def others_fields(prepared: Prepared, intent: Intent) -> OthersFields:
+    """What the kind and the user leave to others."""
+    manifest, traits = prepared.manifest, prepared.traits
+    respelled = list(traits.respelled_paths(manifest))
+    kept = {*respelled, *traits.completed_paths(manifest), *_SHARED_ANYWAY}
+    named = [*traits.computed_paths(manifest), *map(parse_path, intent.computed_fields)]
+    paths = dict.fromkeys(p for path in named if path not in kept for p in _values(manifest, path))
+    separable = [path for path in paths if _keys_along(manifest, traits, path) is not None]
+    return OthersFields(separable, [path for path in paths if path not in separable], respelled)
+
+
+def hand_over_inputs(
+    manifest: JsonObject, traits: Traits, paths: list[FieldPath]
+) -> dict[str, str | Expression]:
+    """What the script's `hand_over` must know about each of the separable fields."""
+    inputs: dict[str, str | Expression] = {}
+    for index, path in enumerate(paths):
+        keys = _keys_along(manifest, traits, path) or {}
+        patch: Any = dig(manifest, *path)
+        names: list[str] = []
+        for depth, step in reversed(list(enumerate(path))):
+            if isinstance(step, int):
+                patch = [{**keys[depth], **patch}]
+                names.insert(0, f"k:{json.dumps(keys[depth], separators=(',', ':'))}")
+            else:
+                patch = {step: patch}
+                names.insert(0, f"f:{step}")
+        pointer = "".join(f"/{name.replace('~', '~0').replace('/', '~1')}" for name in names)
+        inputs |= {
+            f"PATH_{index}": format_path(path),
+            f"PATCH_{index}": Expression(f"jsonencode({hcl(patch)})"),
+            f"PATCH_TYPE_{index}": "strategic" if keys else "merge",
+            f"OWNERS_{index}": _owners_template(names),
+            f"POINTER_{index}": json.dumps(pointer)[1:-1],
+        }
+    return inputs
+
+
+def _values(manifest: JsonObject, path: FieldPath) -> Iterator[FieldPath]:
+    """The declared values at or under `path`. Each key of a map has an owner of its own."""
+    value = dig(manifest, *path)
+    if isinstance(value, dict) and not is_token(value):
+        for key in value:
+            yield from _values(manifest, (*path, key))
+    elif value is not None or any(is_token(dig(manifest, *path[:n])) for n in range(len(path))):
+        yield path
+
+
+def _keys_along(
+    manifest: JsonObject, traits: Traits, path: FieldPath
+) -> dict[int, JsonObject] | None:
+    """The key of each list element on `path`, by depth. None if the field cannot be singled out."""
+    if dig(manifest, *path) is None or isinstance(path[-1], int) or contains_token(path):
+        return None
+    keys = {}
+    for depth, step in enumerate(path):
+        if isinstance(step, int):
+            names = sorted(traits.list_keys(path[:depth]))
+            key = keys[depth] = {name: dig(manifest, *path[: depth + 1], name) for name in names}
+            if not key or None in key.values() or contains_token(key) or path[depth + 1] in key:
+                return None
+    return keys
+
+
+def _owners_template(names: list[str]) -> str:
+    """A Go template that prints the index and name of each manager that owns a field."""
+    into = "".join(f"{{{{range $k, $v := $v}}}}{{{{if eq $k {json.dumps(n)}}}}}" for n in names)
+    start = "{{range $i, $m := .metadata.managedFields}}{{$v := $m.fieldsV1}}"
+    return start + into + '{{$i}} {{$m.manager}}{{"\\n"}}' + "{{end}}" * (2 * len(names) + 1)

@@ -1,0 +1,57 @@
+"""The values that `kubernetes_manifest` cannot carry to the server."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject, copied, dig, leaves, remove
+
+_BOUNDS = ("maximum", "minimum", "multipleOf")
+
+
+def unsendable_findings(prepared: Prepared) -> Iterator[Finding]:
+    """A warning for each such value that can be left out, and an error for the rest."""
+    for path, value in _unsendable(prepared.manifest):
+        if not _can_be_left_out(prepared, path, value):
+            message = "the number does not fit in 64 bits. Write it as a string."
+            if value is None:
+                message = (
+                    "a list cannot hold null here. Remove the element, or use KubectlProvider."
+                )
+            yield Finding(path, message)
+        elif value is None:
+            message = (
+                "null is left out, because kubernetes_manifest cannot send it. "
+                "Objects of this kind can still omit the field."
+            )
+            yield Finding.warning(path[:-1], message, "null-in-enum")
+        elif dig(prepared.manifest, *path[:-1], "type") != "integer":
+            # No integer can break such a bound, so there it means nothing.
+            message = "left out, because the provider cannot send a number past 64 bits."
+            yield Finding.warning(path, message, "number-too-large")
+
+
+def sendable(prepared: Prepared) -> JsonObject:
+    """The manifest without what `unsendable_findings` warns about."""
+    found = list(_unsendable(prepared.manifest)) if prepared.traits.holds_schemas else []
+    manifest: JsonObject = copied(prepared.manifest) if found else prepared.manifest
+    for path, value in reversed(found):
+        if value is None:
+            del dig(manifest, *path[:-1])[path[-1]]
+        else:
+            remove(manifest, *path)
+    return manifest
+
+
+def _unsendable(manifest: JsonObject) -> Iterator[tuple[FieldPath, Any]]:
+    """The provider takes a whole float for an integer, and crashes on one beyond 64 bits."""
+    for path, value in leaves(manifest):
+        if value is None or (type(value) is float and abs(value) >= 2**63 and not is_token(value)):
+            yield path, value
+
+
+def _can_be_left_out(prepared: Prepared, path: FieldPath, value: Any) -> bool:
+    in_schema = path[-2] == "enum" if value is None else path[-1] in _BOUNDS
+    return prepared.traits.holds_schemas and in_schema

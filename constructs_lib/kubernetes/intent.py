@@ -1,0 +1,41 @@
+"""What the user wants done with an object, in no provider's terms."""
+
+from dataclasses import dataclass, field
+
+from constructs_lib.errors import Finding, raise_errors
+from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
+from constructs_lib.kubernetes.wait import Wait
+from constructs_lib.objects import Traits
+from constructs_lib.terraform.paths import parse_path
+from constructs_lib.terraform.timeouts import Timeouts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intent:
+    """`Manifest`'s options, which say what each means. Protection is the guard's alone."""
+
+    adopted: bool = False
+    force_conflicts: bool | None = None
+    field_manager: str | None = None
+    computed_fields: tuple[str, ...] = ()
+    ignored_keys: IgnoredKeys = field(default_factory=dict)
+    wait: Wait | None = None
+    timeouts: Timeouts | None = None
+    previous_api_versions: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for path in self.computed_fields:
+            parse_path(path)
+        raise_errors(
+            Finding((name,), f"must be a {expected.__name__}, not a {type(value).__name__}.")
+            for name, value, expected in (
+                ("wait", self.wait, Wait),
+                ("timeouts", self.timeouts, Timeouts),
+            )
+            if value is not None and not isinstance(value, expected)
+        )
+
+    def awaited(self, traits: Traits) -> Wait | None:
+        """The user's wait, or else the one that the kind needs."""
+        condition = traits.wait_condition
+        return self.wait or (Wait.for_condition(condition) if condition else None)

@@ -1,0 +1,141 @@
+"""The provider that sends objects as `kubectl apply --server-side` does."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownConnection
+from constructs_lib.kubernetes.delivery.base import Delivery
+from constructs_lib.kubernetes.delivery.kubectl_manifest import KubectlManifest
+from constructs_lib.kubernetes.inventory import Inventory
+from constructs_lib.kubernetes.provider import (
+    KUBERNETES_SOURCE,
+    KUBERNETES_VERSIONS,
+    ClusterProvider,
+    KubernetesProvider,
+    kubernetes_delivery,
+)
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.resources import providers_by_key
+from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
+
+# Objects always name their provider by an alias. Were that to leave the code, Terraform would
+# refuse to go on, where for a default provider it makes up one that reads ~/.kube/config.
+_DEFAULT_ALIAS = "constructs_lib"
+# Each is read from a KUBE_ variable where the block leaves it out.
+_FROM_ENVIRONMENT = (
+    *("host", "tls_server_name", "cluster_ca_certificate", "proxy_url"),
+    *("client_certificate", "client_key", "token", "username", "password"),
+    *("config_path", "config_context", "config_context_auth_info", "config_context_cluster"),
+)
+
+
+class KubectlProvider(ClusterProvider):
+    """`alekc/kubectl`: one stack for a cluster, its CRDs and its objects, and fast plans.
+
+    Declare it before the objects that it is to be the default for. A deploy needs `sh` and
+    `kubectl` on its PATH.
+
+    Args:
+        access: A `Kubeconfig`, an `Endpoint`, ACK's `ClusterCredentials`, or another access.
+        alias: For several clusters in one stack; then pass `provider=` to each construct. It is
+            part of their addresses. Default: this is the stack's default provider.
+        migrate: For the one deploy that leaves a `KubernetesProvider` with the same alias: take
+            over its objects. Default: an object that exists fails the deploy.
+        version: A version constraint. Default: 2.1.3 up to 2.2.x, whose source differs in nothing
+            that the library uses. For a later one, start the constraint at 2.3 or above.
+    """
+
+    script_environment: ClassVar[dict[str, str]] = {"KUBE_CONFIG_PATH": "", "KUBE_CTX": ""}
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        access: ClusterAccess,
+        alias: str | None = None,
+        migrate: bool = False,
+        version: str = ">= 2.1.3, < 2.3.0",
+    ) -> None:
+        inventory = Inventory.of(scope)
+        with errors_at(scope, id):
+            if not isinstance(migrate, bool):
+                raise Finding(("migrate",), "must be True or False.").as_error()
+            if alias is None and (earlier := inventory.first_by_default):
+                raise ConfigError(
+                    f"{earlier.node.path} was declared earlier, without provider=. Declare the "
+                    "KubectlProvider first, or pass that object the provider that it is to use."
+                )
+        super().__init__(
+            scope, id, source="alekc/kubectl", version=version, access=access, alias=alias
+        )
+        self.migrate = migrate
+        self._delivery = KubectlManifest(
+            provider=f"kubectl.{alias or _DEFAULT_ALIAS}",
+            alias=alias,
+            migrates=migrate,
+            former=kubernetes_delivery,
+        )
+        self.set_arguments(_arguments(self.cluster_connection, version))
+        _CompanionBlocks.of(self).providers.append(self)
+        if alias is None:
+            inventory.default_provider = self
+
+    def delivery(self, identity: Identity) -> Delivery:
+        return self._delivery
+
+    def lookup_provider(self) -> framework.TerraformProvider:
+        return self._lookups
+
+    @cached_property
+    def _lookups(self) -> KubernetesProvider:
+        # Before 2.3 this provider cannot read an object.
+        access = KnownConnection(self.cluster_connection)
+        alias = f"lookups_for_{self.alias or _DEFAULT_ALIAS}"
+        return KubernetesProvider(self, "lookups", access=access, alias=alias)
+
+
+def _arguments(connection: Connection, version: str) -> dict[str, Any]:
+    given = {name: v for name, v in connection.provider_arguments().items() if v is not None}
+    lowest = re.search(r"(?:^|,)\s*(?:>=?|~>|=)?\s*v?(\d+)(?:\.(\d+))?", version)
+    is_strict = lowest is not None and (int(lowest[1]), int(lowest[2] or 0)) >= (2, 3)
+    return {
+        **dict.fromkeys(_FROM_ENVIRONMENT, ""),
+        "insecure": False,
+        "load_config_file": connection.config_path is not None,
+        # From 2.3 on, a cluster that is yet to be made is an error without this.
+        "lazy_load": True if is_strict else None,
+        **given,
+    }
+
+
+class _CompanionBlocks(StackPart):
+    """The provider blocks that come with a `KubectlProvider`, once its overrides are all there."""
+
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
+        self.providers: list[KubectlProvider] = []
+
+    def blocks(self) -> Iterator[JsonObject]:
+        for provider in self.providers:
+            if provider.alias is None:
+                (block,) = provider.to_terraform()["provider"]["kubectl"]
+                yield {"provider": {"kubectl": [{**block, "alias": _DEFAULT_ALIAS}]}}
+            if provider.migrate:
+                yield from self._former_provider(provider)
+
+    def _former_provider(self, provider: KubectlProvider) -> Iterator[JsonObject]:
+        """Terraform asks the old provider to read its state, even of what it only forgets."""
+        declared = providers_by_key(self.parts)
+        if ".".join(filter(None, ("kubernetes", provider.alias))) not in declared:
+            block = {**provider.cluster_connection.provider_arguments(), "alias": provider.alias}
+            yield {"provider": {"kubernetes": [escape(block)]}}
+        if not any(key.partition(".")[0] == "kubernetes" for key in declared):
+            required = {"source": KUBERNETES_SOURCE, "version": KUBERNETES_VERSIONS}
+            yield {"terraform": {"required_providers": {"kubernetes": required}}}

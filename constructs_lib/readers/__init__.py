@@ -1,0 +1,19 @@
+"""Read a resource that stands for an object: in a plan, a state or synthesized JSON. No Node."""
+
+from constructs_lib.readers.base import UNKNOWN, Reader, Sides
+from constructs_lib.readers.kubectl_manifest import KubectlManifestReader
+from constructs_lib.readers.kubernetes_manifest import KubernetesManifestReader
+from constructs_lib.readers.typed_resources import TypedResourceReader
+
+_BY_TYPE = {
+    "kubectl_manifest": KubectlManifestReader(),
+    "kubernetes_manifest": KubernetesManifestReader(),
+}
+
+
+def reader_for(resource_type: str) -> Reader | None:
+    """The reader of a resource type. None unless the type stands for one whole object."""
+    return _BY_TYPE.get(resource_type) or TypedResourceReader.of(resource_type)
+
+
+__all__ = ["UNKNOWN", "Reader", "Sides", "reader_for"]

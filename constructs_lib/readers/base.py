@@ -1,0 +1,111 @@
+"""What every reader answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject, dig
+
+UNKNOWN = "${TfToken[known.after.apply]}"
+"""Stands for a value that the plan does not know yet. The rules pass over it, as over any token."""
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A resource before and after an apply."""
+
+    raw: JsonObject
+    """A plan's `change` object."""
+    live: JsonObject | None = None
+    """The live object, where another part of the plan has it."""
+
+    @property
+    def before(self) -> JsonObject:
+        """The resource's attributes now."""
+        return self.raw.get("before") or {}
+
+    @property
+    def after(self) -> JsonObject:
+        """The planned attributes, without those that are unknown."""
+        return self.raw.get("after") or {}
+
+
+class Reader(ABC):
+    """One resource type. `attributes` are a resource's, in a state or on one side of a plan."""
+
+    @abstractmethod
+    def identity(self, attributes: JsonObject) -> Identity | None:
+        """The object that the resource stands for. None while that is unknown."""
+
+    @abstractmethod
+    def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        """The object in a resource's block, in Terraform's JSON syntax."""
+
+    def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
+        """The object that a block stands for."""
+        return Identity.of(self.synthesized(arguments, stack))
+
+    def for_review(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        """A block as a snapshot should show it."""
+        return arguments
+
+    def is_well_formed(self, attributes: JsonObject) -> bool:
+        """Whether the attributes have the types that this reader relies on."""
+        return True
+
+    def adopts(self, sides: Sides) -> bool:
+        """Whether an object that exists comes into the state."""
+        return "importing" in sides.raw
+
+    def old_object(self, sides: Sides) -> JsonObject:
+        """The object now, as far as the plan tells."""
+        return {}
+
+    def declared_object(self, sides: Sides) -> JsonObject:
+        """The object as the new configuration declares it."""
+        return {}
+
+    def new_object(self, sides: Sides) -> JsonObject:
+        """The object after the apply, as far as the plan and the declaration tell."""
+        return {}
+
+    def secrets(self, sides: Sides) -> set[str]:
+        """The texts that the plan marks as sensitive."""
+        return marked_texts(sides)
+
+
+def marked_texts(sides: Sides) -> set[str]:
+    """The texts that Terraform's own marks cover."""
+    return {
+        text
+        for side in ("before", "after")
+        for text in sensitive_texts(sides.raw.get(side), sides.raw.get(f"{side}_sensitive"))
+    }
+
+
+def sensitive_texts(value: Any, marks: Any) -> Iterator[str]:
+    """The texts in `value` at or under a `true` in `marks`."""
+    if isinstance(value, list | dict):
+        for key, item in enumerate(value) if isinstance(value, list) else value.items():
+            yield from sensitive_texts(item, marks is True or dig(marks, key))
+    elif marks is True and isinstance(value, str) and value:
+        yield value
+
+
+def without_padding(value: Any, unknown: Any = None) -> Any:
+    """`value` with `UNKNOWN` put in, and without the blocks of nulls that a schema spells out."""
+    if unknown is True:
+        return UNKNOWN
+    if isinstance(value, list):
+        return [without_padding(item, dig(unknown, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        keys = {**value, **(unknown if isinstance(unknown, dict) else {})}
+        return filled({key: without_padding(value.get(key), dig(unknown, key)) for key in keys})
+    return value
+
+
+def filled(fields: JsonObject) -> JsonObject:
+    """The fields that have a value."""
+    return {key: item for key, item in fields.items() if item is not None and item != {}}

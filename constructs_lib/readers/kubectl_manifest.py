@@ -1,0 +1,103 @@
+"""`kubectl_manifest`, whose state has the declared object as text, and not the live one."""
+
+import re
+from typing import Any
+
+from constructs_lib.errors import ConfigError
+from constructs_lib.objects import Identity
+from constructs_lib.objects.identity import group_of
+from constructs_lib.objects.metadata import LAST_APPLIED
+from constructs_lib.objects.streams import parse_stream
+from constructs_lib.objects.values import JsonObject, dig, remove
+from constructs_lib.readers.base import UNKNOWN, Reader, Sides, sensitive_texts, without_padding
+
+DIGEST_PREFIX = "constructs-lib/"
+"""Starts the key of the annotation that the library adds to each body."""
+ADOPTION_MARK = {LAST_APPLIED: "{}"}
+"""The annotation that it adds to the body of an adopted object."""
+
+_IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")
+
+
+class KubectlManifestReader(Reader):
+    """Reads `yaml_body`, without the library's own annotations."""
+
+    def identity(self, attributes: JsonObject) -> Identity | None:
+        version, *rest = (
+            str(attributes.get(name) or "") for name in ("api_version", "kind", "namespace", "name")
+        )
+        return Identity(group_of(version), *rest) if rest[-1] else None
+
+    def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        body = arguments.get("yaml_body")
+        local = _IN_LOCAL.match(str(body))
+        return _unmarked(dig(stack, "locals", local[1]) if local else _parsed(body))
+
+    def for_review(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        # One long line, with a digest in it, would hide what changed.
+        body = _parsed(arguments.get("yaml_body"))
+        return {**arguments, "yaml_body": _unmarked(body)} if body else arguments
+
+    def adopts(self, sides: Sides) -> bool:
+        mark = dig(_parsed(sides.after.get("yaml_body")), "metadata", "annotations", LAST_APPLIED)
+        is_taken_over = mark == ADOPTION_MARK[LAST_APPLIED] or sides.live is not None
+        return super().adopts(sides) or (is_taken_over and not sides.before)
+
+    def old_object(self, sides: Sides) -> JsonObject:
+        return without_padding(sides.live) if sides.live else _declared(sides.before)
+
+    def declared_object(self, sides: Sides) -> JsonObject:
+        if dig(sides.raw, "after_unknown", "yaml_body") is True and sides.before:
+            return {**_declared(sides.before), "spec": UNKNOWN}
+        return _declared(sides.after)
+
+    def new_object(self, sides: Sides) -> JsonObject:
+        if not (declared := self.declared_object(sides)):
+            return {}
+        applied: JsonObject = _applied(self.old_object(sides), _declared(sides.before), declared)
+        return applied
+
+    def secrets(self, sides: Sides) -> set[str]:
+        return {
+            text
+            for side in (sides.before, sides.after)
+            for path in side.get("sensitive_fields") or ()
+            for text in sensitive_texts(dig(_declared(side), *str(path).split(".")), True)
+        }
+
+
+def _declared(attributes: JsonObject) -> JsonObject:
+    return _unmarked(_parsed(attributes.get("yaml_body")))
+
+
+def _parsed(body: Any) -> JsonObject:
+    if not isinstance(body, str) or body.startswith("${"):
+        return {}
+    try:
+        documents = list(parse_stream(body, "yaml_body"))
+    except ConfigError:
+        return {}
+    return dict(documents[0]) if documents and isinstance(documents[0], dict) else {}
+
+
+def _unmarked(manifest: Any) -> JsonObject:
+    annotations = dig(manifest, "metadata", "annotations")
+    if not isinstance(annotations, dict):
+        return manifest if isinstance(manifest, dict) else {}
+    own = {
+        key: value
+        for key, value in annotations.items()
+        if not str(key).startswith(DIGEST_PREFIX) and {key: value} != ADOPTION_MARK
+    }
+    unmarked = {**manifest, "metadata": {**manifest["metadata"], "annotations": own}}
+    if not own:
+        remove(unmarked, "metadata", "annotations")
+    return unmarked
+
+
+def _applied(live: Any, was_declared: Any, declared: Any) -> Any:
+    """What a server-side apply leaves: others' fields, and ours as they are now declared."""
+    if not isinstance(live, dict) or not isinstance(declared, dict):
+        return declared
+    kept = {key: value for key, value in live.items() if dig(was_declared, key) is None}
+    return kept | {k: _applied(live.get(k), dig(was_declared, k), v) for k, v in declared.items()}

@@ -1,0 +1,57 @@
+"""`kubernetes_manifest`, whose state has both the declared and the live object."""
+
+from typing import Any
+
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.readers.base import UNKNOWN, Reader, Sides, filled, without_padding
+
+
+class KubernetesManifestReader(Reader):
+    """Reads `manifest` and `object`."""
+
+    def identity(self, attributes: JsonObject) -> Identity:
+        return Identity.of(attributes.get("manifest") or attributes.get("object") or {})
+
+    def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        return _as_object(arguments.get("manifest"))
+
+    def is_well_formed(self, attributes: JsonObject) -> bool:
+        return all(isinstance(attributes.get(name), dict | None) for name in ("manifest", "object"))
+
+    def old_object(self, sides: Sides) -> JsonObject:
+        return _as_object(without_padding(sides.before.get("object")))
+
+    def declared_object(self, sides: Sides) -> JsonObject:
+        return _as_object(_planned(sides, "manifest"))
+
+    def new_object(self, sides: Sides) -> JsonObject:
+        known = (self.declared_object(sides), self.old_object(sides), sides.before.get("manifest"))
+        return _as_object(_expected(_planned(sides, "object"), *known))
+
+
+def _as_object(value: Any) -> JsonObject:
+    return value if isinstance(value, dict) else {}
+
+
+def _planned(sides: Sides, attribute: str) -> Any:
+    return without_padding(sides.after.get(attribute), dig(sides.raw, "after_unknown", attribute))
+
+
+def _expected(planned: Any, declared: Any, live: Any, was_declared: Any) -> Any:
+    """Fill in what the provider leaves unknown: computed fields, and fields that are removed."""
+    if declared == UNKNOWN:
+        return UNKNOWN
+    if planned == UNKNOWN:
+        if declared is None:
+            return live if was_declared is None else None
+        if isinstance(declared, dict) and isinstance(live, dict):
+            # Keys that others wrote stay.
+            return {k: v for k, v in live.items() if dig(was_declared, k) is None} | declared
+        return declared
+    others = (declared, live, was_declared)
+    if isinstance(planned, list):
+        return [_expected(item, *(dig(o, i) for o in others)) for i, item in enumerate(planned)]
+    if not isinstance(planned, dict):
+        return planned
+    return filled({k: _expected(v, *(dig(o, k) for o in others)) for k, v in planned.items()})

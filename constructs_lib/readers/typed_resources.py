@@ -1,0 +1,48 @@
+"""The typed resources of `hashicorp/kubernetes`, such as `kubernetes_secret_v1`."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.readers.base import Reader
+
+_API_GROUPS = {
+    "apps": ("Deployment", "DaemonSet", "StatefulSet"),
+    "batch": ("Job", "CronJob"),
+    "networking.k8s.io": ("Ingress", "IngressClass", "NetworkPolicy"),
+    "rbac.authorization.k8s.io": ("Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"),
+}
+# These edit a part of an object that something else owns.
+_PARTIAL = re.compile(r"kubernetes_(labels|annotations|env|node_taint|.*_data)")
+
+
+@dataclass(frozen=True)
+class TypedResourceReader(Reader):
+    """Reads the kind from the type's name, and the rest from `metadata`."""
+
+    kind: str
+
+    @classmethod
+    def of(cls, resource_type: str) -> Self | None:
+        """The reader of a type, if it is one of these."""
+        if not resource_type.startswith("kubernetes_") or _PARTIAL.fullmatch(resource_type):
+            return None
+        words = re.sub(r"_v\d\w*$", "", resource_type).replace("daemonset", "daemon_set").split("_")
+        return cls("".join(word.title() for word in words[1:]))
+
+    def identity(self, attributes: JsonObject) -> Identity | None:
+        identity = self._identity(dig(attributes, "metadata", 0))
+        return identity if identity.name else None
+
+    def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        return arguments
+
+    def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
+        return self._identity(arguments.get("metadata"))
+
+    def _identity(self, metadata: Any) -> Identity:
+        group = next((group for group, kinds in _API_GROUPS.items() if self.kind in kinds), "")
+        namespace, name = (str(dig(metadata, field) or "") for field in ("namespace", "name"))
+        return Identity(group, self.kind, namespace, name)

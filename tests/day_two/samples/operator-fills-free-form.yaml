@@ -1,0 +1,9 @@
+apiVersion: example.com/v1
+kind: Release
+metadata:
+  name: ui
+  namespace: cases
+spec:
+  values:
+    pod:
+      zone: a
