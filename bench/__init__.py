@@ -1,1 +1,1 @@
-"""Synth benchmarks: whole processes, side by side. Run them with `make bench`."""
+"""Benchmarks of synth and of plans: whole processes, side by side. Run them with `make bench`."""

@@ -74,15 +74,20 @@ def cdk8s(stack: TerraformStack, count: int) -> None:
     CDK8sProvider(stack, "k8s", cdk8s_app=app, config_path="~/.kube/config")
 
 
-def library(stack: TerraformStack, count: int) -> None:
+def library(stack: TerraformStack, count: int, provider: str = "KubernetesProvider") -> None:
+    from constructs_lib import kubernetes
     from constructs_lib.kinds.istio import VirtualService
-    from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider, Manifest
+    from constructs_lib.kubernetes import Kubeconfig, Manifest
 
-    KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    getattr(kubernetes, provider)(stack, "k8s", access=Kubeconfig("~/.kube/config"))
     for index in range(count):
         declared = virtual_service(index)
         typed = VirtualService(metadata=declared["metadata"], spec=declared["spec"])
         Manifest(stack, f"route-{index}", typed)
+
+
+def kubectl(stack: TerraformStack, count: int) -> None:
+    library(stack, count, "KubectlProvider")
 
 
 def bundle(stack: TerraformStack, count: int) -> None:
@@ -93,7 +98,7 @@ def bundle(stack: TerraformStack, count: int) -> None:
 
 
 APPS: dict[str, Callable[[TerraformStack, int], None]] = {
-    each.__name__: each for each in (bare, prebuilt, cdk8s, library, bundle)
+    each.__name__: each for each in (bare, prebuilt, cdk8s, library, kubectl, bundle)
 }
 
 if __name__ == "__main__":

@@ -45,8 +45,10 @@ def measure(case: Case) -> Cost:
         wall = time.perf_counter() - started
         _, process.returncode, usage = ended
         written = sum(
-            len(json.loads(path.read_bytes())["resource"]["kubernetes_manifest"])
+            len(resources)
             for path in Path(outdir).glob("stacks/*/cdk.tf.json")
+            for resource_type, resources in json.loads(path.read_bytes())["resource"].items()
+            if resource_type.endswith("_manifest")
         )
     if process.returncode or written != case.objects * case.stacks:
         raise RuntimeError(f"{case} ended with status {process.returncode} and {written} objects.")

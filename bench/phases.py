@@ -40,7 +40,7 @@ def main(outdir: str) -> None:
     stopwatch.lap("Types, rules and canonical form")
     for index, each in enumerate(prepared):
         Manifest(stack, f"route-{index}", each)
-    stopwatch.lap("Constructs: two calls into Node each")
+    stopwatch.lap("Constructs")
     app.synth()
     stopwatch.lap("Checks across objects, and cdktf's synth")
 

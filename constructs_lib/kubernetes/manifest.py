@@ -21,9 +21,7 @@ from constructs_lib.objects.values import JsonObject, dig, listed
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import (
     Construct,
-    allocate_logical_id,
     framework,
-    set_logical_id,
     unseen_by_node,
 )
 from constructs_lib.terraform.guard import Guard
@@ -69,6 +67,9 @@ class Manifest(RenderedResource):
         depends_on: Resources, constructs or stacks to deploy first. The object's Namespace and
             CRD need not be listed.
     """
+
+    # For each new object jsii searches the classes up to one with this for what Node must call.
+    __jsii_declared_type__ = __name__
 
     def __init__(
         self,
@@ -127,11 +128,12 @@ class Manifest(RenderedResource):
         self._chosen_id: str | None = None
         self._rendered: tuple[object, list[JsonObject]] = None, []
         self.identity: Identity = prepared.identity
-        if logical_id := self.delivery.logical_id(prepared, intent, self._id_from_path):
-            set_logical_id(self, logical_id)
+        if logical_id := self.delivery.logical_id(prepared, intent, self.id_from_path):
             if self.delivery.chooses_address or not adopt:
-                # Reading it makes it final, as cdktf's would be.
-                self.address  # noqa: B018
+                self.fix_logical_id(logical_id)
+            else:
+                # Released stacks may have an override_logical_id on top of this one.
+                self.override_logical_id(logical_id)
         if intent.previous_api_versions:
             Guard.of(self).protect(self, None)
         restate(self, warnings)
@@ -228,7 +230,7 @@ class Manifest(RenderedResource):
         if self.delivery.chooses_address:
             self._chosen_id = new_logical_id
             vars(self).pop("_retired_addresses", None)
-        else:
+        elif "address" not in vars(self):
             super().override_logical_id(new_logical_id)
 
     def former_addresses(self) -> list[str]:
@@ -265,13 +267,10 @@ class Manifest(RenderedResource):
         """For a subclass that learns only later that the object exists."""
         self._intent = replace(self._intent, adopted=True)
 
-    def _id_from_path(self) -> str:
-        return allocate_logical_id(self._inventory.parts.stack, self)
-
     @cached_property
     def _retired_addresses(self) -> list[str]:
         return self.delivery.retired_addresses(
-            self._prepared, self._intent, self._id_from_path, self._chosen_id
+            self._prepared, self._intent, self.id_from_path, self._chosen_id
         )
 
     def _live(self, conversion: str, path: str) -> framework.IResolvable:

@@ -79,11 +79,6 @@ def set_logical_id(element: "framework.TerraformElement", logical_id: str) -> No
     invoke(element, "overrideLogicalId", [logical_id])
 
 
-def allocate_logical_id(stack: "framework.TerraformStack", element: Construct) -> str:
-    """Do the work of `get_logical_id`."""
-    return str(invoke(stack, "getLogicalId", [element]))
-
-
 def unseen_by_node(method: _Method) -> _Method:
     """Override a method for Python's callers alone. jsii would have Node call back for it too."""
     return cast(_Method, partialmethod(method))
@@ -95,7 +90,6 @@ __all__ = [
     "IConstruct",
     "IValidation",
     "Node",
-    "allocate_logical_id",
     "create_block",
     "framework",
     "implements",

@@ -100,6 +100,9 @@ def _escape_key(key: str) -> str:
 
 
 def _escape_text(text: str) -> str:
+    if text.startswith("\ufeff"):
+        # Terraform drops a byte order mark from the start of a template.
+        return Expression(_quoted(text)).template()
     if "{" not in text and "e+298" not in text:
         return f'${{"{text}"}}' if text in _RESERVED_TEXT else text
     if _LONE_CARRIAGE_RETURN.search(text):

@@ -20,6 +20,13 @@ def without_waiting(scope: Construct, id: str, value: str) -> str:
     return framework.TerraformLocal(scope, id, value).as_string
 
 
+def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
+    """The addresses that the tokens in `value` name. Call it at synth."""
+    resolver = framework.DefaultTokenResolver(framework.StringConcat())
+    resolved = framework.Tokenization.resolve(value, scope=stack, resolver=resolver, preparing=True)
+    return _ADDRESS.findall(json.dumps(resolved))
+
+
 def resources_behind(
     stack: framework.TerraformStack, value: Any
 ) -> list[framework.TerraformResource]:
@@ -34,12 +41,10 @@ def resources_behind(
         elif isinstance(child, framework.TerraformLocal):
             elements[f"local.{child.friendly_unique_id}"] = child
 
-    resolver = framework.DefaultTokenResolver(framework.StringConcat())
     found = []
     pending = [value]
     while pending:
-        resolved = framework.Tokenization.resolve(pending.pop(), scope=stack, resolver=resolver)
-        for address in _ADDRESS.findall(json.dumps(resolved)):
+        for address in addresses_in(stack, pending.pop()):
             element = elements.pop(address, None)
             if isinstance(element, framework.TerraformResource):
                 found.append(element)

@@ -1,14 +1,16 @@
 """A resource whose blocks are worked out at synth, from what it is by then."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.adoption import AdoptableResource
-from constructs_lib.terraform.dependencies import Dependencies, address_of
-from constructs_lib.terraform.engine import Construct, framework, unseen_by_node
+from constructs_lib.terraform.dependencies import Dependencies, address_of, nested_at
+from constructs_lib.terraform.engine import Construct, framework, set_logical_id, unseen_by_node
+from constructs_lib.terraform.logical_ids import logical_id_of
 from constructs_lib.terraform.overrides import Overrides
+from constructs_lib.terraform.references import addresses_in
 from constructs_lib.terraform.stack_parts import StackPart, StackParts, merged
 
 
@@ -32,6 +34,7 @@ class RenderedResource(AdoptableResource):
         """`provider` and `lifecycle` entries by dotted path, which hold whatever is rendered."""
         self.overrides = Overrides()
         self._has_moved = False
+        self._resource_type, self._id = resource_type, id
         super().__init__(
             scope, id, resource_type, {}, protect=protect, provider=provider, depends_on=depends_on
         )
@@ -41,11 +44,28 @@ class RenderedResource(AdoptableResource):
         """Every block of the resource and of its helpers, as Terraform JSON."""
         raise NotImplementedError
 
+    def first_addresses(self) -> list[str]:
+        """What must wait for the resource's dependencies."""
+        return [self.address]
+
+    def last_addresses(self) -> list[str]:
+        """What the resource's dependents must wait for."""
+        return [self.address]
+
     @cached_property
     def address(self) -> str:
         """The Terraform address, such as `kubernetes_manifest.route`."""
         # cdktf, too, keeps the id that it first gave out.
-        return address_of(self)
+        return f"{self._resource_type}.{self.friendly_unique_id}"
+
+    def id_from_path(self) -> str:
+        """The logical id that cdktf would give the resource."""
+        return logical_id_of(self, self._scope, self._id)
+
+    def fix_logical_id(self, logical_id: str) -> None:
+        """Give the resource its name for good."""
+        set_logical_id(self, logical_id)
+        vars(self)["address"] = f"{self._resource_type}.{logical_id}"
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         self.meta_arguments = {**self.meta_arguments, **arguments}
@@ -77,6 +97,13 @@ class RenderedResource(AdoptableResource):
         self._has_moved = True
 
 
+@cache
+def _emits_itself(resource_class: type) -> bool:
+    """Node does call a `to_terraform` that a user's subclass overrides."""
+    overriding = (each for each in resource_class.__mro__ if "to_terraform" in vars(each))
+    return next(overriding) is not RenderedResource
+
+
 class _RenderedResources(StackPart):
     leads = True
 
@@ -85,7 +112,21 @@ class _RenderedResources(StackPart):
         self.resources: list[RenderedResource] = []
 
     def blocks(self) -> Iterator[JsonObject]:
-        in_tree = set(self.parts.stack.node.find_all())
+        tree = self.parts.stack.node.find_all()
+        in_tree = set(tree)
+        helpers: dict[str, list[str]] = {}
         for resource in self.resources:
-            if resource in in_tree and not resource._has_moved:
+            if (
+                resource in in_tree
+                and not resource._has_moved
+                and not _emits_itself(type(resource))
+            ):
                 yield from resource.render()
+                if others := [a for a in resource.last_addresses() if a != resource.address]:
+                    helpers[resource.address] = others
+        # cdktf's own `depends_on` names the resource alone, and not what waits for it to be ready.
+        for block in tree if helpers else ():
+            if isinstance(block, framework.TerraformResource | framework.TerraformDataSource):
+                named = addresses_in(self.parts.stack, block.depends_on) if block.depends_on else ()
+                if awaited := [helper for each in named for helper in helpers.get(each, ())]:
+                    yield nested_at(address_of(block), {"depends_on": awaited})

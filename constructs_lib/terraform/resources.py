@@ -77,7 +77,7 @@ class Provider(framework.TerraformProvider):
     ) -> None:
         Guard.of(scope).provided = True
         name = source.rpartition("/")[2]
-        self._alias = alias
+        self._name, self._alias = name, alias
         super().__init__(
             scope,
             id,
@@ -107,8 +107,8 @@ class Provider(framework.TerraformProvider):
 def provider_key(provider: framework.TerraformProvider) -> str:
     """How Terraform names a provider: `kubernetes`, or `kubernetes.alias`."""
     if isinstance(provider, Provider):
-        # Saves the round trip from Node back into Python for the alias.
-        return ".".join(filter(None, (provider.terraform_resource_type, provider.alias)))
+        # Saves two round trips to Node.
+        return ".".join(filter(None, (provider._name, provider.alias)))
     return provider.fqn
 
 

@@ -1,6 +1,8 @@
 """The library's one element in each stack: it runs checks and emits what only synth can know."""
 
+import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self, cast
@@ -10,6 +12,8 @@ from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements, stack_of
 
 _CACHE = "_constructs_lib_parts"
+# Tokens for numbers and lists of numbers are floats with such exponents.
+_TOKEN_TRACE = re.compile(r"TfToken\[|e\+2[89]")
 _NO_HCL = (
     "HCL output is refused: cdktf's HCL writer corrupts manifests and drops removed blocks, which "
     "deletes released objects. Synthesize without --hcl: Terraform and OpenTofu run cdk.tf.json "
@@ -56,6 +60,7 @@ class StackParts(framework.TerraformElement):
         self.stack = stack
         self.by_type: dict[type[StackPart], StackPart] = {}
         self.checking = False
+        self._json = framework.Lazy.any_value(_Json(self))
         self._relay = _ErrorRelay.of(app)
         self.node.add_validation(_Validation(self._run_checks))
 
@@ -76,8 +81,7 @@ class StackParts(framework.TerraformElement):
         setattr(construct, _CACHE, self)
 
     def to_terraform(self) -> Any:
-        parts = sorted(self.by_type.values(), key=lambda part: not part.leads)
-        return merged(block for part in parts for block in part.blocks())
+        return self._json
 
     def to_hcl_terraform(self) -> Any:
         raise ConfigError(_NO_HCL)
@@ -94,6 +98,23 @@ class StackParts(framework.TerraformElement):
             raise
         finally:
             self.checking = False
+
+
+@implements(framework.IAnyProducer)
+class _Json:
+    """The parts' blocks. cdktf resolves them twice, at first only to find other stacks' tokens."""
+
+    def __init__(self, parts: StackParts) -> None:
+        self._parts = parts
+
+    def produce(self, context: framework.IResolveContext) -> JsonObject:
+        parts = sorted(self._parts.by_type.values(), key=lambda part: not part.leads)
+        blocks = (block for part in parts for block in part.blocks())
+        return merged(filter(_may_have_token, blocks) if context.preparing else blocks)
+
+
+def _may_have_token(block: JsonObject) -> bool:
+    return _TOKEN_TRACE.search(json.dumps(block, default=lambda _: "TfToken[")) is not None
 
 
 class _ErrorRelay:

@@ -54,14 +54,18 @@ def uids(sandbox, documents):
     return [each["metadata"]["uid"] for each in live(sandbox, documents)]
 
 
+def without_marks(found):
+    annotations = found["metadata"].pop("annotations", {})
+    if own := {k: v for k, v in annotations.items() if not k.startswith(DIGEST_PREFIX)}:
+        found["metadata"]["annotations"] = own
+    return found
+
+
 def content(sandbox, documents):
     """The live objects without their namespace, the library's marks, and what is arbitrary."""
-    objects = live(sandbox, documents)
+    objects = [without_marks(each) for each in live(sandbox, documents)]
     for each in objects:
         each["metadata"].pop("namespace", None)
-        annotations = each["metadata"].pop("annotations", {})
-        if own := {k: v for k, v in annotations.items() if not k.startswith(DIGEST_PREFIX)}:
-            each["metadata"]["annotations"] = own
     return comparable(json.dumps({"items": objects}))
 
 

@@ -29,7 +29,7 @@ def test_an_object_that_exists_is_neither_changed_nor_ever_deleted(sandbox):
     Manifest(stack, "settings", config_map())
     Manifest(stack, "api", scaled("app:1"), computed_fields="spec.replicas")
     for _ in range(2):
-        with pytest.raises(CommandFailed, match=r"default/settings: .* exists already.*adopt=True"):
+        with pytest.raises(CommandFailed, match=r"default/settings: exists already.*adopt=True"):
             sandbox.deploy(stack)
     sandbox.destroy(stack)
     sandbox.deploy(sandbox.stack())
@@ -73,7 +73,7 @@ def test_adoption_keeps_what_kubectl_apply_wrote_and_protects_until_released(san
         declared = [config_map(data={"mine": value}), secret(stringData={"mine": value})]
         return stack, Bundle(stack, id, declared, adopt=True)
 
-    with pytest.raises(CommandFailed, match="is to be adopted, but there is no such ConfigMap"):
+    with pytest.raises(CommandFailed, match="settings: is to be adopted, but does not exist"):
         sandbox.deploy(build()[0])
     assert not sandbox.exists("cm", "settings")
 

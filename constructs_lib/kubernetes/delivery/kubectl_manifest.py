@@ -16,13 +16,14 @@ from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, copied, dig, remove
+from constructs_lib.objects.values import JsonObject, copied, dig, leaves, remove
 from constructs_lib.terraform.guard import removed
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.logical_ids import is_valid_name
 
 # The same as kubernetes_manifest's, so that a migration keeps the fields that it owns.
 _MANAGER = "Terraform"
-_VALID_NAME = re.compile(r"[A-Za-z_][\w-]*")
+_IDENTITY_FIELDS = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 
 
 class KubectlManifest(Delivery):
@@ -81,9 +82,7 @@ class KubectlManifest(Delivery):
     ) -> list[str]:
         former, from_path = self._former(prepared.identity), own()
         ids = [chosen, former.logical_id(prepared, intent, lambda: from_path) or from_path]
-        addresses = [
-            f"{former.resource_type}.{id}" for id in ids if _VALID_NAME.fullmatch(id or "")
-        ]
+        addresses = [f"{former.resource_type}.{id}" for id in ids if id and is_valid_name(id)]
         earlier = (e for a in addresses for e in former.former_addresses(prepared, intent, a))
         return list(dict.fromkeys([*addresses, *earlier]))
 
@@ -147,7 +146,10 @@ class KubectlManifest(Delivery):
         """The provider would take over an object that exists, and create one that is adopted."""
         name = list(prepared.identity[2:])
         is_named_later = contains_token(name)
+        # An object with nothing but a name has no field, and so no field manager.
+        is_bare = all(path in _IDENTITY_FIELDS for path, _ in leaves(prepared.manifest))
         inputs = {
+            "LEAVES_NO_TRACE": "true" if is_bare else None,
             "OWNER": _owner(site),
             "MANAGER": intent.field_manager,
             "MIGRATE": "true" if self.migrates else None,

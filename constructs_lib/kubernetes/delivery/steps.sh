@@ -2,7 +2,7 @@
 # Every input arrives in a STEP_ variable, so none of them is ever read as code.
 set -fu
 
-say() { printf '%s%s: %s\n' "${STEP_NAMESPACE:+$STEP_NAMESPACE/}" "$STEP_NAME" "$1"; }
+say() { printf '%s %s%s: %s\n' "${STEP_TYPE%%.*}" "${STEP_NAMESPACE:+$STEP_NAMESPACE/}" "$STEP_NAME" "$1"; }
 fail() { say "$1"; exit 1; }
 
 # In a subshell, so that credentials are on disk for one request only, even if this script is killed.
@@ -53,7 +53,7 @@ edit_manager() {
 
 expect_present() {
   look ''
-  $exists || fail "is to be adopted, but there is no such $STEP_TYPE. Remove adopt=True to create it."
+  $exists || fail "is to be adopted, but does not exist. Remove adopt=True to create it."
 }
 
 expect_absent() {
@@ -64,11 +64,11 @@ expect_absent() {
   if printf '%s\n' "$found" | grep -qx 'ours '; then
     [ -n "${STEP_ACCEPT_OWN:-}${CONSTRUCTS_LIB_RESUME:-}" ] && return
     hint="Another stack may own it. If a deploy of this one was killed and lost its state, run the next one with CONSTRUCTS_LIB_RESUME=1."
-  elif [ -n "$(index_of "$manager")$(index_of HashiCorp)" ]; then
+  elif [ -n "$(index_of "$manager")$(index_of HashiCorp)${STEP_LEAVES_NO_TRACE:-}" ]; then
     [ -n "${STEP_MIGRATE:-}" ] && { take_over_typed; return; }
     hint="$hint If this stack deployed it through KubernetesProvider, pass migrate=True to KubectlProvider instead."
   fi
-  fail "this $STEP_TYPE exists already, and was left as it is. $hint"
+  fail "exists already, and was left as it is. $hint"
 }
 
 # A typed resource wrote as HashiCorp. While that owns a key too, removing the key has no effect.
