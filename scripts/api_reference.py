@@ -54,6 +54,9 @@ def render() -> str:
 
 
 def _describe(exported: Any) -> Iterator[str]:
+    if not callable(exported):
+        yield _prose(type(exported).__doc__) + "\n"
+        return
     definition = _definition(exported)
     if isinstance(definition, _Function):
         yield f"```text\n{_signature(definition, definition.name)}\n```\n"

@@ -8,6 +8,7 @@ from cdktf import App
 
 from stacks.addons import AddonsStack
 from stacks.application import ApplicationStack
+from stacks.banners import BannersStack
 from stacks.edge import EdgeStack
 from stacks.fleet import FleetStack
 from stacks.management import ManagementStack
@@ -30,6 +31,7 @@ def add_stacks(app: App) -> None:
     MeshStack(app, "mesh", cluster=cluster)
     AddonsStack(app, "addons", cluster=cluster)
     ApplicationStack(app, "application", cluster=cluster)
+    BannersStack(app, "banners", cluster=cluster)
 
     management = ManagementStack(app, "management").cluster
     FleetStack(app, "fleet", management=management)

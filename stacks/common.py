@@ -6,7 +6,7 @@ from cdktf import TerraformStack
 from constructs import Construct
 
 from constructs_lib.ack import AckCluster, AlicloudProvider, ClusterCredentials
-from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
+from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -14,11 +14,18 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 class OnEdgeCluster(TerraformStack):
     """A stack of objects on an ACK cluster, reached with short-lived credentials."""
 
-    def __init__(self, scope: Construct, id: str, *, cluster: AckCluster) -> None:
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        cluster: AckCluster,
+        provider: type[KubernetesProvider] | type[KubectlProvider] = KubernetesProvider,
+    ) -> None:
         super().__init__(scope, id)
         AlicloudProvider(self, "alicloud", region=self.node.get_context("region"))
         credentials = ClusterCredentials(self, "credentials", cluster=cluster)
-        KubernetesProvider(self, "k8s", access=credentials)
+        provider(self, "k8s", access=credentials)
 
 
 class OnManagementCluster(TerraformStack):

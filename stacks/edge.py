@@ -7,7 +7,7 @@ from constructs_lib.ack import AlicloudProvider, EdgeCluster, EdgeNetwork, Worke
 
 
 class EdgeStack(TerraformStack):
-    """Objects go in other stacks, because Terraform must reach a cluster to plan them."""
+    """Objects go in other stacks, because `KubernetesProvider` must reach a cluster to plan."""
 
     def __init__(self, scope: Construct, id: str) -> None:
         super().__init__(scope, id)

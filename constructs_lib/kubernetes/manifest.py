@@ -68,9 +68,6 @@ class Manifest(RenderedResource):
             CRD need not be listed.
     """
 
-    # For each new object jsii searches the classes up to one with this for what Node must call.
-    __jsii_declared_type__ = __name__
-
     def __init__(
         self,
         scope: Construct,

@@ -26,11 +26,12 @@ class SpelledFloat(float):
 
 
 class _Null(Enum):
+    """A null that is sent, for free-form data such as a chart's values. `None` is left out."""
+
     NULL = "null"
 
 
 NULL = _Null.NULL
-"""A null that is sent, for free-form data such as a chart's values. `None` leaves a field out."""
 
 
 def dig(value: Any, *path: str | int) -> Any:

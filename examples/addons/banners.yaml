@@ -1,4 +1,4 @@
-# A CRD together with an object of its kind, which takes two stacks.
+# A CRD together with an object of its kind.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

@@ -14,6 +14,7 @@ from constructs_lib.objects import read
 from constructs_lib.testing import synth
 from tests.bundle.live import AWKWARD, BANNERS
 from tests.cli.command import run
+from tests.day_two.cases import SAMPLES
 from tests.upstream import upstream_files
 
 ROOT = BANNERS.parents[2]
@@ -165,6 +166,16 @@ def test_typed_kinds_are_written_as_classes():
     assert 'timeout="1.5s"' in code
     assert 'labels={"version": "1.30"}' in code
     assert code.count("api_version=") == 1
+
+
+def test_through_kubectl_one_stack_holds_a_crd_and_nulls_survive(tmp_path):
+    sources = [str(SAMPLES / name) for name in ("release.crd.yaml", "null-in-values.yaml")]
+    program = tmp_path / "program.py"
+    run("convert", *sources, "--delivery", "kubectl", "-o", str(program))
+    converted = runpy.run_path(str(program))["ConvertedStack"]
+    result = synth(converted(App(outdir=str(tmp_path / "out")), "converted", access=ACCESS))
+    assert len(result.json["resource"]["kubectl_manifest"]) == 2
+    assert result.find("Release", "db")["spec"]["values"]["resources"] == {"limits": None}
 
 
 def test_a_crd_and_its_objects_become_two_stacks_that_run(tmp_path):

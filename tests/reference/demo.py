@@ -1,6 +1,6 @@
 """`make demo`: the real cdktf command takes the reference app from nothing to live objects.
 
-Terraform, the kubernetes provider and the API server are real. Alibaba Cloud is a stand-in, and
+Terraform, both providers of objects and the API server are real. Alibaba Cloud is a stand-in, and
 the one sandbox plays the edge cluster, the mesh and the management cluster.
 """
 
@@ -83,7 +83,9 @@ class Demo:
         return verdicts
 
     def objects(self):
-        return self.sandbox.kubectl("get", KINDS, "--all-namespaces", "-oname").split()
+        has_banners = self.sandbox.exists("crd", "banners.shop.example.com")
+        kinds = f"{KINDS},banners" if has_banners else KINDS
+        return self.sandbox.kubectl("get", kinds, "--all-namespaces", "-oname").split()
 
     def cloud_events(self, action):
         return [line.split()[1] for line in self.cloud.journal() if line.startswith(action)]

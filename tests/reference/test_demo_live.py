@@ -18,6 +18,7 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
         "virtualservice.networking.istio.io/productpage",
         "virtualservice.networking.istio.io/api",
         "destinationrule.networking.istio.io/api",
+        "banner.shop.example.com/restocking",
         "deployment.apps/api",
         "deployment.apps/page",
         "cluster.anywhere.eks.amazonaws.com/w01",
@@ -27,7 +28,7 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
         "enableGatewayAPI": True,
         "sidecarInjectorWebhookConfiguration": {"rewriteAppHTTPProbe": False},
     }
-    assert len(demo.second_plans()) == 7
+    assert len(demo.second_plans()) == 8
     seen += "".join(path.read_text() for path in demo.folder.glob("cdktf.out/stacks/*/cdk.tf.json"))
     seen += (demo.folder / "terraform.edge.tfstate").read_text()
     for pem in vars(sandbox.server.certificates.admin).values():

@@ -6,7 +6,16 @@ from syrupy.extensions.json import JSONSnapshotExtension
 
 from constructs_lib.testing import synth
 
-STACKS = ["edge", "mesh-settings", "mesh", "addons", "application", "management", "fleet"]
+STACKS = [
+    "edge",
+    "mesh-settings",
+    "mesh",
+    "addons",
+    "application",
+    "banners",
+    "management",
+    "fleet",
+]
 
 
 @pytest.fixture(scope="module")
