@@ -32,6 +32,7 @@ generate: .venv/.development
 
 docs: .venv/.development
 	$(WITH_NODE) python -m scripts.api_reference
+	$(WITH_NODE) python -m scripts.code_tables
 
 # What synth needs and no more. requirements.txt only pins the versions here.
 .venv/.synth: pyproject.toml requirements.txt

@@ -79,7 +79,9 @@ def library(stack: TerraformStack, count: int, provider: str = "KubernetesProvid
     from constructs_lib.kinds.istio import VirtualService
     from constructs_lib.kubernetes import Kubeconfig, Manifest
 
-    getattr(kubernetes, provider)(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    getattr(kubernetes, provider)(
+        stack, "k8s", access=Kubeconfig("~/.kube/config", context=stack.node.id)
+    )
     for index in range(count):
         declared = virtual_service(index)
         typed = VirtualService(metadata=declared["metadata"], spec=declared["spec"])

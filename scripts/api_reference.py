@@ -32,7 +32,21 @@ _PLUMBING = frozenset(
         "traits",
     }
     | {"render", "helper_id", "lookup", "delivery", "lookup_provider", "cluster_key"}
-    | {"script_variables", "fix_logical_id", "id_from_path", "first_addresses", "last_addresses"}
+    | {
+        "script_variables",
+        "fix_logical_id",
+        "address_under",
+        "addresses_at",
+        "can_change_stacks",
+        "helper_moves",
+        "use_provider",
+        "node",
+        "key",
+        "manager",
+        "id_from_path",
+        "first_addresses",
+        "last_addresses",
+    }
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
 )

@@ -12,6 +12,7 @@ from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import raise_errors
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
@@ -30,6 +31,8 @@ class EdgeCluster(CreatedCluster):
         timeouts: Left out, an hour for each operation.
         provider: Left out, the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
+            stack, it needs `adopt` too.
         options: Those of `ClusterOptions` and `EdgeClusterOptions`.
     """
 
@@ -45,9 +48,11 @@ class EdgeCluster(CreatedCluster):
         timeouts: Timeouts | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
         **options: Unpack[EdgeClusterOptions],
     ) -> None:
         with errors_at(scope, id):
+            origin = parse_origin(scope, moved_from)
             check_types(network=network, workers=workers, adopt=adopt, timeouts=timeouts)
             settings = checked_options(EdgeClusterOptions, options)
             nodes = declared_nodes(workers)
@@ -72,6 +77,7 @@ class EdgeCluster(CreatedCluster):
             provider=provider,
             depends_on=depends_on,
         )
+        declare_move(self, origin)
         nodes["instance_types"] = self._instance_types(self, nodes)
         self.set_arguments(edge_worker_arguments(nodes))
         report(self, warnings)

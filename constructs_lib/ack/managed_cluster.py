@@ -15,6 +15,7 @@ from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
@@ -50,9 +51,11 @@ class ManagedEdgeCluster(CreatedCluster):
         timeouts: Timeouts | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
         **options: Unpack[ManagedEdgeClusterOptions],
     ) -> None:
         with errors_at(scope, id):
+            origin = parse_origin(scope, moved_from)
             check_types(network=network, adopt=adopt, timeouts=timeouts)
             settings = checked_options(ManagedEdgeClusterOptions, options)
             pools = _declared_pools(workers, node_pools)
@@ -76,6 +79,7 @@ class ManagedEdgeCluster(CreatedCluster):
             provider=provider,
             depends_on=depends_on,
         )
+        declare_move(self, origin)
         self.node_pools: dict[str, AdoptableResource] = {
             pool["name"]: self._add_pool({**for_pools, **pool}, protect, timeouts)
             for pool in pools.values()

@@ -8,9 +8,11 @@ from itertools import islice
 from constructs_lib.ack.ranges import check_ranges, parse_range
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.tokens import is_token
+from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.resources import DataSource, Resource, precondition
+from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.resources import DataSource, precondition
 from constructs_lib.terraform.stack_parts import errors_at
 
 _VSWITCH_PREFIX = 24
@@ -48,6 +50,10 @@ class EdgeNetwork(Construct):
         name: The name of the VPC and its vSwitches. Left out, they have none.
         resource_group_id: Left out, the default resource group.
         provider: Left out, the stack's default alicloud provider.
+        adopt: The ids of a VPC and its vSwitches to take over. Default: they are created.
+        protect: Whether `destroy` and deletion from the code fail. Default: only if adopted.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
+            stack, it needs `adopt` too.
 
     Attributes:
         vpc: The `alicloud_vpc` resource.
@@ -68,18 +74,24 @@ class EdgeNetwork(Construct):
         resource_group_id: str | None = None,
         tags: Mapping[str, str] | None = None,
         provider: framework.TerraformProvider | None = None,
+        adopt: ExistingNetwork | None = None,
+        protect: bool | None = None,
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
+            origin = parse_origin(scope, moved_from)
             count = _count_zones(zones)
             raise_errors(check_ranges({("cidr",): cidr}))
             ranges = _carve(cidr, count) if vswitch_cidrs is None else list(vswitch_cidrs)
             raise_errors(_check_vswitch_ranges(cidr, ranges, count))
+            raise_errors(_check_adoption(adopt, count))
         super().__init__(scope, id)
+        declare_move(self, origin)
         self.cidr: str = cidr
         self.zone_ids: Sequence[str] = (
             self._look_up_zones(count, provider) if isinstance(zones, int) else list(zones)
         )
-        self.vpc = Resource(
+        self.vpc = AdoptableResource(
             self,
             "vpc",
             "alicloud_vpc",
@@ -89,11 +101,13 @@ class EdgeNetwork(Construct):
                 "resource_group_id": resource_group_id,
                 "tags": tags,
             },
+            import_id=adopt.vpc_id if adopt else None,
+            protect=protect,
             provider=provider,
         )
         self.vpc_id: str = self.vpc.get_string_attribute("id")
         self.vswitches = [
-            Resource(
+            AdoptableResource(
                 self,
                 f"vswitch-{index}",
                 "alicloud_vswitch",
@@ -106,6 +120,8 @@ class EdgeNetwork(Construct):
                     # The region's list of zones changes, and a new zone replaces the vSwitch.
                     "lifecycle.ignore_changes": ["zone_id"] if isinstance(zones, int) else None,
                 },
+                import_id=adopt.vswitch_ids[index] if adopt else None,
+                protect=protect,
                 provider=provider,
             )
             for index, (zone, block) in enumerate(zip(self.zone_ids, ranges, strict=True))
@@ -133,6 +149,14 @@ def check_vswitch_ids(ids: Sequence[str]) -> Iterator[Finding]:
         for index, each in enumerate(ids):
             if not is_token(each) and not re.fullmatch("vsw-[a-z0-9]*", each):
                 yield Finding(("vswitch_ids", index), "must be a vSwitch id, such as vsw-2ze1.")
+
+
+def _check_adoption(adopt: object, count: int) -> Iterator[Finding]:
+    if adopt is not None and not (
+        isinstance(adopt, ExistingNetwork) and adopt.vpc_id and len(adopt.vswitch_ids) == count
+    ):
+        message = "must be EdgeNetwork.existing(...), with the vpc_id and a vSwitch for each zone."
+        yield Finding(("adopt",), message)
 
 
 def _count_zones(zones: int | Sequence[str]) -> int:

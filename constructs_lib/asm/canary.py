@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
@@ -10,11 +11,13 @@ from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, 
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest
+from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 
 
@@ -37,8 +40,11 @@ class Canary(Construct):
         timeout: For each request. Left out, there is none.
         retries: Left out, the mesh's default policy.
         traffic_policy: Load balancing, connection limits and TLS. Left out, the mesh's defaults.
-        provider: Left out, the stack's default kubernetes provider.
+        adopt: Take over the objects, which all exist. Default: they are created.
+        protect: As on `Manifest`, for each object.
+        provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first, such as the Deployments.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`.
 
     Attributes:
         destination_rule: The `Manifest` of the subsets.
@@ -60,10 +66,15 @@ class Canary(Construct):
         timeout: timedelta | str | None = None,
         retries: Retries | None = None,
         traffic_policy: TrafficPolicy | None = None,
+        adopt: bool = False,
+        protect: bool | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
+            check_switches(adopt=adopt, protect=protect)
+            origin = parse_origin(scope, moved_from)
             raise_errors(_check_host(host, name))
             raise_errors(_check_versions(weights, headers or {}, version_label))
             namespace = namespace or "default"
@@ -83,12 +94,10 @@ class Canary(Construct):
                 for kind, spec in ((DestinationRule, rule), (VirtualService, service))
             ]
         super().__init__(scope, id)
-        self.destination_rule = Manifest(
-            self, "subsets", prepared[0], provider=provider, depends_on=depends_on
-        )
-        self.virtual_service = Manifest(
-            self, "routes", prepared[1], provider=provider, depends_on=self.destination_rule
-        )
+        declare_move(self, origin)
+        manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
+        self.destination_rule = manifest("subsets", prepared[0], depends_on=depends_on)
+        self.virtual_service = manifest("routes", prepared[1], depends_on=self.destination_rule)
 
 
 def _subset(version: str) -> str:

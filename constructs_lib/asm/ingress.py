@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from constructs_lib.ack import AckCluster
@@ -15,10 +16,12 @@ from constructs_lib.kinds.istio.models.gateway import Gateway
 from constructs_lib.kinds.istio.models.virtual_service import VirtualService
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest
+from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 
 _GATEWAY_NAMESPACE = "istio-system"
@@ -56,8 +59,11 @@ class Ingress(Construct):
             served and HTTP redirects to it. Left out, only HTTP is served.
         settings: Replicas, resources and other settings of the proxy. Left out, ASM's defaults
             behind a Service of type LoadBalancer.
-        provider: Left out, the stack's default kubernetes provider.
+        adopt: Take over the objects, which all exist. Default: they are created.
+        protect: As on `Manifest`, for each object.
+        provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`.
 
     Attributes:
         istio_gateway: The `Manifest` of the proxy.
@@ -77,10 +83,15 @@ class Ingress(Construct):
         namespace: str | None = None,
         tls_secret: str | None = None,
         settings: GatewaySettings | Mapping[str, Any] | None = None,
+        adopt: bool = False,
+        protect: bool | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
+            check_switches(adopt=adopt, protect=protect)
+            origin = parse_origin(scope, moved_from)
             ids = cluster_ids(clusters)
             raise_errors(_check(hosts, routes, ids))
             proxy = {
@@ -106,16 +117,12 @@ class Ingress(Construct):
                 )
             ]
         super().__init__(scope, id)
-        self.istio_gateway = Manifest(
-            self, "proxy", prepared[0], provider=provider, depends_on=depends_on
-        )
-        self.gateway = Manifest(
-            self, "gateway", prepared[1], provider=provider, depends_on=self.istio_gateway
-        )
+        declare_move(self, origin)
+        manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
+        self.istio_gateway = manifest("proxy", prepared[0], depends_on=depends_on)
+        self.gateway = manifest("gateway", prepared[1], depends_on=self.istio_gateway)
         subsets = [each.destination_rule for each in routes.values() if isinstance(each, Canary)]
-        self.virtual_service = Manifest(
-            self, "routes", prepared[2], provider=provider, depends_on=[self.gateway, *subsets]
-        )
+        self.virtual_service = manifest("routes", prepared[2], depends_on=[self.gateway, *subsets])
 
 
 def _overrides(settings: GatewaySettings | Mapping[str, Any] | None) -> JsonObject:

@@ -18,10 +18,11 @@ class MeshConfig(Manifest):
 
     Args:
         spec: The fields to manage, typed or as a dict.
-        provider: Left out, the stack's default kubernetes provider.
+        provider: As on `Manifest`.
         ignore_annotations: Keys that a controller writes.
         computed_fields: Paths whose value ASM may rewrite. Left out, a rewritten value is drift.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class MeshConfig(Manifest):
         ignore_annotations: str | Iterable[str] = (),
         computed_fields: str | Iterable[str] = (),
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
             settings = ASMMeshConfig.from_wire(
@@ -48,4 +50,5 @@ class MeshConfig(Manifest):
             ignore_annotations=ignore_annotations,
             computed_fields=computed_fields,
             depends_on=depends_on,
+            moved_from=moved_from,
         )

@@ -19,6 +19,7 @@ from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
@@ -73,7 +74,7 @@ class ServiceMesh(AdoptableResource):
     """An ASM instance and the clusters in it. For one managed elsewhere, use `existing`.
 
     It is itself the `alicloud_service_mesh_service_mesh` resource, so `add_override` reaches the
-    arguments that have no option here. The mesh's objects go in another stack.
+    arguments that have no option here. Under `KubernetesProvider`, its objects go in another stack.
 
     Args:
         name: The mesh's name.
@@ -97,6 +98,8 @@ class ServiceMesh(AdoptableResource):
         timeouts: Left out, the provider's.
         provider: Left out, the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
+            stack, it needs `adopt` too.
     """
 
     existing = ExistingMesh
@@ -120,8 +123,10 @@ class ServiceMesh(AdoptableResource):
         timeouts: Timeouts | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
+            origin = parse_origin(scope, moved_from)
             given = {
                 "name": name,
                 "edition": edition,
@@ -160,6 +165,7 @@ class ServiceMesh(AdoptableResource):
             provider=provider,
             depends_on=depends_on,
         )
+        declare_move(self, origin)
         self._version = version
 
     @property

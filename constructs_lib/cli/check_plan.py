@@ -1,6 +1,7 @@
 """`constructs-lib check-plan`."""
 
 import json
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from constructs_lib.cli.validate import Format
+from constructs_lib.codes import check_codes
 from constructs_lib.errors import ConfigError, format_path
 
 if TYPE_CHECKING:
@@ -34,9 +36,9 @@ def check_plan(
 ) -> None:
     """Fail a plan that would destroy something precious, or that the apply would fail on.
 
-    It finds a cluster, CRD, namespace or mesh config that is deleted or replaced, an object that
-    is deleted by a rename, a dropped worker group, an update that EKS Anywhere refuses, and an
-    ACK change that the provider ignores or refuses.
+    It finds something that holds data and is deleted or replaced, an object that is deleted by a
+    rename, a dropped worker group, an update that the server or EKS Anywhere refuses, and a change
+    that a provider ignores, refuses or gets wrong.
 
     Exits with 0 if the plan may go ahead, 1 if not, and 2 if the input is not a plan.
 
@@ -47,6 +49,7 @@ def check_plan(
       constructs-lib check-plan plan.json --allow delete:kubernetes_manifest.w01_cluster_A1CAAFCF
     """
     allowances = set(allow or ())
+    check_codes("--allow", tuple(re.findall(r"^([\w-]+):", "\n".join(allow or ()), re.MULTILINE)))
     found = [(name, each) for name in dict.fromkeys(plans) for each in _review(name)]
     records = [_record(name, each, bool(each.allowed_by(allowances))) for name, each in found]
     totals = {

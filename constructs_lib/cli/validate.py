@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from constructs_lib.codes import check_codes
 from constructs_lib.errors import Finding, format_path
 
 
@@ -48,6 +49,7 @@ def validate(
     from constructs_lib.cli.inputs import scan_arguments
     from constructs_lib.cli.validation import check_all
 
+    check_codes("--ignore", tuple(ignore or ()))
     count, findings = check_all(scan_arguments(sources), namespace, asm_version)
     findings = [f for f in findings if f.severity == "error" or f.code not in (ignore or ())]
     errors = sum(finding.severity == "error" for finding in findings)

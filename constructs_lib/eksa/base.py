@@ -13,11 +13,13 @@ from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, is_paused
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
 from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
@@ -52,12 +54,15 @@ class BaseCluster(Construct):
         license_token: str | None,
         provider: framework.TerraformProvider | None,
         depends_on: Dependencies,
+        moved_from: str | None,
     ) -> None:
         self._config, self._manager, self._adopted = config, manager, adopt
         self._provider = provider
         drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
             StackParts.of(scope)
+            check_switches(adopt=adopt, protect=protect)
+            origin = parse_origin(scope, moved_from)
             require_token("license_token", license_token)
             if license_token and isinstance(config.spec.value, dict):
                 config.spec.value["licenseToken"] = license_token
@@ -67,6 +72,7 @@ class BaseCluster(Construct):
                 adopted=adopt, elsewhere=self._elsewhere, more=problems
             )
         super().__init__(scope, id)
+        declare_move(self, origin)
         cluster = prepared.pop(config.cluster.identity)
         self.name, self.namespace = cluster.identity.name, cluster.identity.namespace
         self._configs: dict[Identity, SharedConfig] = {}

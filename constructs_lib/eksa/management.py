@@ -32,8 +32,9 @@ class ManagementCluster(BaseCluster):
             Left out, a reference to an object that the config lacks is an error.
         create: The names of configs that are new. Left out, every object is adopted.
         license_token: A token for `spec.licenseToken`. Left out, the config's own.
-        provider: Left out, the stack's default kubernetes provider.
+        provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class ManagementCluster(BaseCluster):
         license_token: str | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
             loaded = ClusterConfig(config, name, namespace)
@@ -75,4 +77,5 @@ class ManagementCluster(BaseCluster):
             license_token=license_token,
             provider=provider,
             depends_on=depends_on,
+            moved_from=moved_from,
         )

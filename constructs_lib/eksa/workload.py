@@ -40,8 +40,9 @@ class WorkloadCluster(BaseCluster):
         create: The names of an adopted cluster's configs that are new. Left out, all are adopted.
         license_token: A token for `spec.licenseToken`. Left out, the config's own.
         provider: Left out, the management cluster's if that is in this stack, or else the
-            stack's default kubernetes provider.
+            stack's default provider.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The former id, or the whole former path, such as `"stack/id"`.
     """
 
     def __init__(
@@ -62,6 +63,7 @@ class WorkloadCluster(BaseCluster):
         license_token: str | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         manager = management if isinstance(management, ManagementCluster) else None
         with errors_at(scope, id):
@@ -88,10 +90,11 @@ class WorkloadCluster(BaseCluster):
             license_token=license_token,
             provider=provider,
             depends_on=depends_on,
+            moved_from=moved_from,
         )
 
     def access(self, *, via: ClusterAccess | None = None) -> KubeconfigSecret:
-        """An access to this cluster, for a `KubernetesProvider` in a later stack.
+        """An access to this cluster, for a provider in a later stack.
 
         Args:
             via: How that stack reaches the management cluster. Left out, as this cluster's

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kinds.registry import known_traits
@@ -54,6 +54,17 @@ class DocumentSet:
             namespaced=self._is_namespaced(document) if namespaced is None else namespaced,
             schema=self._schema_of(document),
         )
+
+    def list_keys(self, document: Declared, path: FieldPath) -> Sequence[str]:
+        """The fields that tell the elements of a document's list apart, if its schema says."""
+        if (traits := known_traits(document)) is not None:
+            return traits.list_keys(path)
+        schema = self._schema_of(document)
+        for step in path:
+            inner = "items" if isinstance(step, int) else "additionalProperties"
+            schema = dig(schema, "properties", step) or dig(schema, inner)
+        keys: Sequence[str] = dig(schema, "x-kubernetes-list-map-keys") or ()
+        return keys
 
     def _is_namespaced(self, document: Declared) -> bool | None:
         kind = Identity.of(document)[:2]

@@ -7,7 +7,7 @@ from typing import Any
 from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.builtin.custom import keeps_null, unknown_fields
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
-from constructs_lib.kinds.builtin.nulls import with_empty_strings
+from constructs_lib.kinds.builtin.nulls import bare_secret_keys, with_empty_strings
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.registry import known_traits, typed
 from constructs_lib.objects import Document, Identity, Kind, Traits
@@ -29,6 +29,10 @@ class Prepared:
     """What `read` returned for the object, which knows its file and lines."""
     nulls: tuple[FieldPath, ...] = ()
     """The fields that are null on purpose. `manifest` lacks them."""
+    schema: Any = None
+    """The schema of a kind that has no type here, if its CRD is at hand."""
+    namespace_is_assumed: bool = False
+    """Nothing says that the kind has the namespace that the object was given."""
 
     @property
     def identity(self) -> Identity:
@@ -99,6 +103,7 @@ def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, An
     # Only in YAML. In Python, None means that a key is left out.
     if isinstance(document, Document) and isinstance(traits, BuiltinTraits) and traits.shape:
         declared = with_empty_strings(document, traits.shape)
+        warnings += bare_secret_keys(document) if identity[:2] == ("", "Secret") else ()
     elif traits is None and schema:
         warnings += unknown_fields(document, schema)
     if is_export(document):
@@ -138,7 +143,7 @@ def _canonical(
         if dig(declared, *path) is NULL or (are_data and keeps_null(schema, path))
     )
     return Prepared(
-        manifest, traits, tuple(w.about(subject) for w in warnings), parsed, document, nulls
+        manifest, traits, tuple(w.about(subject) for w in warnings), parsed, document, nulls, schema
     )
 
 
@@ -163,6 +168,7 @@ def _apply_scope(metadata: JsonObject, traits: Traits, default: str | None) -> I
     elif traits.namespaced is None:
         message = (
             "this kind is unknown, so it is taken to be cluster-scoped. "
-            "Set the namespace if it has one, or say namespaced=False."
+            "Set the namespace if it has one, or say namespaced=False. "
+            "Under KubectlProvider, a Bundle's namespace= reaches such kinds too."
         )
         yield Finding.warning(("metadata", "namespace"), message, "unknown-scope")

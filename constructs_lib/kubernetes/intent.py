@@ -10,6 +10,15 @@ from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.timeouts import Timeouts
 
 
+def check_switches(**switches: object) -> None:
+    """Refuse a switch that is text, a token or a list, all of which would count as true."""
+    raise_errors(
+        Finding((name,), f"must be True or False, not a {type(value).__name__}.")
+        for name, value in switches.items()
+        if value not in (None, True, False)
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Intent:
     """`Manifest`'s options, which say what each means. Protection is the guard's alone."""
@@ -22,6 +31,7 @@ class Intent:
     wait: Wait | None = None
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
+    from_another_stack: bool = False
 
     def __post_init__(self) -> None:
         for path in self.computed_fields:
@@ -34,6 +44,11 @@ class Intent:
             )
             if value is not None and not isinstance(value, expected)
         )
+
+    @property
+    def manager(self) -> str:
+        """The field manager. Each delivery has the same, so a migration keeps its fields."""
+        return self.field_manager or "Terraform"
 
     def awaited(self, traits: Traits) -> Wait | None:
         """The user's wait, or else the one that the kind needs."""

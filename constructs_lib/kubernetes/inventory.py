@@ -1,52 +1,27 @@
-"""The objects of a stack, and the order and the checks that need all of them."""
+"""The objects of a stack, by cluster, and the order among them that goes without saying."""
 
 import re
 from collections.abc import Hashable, Iterator
-from typing import Protocol
 
-from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import scale_target
-from constructs_lib.kubernetes.delivery.base import Delivery, KubectlAccess
+from constructs_lib.kubernetes import stack_checks
+from constructs_lib.kubernetes.access import Connection
+from constructs_lib.kubernetes.delivery.base import KubectlAccess
 from constructs_lib.kubernetes.delivery.steps import kubectl_access
-from constructs_lib.kubernetes.provider import connection_of
-from constructs_lib.objects import Identity, Traits
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
+from constructs_lib.kubernetes.stack_checks import Declaration
+from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.dependencies import nested_at
-from constructs_lib.terraform.engine import Node, framework
-from constructs_lib.terraform.references import resources_behind
+from constructs_lib.terraform.dependencies import edge_blocks, nested_at
+from constructs_lib.terraform.engine import framework
+from constructs_lib.terraform.guard import removed
+from constructs_lib.terraform.references import References
 from constructs_lib.terraform.resources import providers_by_key
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
-CRD_NEEDS_OWN_STACK = (
-    "but Terraform needs the CRD to exist when it plans a kubernetes_manifest. "
-    "Use KubectlProvider, or two stacks:\n"
-    '    crds = Bundle(first, "crds", source, part="crds")\n'
-    '    Bundle(second, "objects", source, part="objects", depends_on=[crds])'
-)
 _APP_CRDS = "_constructs_lib_crds"
-
-
-class Declaration(Protocol):
-    """What the inventory needs of a `Manifest`."""
-
-    identity: Identity
-    delivery: Delivery
-    provider_key: str
-    released: bool
-
-    @property
-    def node(self) -> Node: ...
-    @property
-    def body(self) -> JsonObject: ...
-    @property
-    def traits(self) -> Traits: ...
-    @property
-    def adopted(self) -> bool: ...
-    def first_addresses(self) -> list[str]: ...
-    def last_addresses(self) -> list[str]: ...
-    def report(self, finding: Finding) -> None: ...
+_APP_OBJECTS = "_constructs_lib_objects"
 
 
 class Inventory(StackPart):
@@ -56,16 +31,18 @@ class Inventory(StackPart):
         super().__init__(parts)
         self._objects: list[Declaration] = []
         self._autoscalers: list[Declaration] = []
-        self._accesses: dict[str, KubectlAccess | None] = {}
+        self._connections: dict[str, Connection | None] = {}
+        self._accesses: dict[str, KubectlAccess] = {}
         self.default_provider: framework.TerraformProvider | None = None
         """Where objects go that name no provider. None is Terraform's own choice."""
         self.first_by_default: Declaration | None = None
         """The first object that named none."""
         self.facts: dict[str, str] = {}
         """What the user has declared about the stack's clusters, for the kinds' stack checks."""
-        self.crds: dict[tuple[str, str], JsonObject] = vars(parts.stack.node.root).setdefault(
-            _APP_CRDS, {}
-        )
+        app = vars(parts.stack.node.root)
+        self._in_app: dict[tuple[Hashable, Identity], tuple[Inventory, Declaration]]
+        self._in_app = app.setdefault(_APP_OBJECTS, {})
+        self.crds: dict[tuple[str, str], JsonObject] = app.setdefault(_APP_CRDS, {})
         """The CRDs declared so far in the app, by the group and kind that each defines."""
 
     def add(self, declared: Declaration, *, by_default: bool) -> None:
@@ -87,21 +64,33 @@ class Inventory(StackPart):
         ]
         if not keys or workload.provider_key in keys:
             return bool(keys)
-        clusters = self._cluster_keys()
-        return clusters.get(workload.provider_key) in map(clusters.get, keys)
+        return self._cluster(workload.provider_key) in map(self._cluster, keys)
 
     def kubectl_access(self, provider_key: str) -> KubectlAccess | None:
         """How a script reaches a provider's cluster, if that can be told."""
-        if provider_key not in self._accesses:
-            if (provider := providers_by_key(self.parts).get(provider_key)) is None:
-                return None
-            connection = connection_of(provider)
+        if provider_key not in self._accesses and (connection := self._connection(provider_key)):
             name = re.sub(r"\W", "_", provider_key)
-            self._accesses[provider_key] = kubectl_access(name, connection) if connection else None
-        return self._accesses[provider_key]
+            self._accesses[provider_key] = kubectl_access(name, connection)
+        return self._accesses.get(provider_key)
 
     def blocks(self) -> Iterator[JsonObject]:
-        # An object cannot be made before its Namespace and its CRD, so the user need not say so.
+        yield from self._implicit_order()
+        yield from self._forget_other_deliveries()
+
+    def check(self) -> None:
+        providers, references = providers_by_key(self.parts), References(self.parts.stack)
+        for objects in self._by_cluster():
+            stack_checks.refuse_duplicates(objects)
+            self._refuse_second_stacks(objects)
+            stack_checks.refuse_objects_beside_their_crd(objects)
+            stack_checks.refuse_cluster_in_same_stack(objects, providers, references)
+            stack_checks.warn_of_printed_secrets(objects, references)
+            stack_checks.run_checks_of_kinds(objects, self.facts)
+        if edges := list(edge_blocks(self.parts)):
+            managed = [each for each in self._objects if not each.released]
+            stack_checks.refuse_cycles(managed, [*edges, *self._implicit_order()])
+
+    def _implicit_order(self) -> Iterator[JsonObject]:
         for objects in self._by_cluster():
             namespaces = {
                 o.identity.name: o for o in objects if o.identity[:2] == ("", "Namespace")
@@ -113,65 +102,44 @@ class Inventory(StackPart):
                     for address in each.first_addresses():
                         yield nested_at(address, {"depends_on": needed.last_addresses()})
 
-    def check(self) -> None:
-        providers = providers_by_key(self.parts)
-        for objects in self._by_cluster():
-            _refuse_duplicates(objects)
-            planned_live = [each for each in objects if not each.delivery.plans_without_cluster]
-            _refuse_objects_beside_their_crd(planned_live, objects)
-            for key, first in {each.provider_key: each for each in planned_live[::-1]}.items():
-                if key in providers:
-                    _refuse_cluster_in_same_stack(self.parts.stack, providers[key], first)
-            _run_checks_of_kinds(objects, self.facts)
+    def _forget_other_deliveries(self) -> Iterator[JsonObject]:
+        """An object that leaves a `KubectlProvider` for another provider must not be deleted."""
+        for key, provider in providers_by_key(self.parts).items():
+            if isinstance(provider, ClusterProvider) and key.startswith("kubectl"):
+                for each in self._objects:
+                    is_elsewhere = each.provider_key != key and not each.released
+                    if is_elsewhere and self._cluster(each.provider_key) == self._cluster(key):
+                        yield removed(each.address_under(provider.delivery(each.identity)))
 
-    def _cluster_keys(self) -> dict[str, Hashable]:
-        return {
-            key: connection.cluster_key() if (connection := connection_of(provider)) else key
-            for key, provider in providers_by_key(self.parts).items()
-        }
+    def _refuse_second_stacks(self, objects: list[Declaration]) -> None:
+        connection = self._connection(objects[0].provider_key)
+        if connection is None:
+            return
+        # The current context can be another one for each deploy.
+        is_certain = bool(connection.cluster or connection.host or connection.config_context)
+        for each in objects:
+            key = (connection.cluster_key(), each.identity)
+            inventory, other = self._in_app.setdefault(key, (self, each))
+            if other.released:
+                self._in_app[key] = self, each
+            elif inventory is not self:
+                stack_checks.refuse_second_stack(each, other, is_certain=is_certain)
+
+    def _connection(self, provider_key: str) -> Connection | None:
+        if provider_key not in self._connections:
+            if (provider := providers_by_key(self.parts).get(provider_key)) is None:
+                return None
+            self._connections[provider_key] = connection_of(provider)
+        return self._connections[provider_key]
+
+    def _cluster(self, provider_key: str) -> Hashable:
+        connection = self._connection(provider_key)
+        return connection.cluster_key() if connection else provider_key
 
     def _by_cluster(self) -> list[list[Declaration]]:
         objects = [each for each in self._objects if not each.released]
-        is_one_provider = len({each.provider_key for each in objects}) < 2
-        clusters = {} if is_one_provider else self._cluster_keys()
+        clusters = {key: self._cluster(key) for key in {each.provider_key for each in objects}}
         grouped: dict[Hashable, list[Declaration]] = {}
         for each in objects:
-            grouped.setdefault(clusters.get(each.provider_key, each.provider_key), []).append(each)
+            grouped.setdefault(clusters[each.provider_key], []).append(each)
         return list(grouped.values())
-
-
-def _refuse_duplicates(objects: list[Declaration]) -> None:
-    owners: dict[Identity, Declaration] = {}
-    for each in objects:
-        owner = owners.setdefault(each.identity, each)
-        if owner is not each:
-            each.report(Finding((), f"is also declared by {owner.node.path}. Keep one of the two."))
-
-
-def _refuse_objects_beside_their_crd(planned: list[Declaration], all: list[Declaration]) -> None:
-    crds = {defined_kind(o.body): o for o in all if o.identity[:2] == CRD and not o.adopted}
-    for each in planned:
-        if crd := crds.pop(each.identity[:2], None):
-            message = f"its CRD is made by {crd.node.path} in the same stack, {CRD_NEEDS_OWN_STACK}"
-            each.report(Finding((), message))
-
-
-def _refuse_cluster_in_same_stack(
-    stack: framework.TerraformStack, provider: framework.TerraformProvider, first: Declaration
-) -> None:
-    settings = provider.to_terraform()["provider"]
-    if contains_token(settings) and (sources := resources_behind(stack, settings)):
-        message = (
-            f"its provider gets its settings from {sources[0].node.path}, which this same stack "
-            "creates, but Terraform must reach the cluster to plan a kubernetes_manifest. Move "
-            "the manifests and their provider to a second stack, or use KubectlProvider."
-        )
-        first.report(Finding((), message))
-
-
-def _run_checks_of_kinds(objects: list[Declaration], facts: dict[str, str]) -> None:
-    checks = dict.fromkeys(each.traits.stack_check() for each in objects)
-    bodies = [each.body for each in objects]
-    for check in filter(None, checks):
-        for index, finding in check(bodies, facts):
-            objects[index].report(finding)

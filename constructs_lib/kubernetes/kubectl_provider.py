@@ -15,7 +15,6 @@ from constructs_lib.kubernetes.provider import (
     KUBERNETES_VERSIONS,
     ClusterProvider,
     KubernetesProvider,
-    kubernetes_delivery,
 )
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
@@ -77,10 +76,7 @@ class KubectlProvider(ClusterProvider):
         )
         self.migrate = migrate
         self._delivery = KubectlManifest(
-            provider=f"kubectl.{alias or _DEFAULT_ALIAS}",
-            alias=alias,
-            migrates=migrate,
-            former=kubernetes_delivery,
+            provider=f"kubectl.{alias or _DEFAULT_ALIAS}", alias=alias, migrates=migrate
         )
         self.set_arguments(_arguments(self.cluster_connection, version))
         _CompanionBlocks.of(self).providers.append(self)

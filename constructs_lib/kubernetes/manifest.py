@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kubernetes.delivery.base import Delivery, Site, lookup_arguments
+from constructs_lib.kubernetes.delivery.renames import RenameAlarm
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
-from constructs_lib.kubernetes.intent import Intent
+from constructs_lib.kubernetes.intent import Intent, check_switches
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, declared_but_ignored, with_keys
 from constructs_lib.kubernetes.provider import ClusterProvider, delivery_of
 from constructs_lib.kubernetes.secret import is_secret, literal_values
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
+from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, listed
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import (
@@ -24,16 +26,23 @@ from constructs_lib.terraform.engine import (
     framework,
     unseen_by_node,
 )
-from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.logical_ids import logical_id_at
+from constructs_lib.terraform.moves import Moves, declare_move, parse_origin
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.rendered import RenderedResource
-from constructs_lib.terraform.resources import DataSource
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.resources import DataSource, providers_by_key
+from constructs_lib.terraform.stack_parts import StackParts, errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report, restate
 
 _Source = Kind | Mapping[str, Any] | Prepared
+
+
+def id_in_bundle(identity: Identity) -> str:
+    """The id of an object's `Manifest` in a `Bundle`."""
+    # Only a name may have "_", and only a group "."; so no two objects share an id.
+    return "_".join(filter(None, (identity.kind, identity.group, *identity[2:])))
 
 
 class Manifest(RenderedResource):
@@ -66,6 +75,9 @@ class Manifest(RenderedResource):
             earlier in the app. Default: it has a namespace exactly when one is declared.
         depends_on: Resources, constructs or stacks to deploy first. The object's Namespace and
             CRD need not be listed.
+        moved_from: The id of the `Manifest` or `Bundle` that the object was deployed by, or a
+            whole path such as `"stack/id"`, also in another stack. Default: under
+            `KubernetesProvider`, a new id fails the plan.
     """
 
     def __init__(
@@ -87,9 +99,14 @@ class Manifest(RenderedResource):
         previous_api_versions: str | Sequence[str] = (),
         namespaced: bool | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         self._inventory = inventory = Inventory.of(scope)
         with errors_at(scope, id):
+            check_switches(
+                adopt=adopt, protect=protect, force_conflicts=force_conflicts, namespaced=namespaced
+            )
+            origin = parse_origin(scope, moved_from)
             prepared = self._prepare(manifest, namespaced)
             if prepared.traits.adopt_only and not adopt:
                 message = (
@@ -98,7 +115,7 @@ class Manifest(RenderedResource):
                 raise ConfigError(message).about(str(prepared.identity))
             ignored = with_keys({}, prepared, "annotations", ignore_annotations)
             intent = Intent(
-                adopted=adopt,
+                adopted=bool(adopt),
                 force_conflicts=force_conflicts,
                 field_manager=field_manager,
                 computed_fields=tuple(listed(computed_fields)),
@@ -131,8 +148,10 @@ class Manifest(RenderedResource):
             else:
                 # Released stacks may have an override_logical_id on top of this one.
                 self.override_logical_id(logical_id)
-        if intent.previous_api_versions:
-            Guard.of(self).protect(self, None)
+        if not self.delivery.chooses_address:
+            RenameAlarm.of(self).objects.append(self)
+        declare_move(self, origin)
+        self._names_its_origin = origin is not None
         restate(self, warnings)
         inventory.add(self, by_default=provider is None)
 
@@ -209,40 +228,97 @@ class Manifest(RenderedResource):
         intent = self._intent
         if dig(self.body, "spec", "replicas") is not None and self._inventory.is_autoscaled(self):
             intent = replace(intent, computed_fields=(*intent.computed_fields, "spec.replicas"))
-        site = Site(
-            address=self.address,
-            helper_id=self.helper_id,
-            meta_arguments=self.meta_arguments,
-            overrides=self.overrides,
-            kubectl=self._inventory.kubectl_access(self.provider_key),
-            retired=tuple(self._retired_addresses),
-        )
+        if Moves.of(self).arrives(self):
+            intent = replace(intent, from_another_stack=True)
         # cdktf asks more than once in each synth.
-        if self._rendered[0] != (inputs := (self._prepared, intent, site)):
+        if self._rendered[0] != (inputs := (self._prepared, intent, self._site())):
             self._rendered = inputs, self.delivery.render(*inputs)
         return self._rendered[1]
 
     @unseen_by_node
     def override_logical_id(self, new_logical_id: str) -> None:
-        if self.delivery.chooses_address:
-            self._chosen_id = new_logical_id
-            vars(self).pop("_retired_addresses", None)
-        elif "address" not in vars(self):
+        self._chosen_id = new_logical_id
+        if "address" not in vars(self):
             super().override_logical_id(new_logical_id)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "provider":
+            super().__setattr__(name, value)
+            return
+        with errors_at(self):
+            if delivery_of(value, self.identity) is not self.delivery:
+                message = "decides the resource's type and address. Pass it to the constructor."
+                raise Finding(("provider",), message).as_error()
+        self._provider = value
+        self.use_provider(value)
+
+    def address_under(self, delivery: Delivery, path: tuple[str, ...] | None = None) -> str:
+        """The address that a delivery gives the object, with its construct here or at `path`."""
+        own = self.id_from_path if path is None else partial(logical_id_at, path)
+        logical_id = delivery.logical_id(self._prepared, self._intent, own) or own()
+        return f"{delivery.resource_type}.{logical_id}"
+
+    def addresses_at(self, stack: StackParts, path: tuple[str, ...]) -> list[str]:
+        deliveries = [self.delivery]
+        if stack is not self._inventory.parts:
+            # That stack may have used any of its providers.
+            providers = [
+                p for p in providers_by_key(stack).values() if isinstance(p, ClusterProvider)
+            ]
+            deliveries = [delivery_of(each, self.identity) for each in (None, *providers)]
+        paths = [path]
+        if self._names_its_origin and not contains_token(self.identity):
+            paths.insert(0, (*path, id_in_bundle(self.identity)))
+        addresses = [self.address_under(each, at) for each in deliveries for at in paths]
+        return list(dict.fromkeys([*self._chosen_addresses(), *addresses]))
+
+    def can_change_stacks(self) -> bool:
+        return True
 
     def former_addresses(self) -> list[str]:
         if self.released and self.delivery.chooses_address:
-            return self._retired_addresses
+            return self._retired_addresses()
         return self.delivery.former_addresses(self._prepared, self._intent, self.address)
 
     def predecessors(self) -> list[str]:
-        return self._retired_addresses[:1] if self.delivery.migrates else []
+        return self._retired_addresses() if self.delivery.migrates else super().predecessors()
 
     def first_addresses(self) -> list[str]:
         return self.delivery.first_addresses(self.address)
 
     def last_addresses(self) -> list[str]:
-        return self.delivery.last_addresses(self._prepared, self._intent, self.address)
+        if self._intent.awaited(self.traits) is None:
+            return [self.address]
+        return self.delivery.last_addresses(self._prepared, self._intent, self._site())
+
+    def _site(self) -> Site:
+        return Site(
+            address=self.address,
+            helper_id=self.helper_id,
+            meta_arguments=self.meta_arguments,
+            overrides=self.overrides,
+            kubectl=self._inventory.kubectl_access(self.provider_key),
+            retired=tuple(self._retired_addresses()),
+        )
+
+    def _chosen_addresses(self) -> list[str]:
+        """What `override_logical_id` makes of the address under `KubernetesProvider`."""
+        resource_type = delivery_of(None, self.identity).resource_type
+        return [f"{resource_type}.{self._chosen_id}"] if self._chosen_id else []
+
+    def _retired_addresses(self) -> list[str]:
+        """Where `KubernetesProvider` would have the object, if this delivery is another."""
+        if not self.delivery.chooses_address:
+            return []
+        former = delivery_of(None, self.identity)
+        addresses = [*self._chosen_addresses(), self.address_under(former)]
+        moves = Moves.of(self)
+        if (origin := moves.origin_of(self)) and not moves.arrives(self):
+            addresses.append(self.address_under(former, origin.path))
+        earlier = (
+            e for a in addresses for e in former.former_addresses(self._prepared, self._intent, a)
+        )
+        return list(dict.fromkeys([*earlier, *addresses]))
 
     def _prepare(self, source: _Source, namespaced: bool | None) -> Prepared:
         if isinstance(source, Prepared):
@@ -264,18 +340,12 @@ class Manifest(RenderedResource):
         """For a subclass that learns only later that the object exists."""
         self._intent = replace(self._intent, adopted=True)
 
-    @cached_property
-    def _retired_addresses(self) -> list[str]:
-        return self.delivery.retired_addresses(
-            self._prepared, self._intent, self.id_from_path, self._chosen_id
-        )
-
     def _live(self, conversion: str, path: str) -> framework.IResolvable:
         with errors_at(self):
             steps = parse_path(path)
             if is_secret(self.identity) and steps[0] != "metadata":
                 raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
-        if attribute := self.delivery.attribute(self._prepared, steps, path):
+        if attribute := self.delivery.attribute(self._prepared, self._intent, steps, path):
             value = hcl(self._attribute(attribute))
         else:
             value = self._looked_up(steps, path, exists=self._attribute("id", path))

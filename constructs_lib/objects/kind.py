@@ -18,7 +18,10 @@ _KINDS: dict[tuple[str, str], dict[str, type["Kind"]]] = {}
 
 
 class Kind(Model):
-    """A typed object. Defining a subclass with `traits` makes it the type of its group and kind."""
+    """A typed object. A direct subclass with `traits`, as `import-crd` writes, is its kind's type.
+
+    A subclass of such a kind applies only where it is used.
+    """
 
     # A slot, because pydantic compares and copies its private attributes.
     __slots__ = ("_checked",)
@@ -41,7 +44,7 @@ class Kind(Model):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        if "traits" not in vars(cls):
+        if "traits" not in vars(cls) or any(hasattr(base, "traits") for base in cls.__bases__):
             return
         by_version = _KINDS.setdefault((cls.traits.group, cls.traits.kind), {})
         for version in cls.traits.versions or ("",):

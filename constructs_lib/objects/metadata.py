@@ -75,7 +75,9 @@ def without_server_fields(document: Mapping[str, Any]) -> JsonObject:
 
 def written_by_server(path: FieldPath) -> bool:
     """Whether `path` leads into `status`, or into metadata that only the server writes."""
-    return path[0] == "status" or (path[0] == "metadata" and path[-1] in _SERVER_METADATA)
+    return path[0] == "status" or (
+        path[0] == "metadata" and not _SERVER_METADATA.isdisjoint(path[1:2])
+    )
 
 
 def is_dns_label(text: str) -> bool:

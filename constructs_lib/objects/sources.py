@@ -44,8 +44,12 @@ def documents_or_raise(entries: Iterable[Document | Finding]) -> list[Document]:
     return [entry for entry in found if isinstance(entry, Document)]
 
 
-def scan(source: Source) -> Iterator[Document | Finding]:
-    """Like `read`, but an error takes the place of what cannot be read, and the rest follows."""
+def scan(source: Source, *, expect_objects: bool = False) -> Iterator[Document | Finding]:
+    """Like `read`, but an error takes the place of what cannot be read, and the rest follows.
+
+    Args:
+        expect_objects: A file without any is an error, or in a folder or a glob a warning.
+    """
     if not isinstance(source, str | os.PathLike):
         message = f"a source is a path or YAML text, not a {type(source).__name__}."
         yield Finding((), message)
@@ -59,7 +63,10 @@ def scan(source: Source) -> Iterator[Document | Finding]:
             yield from error.findings
             return
         for path in paths:
-            yield from _scan_file(path)
+            entries = list(_scan_file(path))
+            if expect_objects and not entries:
+                yield _empty(path, is_named=path == Path(source).expanduser())
+            yield from entries
 
 
 def scan_stream(stream: BinaryIO, name: str) -> Iterator[Document | Finding]:
@@ -128,6 +135,14 @@ def _scan_file(path: Path) -> Iterator[Document | Finding]:
             yield from scan_stream(stream, str(path))
     except OSError as error:
         yield _unreadable(str(path), error)
+
+
+def _empty(path: Path, *, is_named: bool) -> Finding:
+    # Most likely a failed download or render.
+    message = "holds no objects, so any that it had would be deleted. Restore it, or "
+    if is_named:
+        return Finding((), message + "take it out of the source.", origin=str(path))
+    return Finding.warning((), message + "delete it.", "empty-file").within(str(path))
 
 
 def _unreadable(name: str, error: OSError) -> Finding:

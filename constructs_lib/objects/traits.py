@@ -74,9 +74,18 @@ class StoredForm:
         """A copy with the defaults that depend on a sibling, or sit in an optional part."""
         return manifest
 
+    def switched_modes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        """The fields whose change, between two declarations, brings other defaults."""
+        return ()
+
 
 class OtherWriters:
     """The declared fields that the server and controllers write to."""
+
+    counts_templates: ClassVar[bool] = False
+    """The server changes an annotation in the very write that changes the pod template."""
+    shared_maps: ClassVar[tuple[str, ...]] = ()
+    """Top-level maps that others commonly add keys to."""
 
     def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         """Parts that keep what is declared, and get more fields or elements beside it."""
@@ -119,6 +128,12 @@ class Lifecycle:
     """A condition that must be true before the object is of any use."""
     deletion_time: ClassVar[timedelta | None] = None
     """How long a deletion may take, where that is more than a few minutes."""
+    orphans_dependents: ClassVar[bool] = False
+    """A deletion that does not ask for more leaves the object's pods behind."""
+
+    def refused_changes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        """What the server refuses in an update between two declarations."""
+        return ()
 
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         """Fields that the server refuses to change, so that a change must replace the object."""
@@ -139,3 +154,11 @@ class Traits(KindRules, KindStructure, StoredForm, OtherWriters, Lifecycle):
 
     default_namespace: ClassVar[str | None] = None
     """The one namespace that the kind works in, where there is one."""
+
+
+def has_own_rules(base: type[Traits] = Traits) -> bool:
+    """Whether the program has traits of its own, whose findings may have any code."""
+    return any(
+        not each.__module__.startswith("constructs_lib.") or has_own_rules(each)
+        for each in base.__subclasses__()
+    )

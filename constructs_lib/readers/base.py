@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from constructs_lib.errors import Finding
 from constructs_lib.objects import Identity
+from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.values import JsonObject, dig
 
 UNKNOWN = "${TfToken[known.after.apply]}"
 """Stands for a value that the plan does not know yet. The rules pass over it, as over any token."""
+DIGEST_PREFIX = "constructs-lib/"
+"""Starts the key of each annotation that the library adds to an object."""
+ADOPTION_MARK = {LAST_APPLIED: "{}"}
+"""The annotation that it adds to an object that `kubectl_manifest` adopts."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +77,33 @@ class Reader(ABC):
         """The object after the apply, as far as the plan and the declaration tell."""
         return {}
 
+    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
+        """The object as it was declared and as it now is, with its empty parts."""
+        return {}, {}
+
+    def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
+        """What this resource type would get wrong in a change."""
+        return iter(())
+
     def secrets(self, sides: Sides) -> set[str]:
         """The texts that the plan marks as sensitive."""
         return marked_texts(sides)
+
+
+def unmarked(manifest: Any) -> JsonObject:
+    """An object without the annotations that the library adds."""
+    annotations = dig(manifest, "metadata", "annotations")
+    if not isinstance(annotations, dict):
+        return manifest if isinstance(manifest, dict) else {}
+    own = {
+        key: value
+        for key, value in annotations.items()
+        if not str(key).startswith(DIGEST_PREFIX) and {key: value} != ADOPTION_MARK
+    }
+    metadata = {**manifest["metadata"], "annotations": own}
+    if annotations and not own:
+        del metadata["annotations"]
+    return {**manifest, "metadata": metadata}
 
 
 def marked_texts(sides: Sides) -> set[str]:

@@ -8,13 +8,16 @@ from constructs_lib.objects import Identity
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.streams import parse_stream
-from constructs_lib.objects.values import JsonObject, dig, remove
-from constructs_lib.readers.base import UNKNOWN, Reader, Sides, sensitive_texts, without_padding
-
-DIGEST_PREFIX = "constructs-lib/"
-"""Starts the key of the annotation that the library adds to each body."""
-ADOPTION_MARK = {LAST_APPLIED: "{}"}
-"""The annotation that it adds to the body of an adopted object."""
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.readers.base import (
+    ADOPTION_MARK,
+    UNKNOWN,
+    Reader,
+    Sides,
+    sensitive_texts,
+    unmarked,
+    without_padding,
+)
 
 _IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")
 
@@ -31,12 +34,12 @@ class KubectlManifestReader(Reader):
     def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
         body = arguments.get("yaml_body")
         local = _IN_LOCAL.match(str(body))
-        return _unmarked(dig(stack, "locals", local[1]) if local else _parsed(body))
+        return unmarked(dig(stack, "locals", local[1]) if local else _parsed(body))
 
     def for_review(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
         # One long line, with a digest in it, would hide what changed.
         body = _parsed(arguments.get("yaml_body"))
-        return {**arguments, "yaml_body": _unmarked(body)} if body else arguments
+        return {**arguments, "yaml_body": unmarked(body)} if body else arguments
 
     def adopts(self, sides: Sides) -> bool:
         mark = dig(_parsed(sides.after.get("yaml_body")), "metadata", "annotations", LAST_APPLIED)
@@ -50,6 +53,9 @@ class KubectlManifestReader(Reader):
         if dig(sides.raw, "after_unknown", "yaml_body") is True and sides.before:
             return {**_declared(sides.before), "spec": UNKNOWN}
         return _declared(sides.after)
+
+    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
+        return _declared(sides.before), _declared(sides.after)
 
     def new_object(self, sides: Sides) -> JsonObject:
         if not (declared := self.declared_object(sides)):
@@ -67,7 +73,7 @@ class KubectlManifestReader(Reader):
 
 
 def _declared(attributes: JsonObject) -> JsonObject:
-    return _unmarked(_parsed(attributes.get("yaml_body")))
+    return unmarked(_parsed(attributes.get("yaml_body")))
 
 
 def _parsed(body: Any) -> JsonObject:
@@ -78,21 +84,6 @@ def _parsed(body: Any) -> JsonObject:
     except ConfigError:
         return {}
     return dict(documents[0]) if documents and isinstance(documents[0], dict) else {}
-
-
-def _unmarked(manifest: Any) -> JsonObject:
-    annotations = dig(manifest, "metadata", "annotations")
-    if not isinstance(annotations, dict):
-        return manifest if isinstance(manifest, dict) else {}
-    own = {
-        key: value
-        for key, value in annotations.items()
-        if not str(key).startswith(DIGEST_PREFIX) and {key: value} != ADOPTION_MARK
-    }
-    unmarked = {**manifest, "metadata": {**manifest["metadata"], "annotations": own}}
-    if not own:
-        remove(unmarked, "metadata", "annotations")
-    return unmarked
 
 
 def _applied(live: Any, was_declared: Any, declared: Any) -> Any:

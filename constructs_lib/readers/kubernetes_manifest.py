@@ -1,10 +1,13 @@
 """`kubernetes_manifest`, whose state has both the declared and the live object."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from constructs_lib.errors import Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.base import UNKNOWN, Reader, Sides, filled, without_padding
+from constructs_lib.readers.base import UNKNOWN, Reader, Sides, filled, unmarked, without_padding
+from constructs_lib.readers.pitfalls import Versions, pitfalls
 
 
 class KubernetesManifestReader(Reader):
@@ -14,7 +17,7 @@ class KubernetesManifestReader(Reader):
         return Identity.of(attributes.get("manifest") or attributes.get("object") or {})
 
     def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
-        return _as_object(arguments.get("manifest"))
+        return unmarked(arguments.get("manifest"))
 
     def is_well_formed(self, attributes: JsonObject) -> bool:
         return all(isinstance(attributes.get(name), dict | None) for name in ("manifest", "object"))
@@ -28,6 +31,18 @@ class KubernetesManifestReader(Reader):
     def new_object(self, sides: Sides) -> JsonObject:
         known = (self.declared_object(sides), self.old_object(sides), sides.before.get("manifest"))
         return _as_object(_expected(_planned(sides, "object"), *known))
+
+    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
+        return _as_object(sides.before.get("manifest")), _as_object(sides.after.get("manifest"))
+
+    def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
+        versions = Versions(
+            was_declared=self.declarations(sides)[0],
+            declared=self.declared_object(sides),
+            live=self.old_object(sides),
+            planned=_as_object(_planned(sides, "object")),
+        )
+        return pitfalls(sides, versions, autoscaled=autoscaled)
 
 
 def _as_object(value: Any) -> JsonObject:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.base import Reader
+from constructs_lib.readers.base import Reader, filled
 
 _API_GROUPS = {
     "apps": ("Deployment", "DaemonSet", "StatefulSet"),
@@ -14,6 +14,7 @@ _API_GROUPS = {
     "networking.k8s.io": ("Ingress", "IngressClass", "NetworkPolicy"),
     "rbac.authorization.k8s.io": ("Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"),
 }
+_DECLARED = re.compile(r"local\.([\w-]+_declared)\.labels")
 # These edit a part of an object that something else owns.
 _PARTIAL = re.compile(r"kubernetes_(labels|annotations|env|node_taint|.*_data)")
 
@@ -37,7 +38,13 @@ class TypedResourceReader(Reader):
         return identity if identity.name else None
 
     def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
-        return arguments
+        # The library's Secrets keep their declared maps in a local, and add others' keys to them.
+        local = _DECLARED.search(str(dig(arguments, "metadata", "labels")))
+        if not (declared := dig(stack, "locals", local[1]) if local else None):
+            return arguments
+        metadata = arguments["metadata"] | {n: declared[n] for n in ("labels", "annotations")}
+        values = {name: declared[name] for name in ("data", "binary_data")}
+        return filled({**arguments, **values, "metadata": filled(metadata)})
 
     def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
         return self._identity(arguments.get("metadata"))

@@ -5,10 +5,12 @@ from typing import Any
 
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.addresses import Addresses
 from constructs_lib.terraform.dependencies import Dependencies, address_of, forget
-from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.engine import Construct, framework, unseen_by_node
 from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.logical_ids import logical_id_at
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
@@ -40,12 +42,12 @@ class AdoptableResource(Resource):
         self._scope = scope
         self._import_id = import_id
         self._attribute_in_use: str | None = None
+        self._moved_from_id: list[str] = []
         self.released = False
         if import_id is not None:
             _Imports.of(self).ids[self] = import_id
             protect = protect is not False
-        if protect is not None:
-            Guard.of(self).protect(self, protect)
+        Guard.of(self).protect(self, protect)
 
     @property
     def address(self) -> str:
@@ -69,7 +71,31 @@ class AdoptableResource(Resource):
 
     def predecessors(self) -> list[str]:
         """Addresses that this takes the place of, and whose protection becomes its own."""
-        return []
+        return self._moved_from_id
+
+    @unseen_by_node
+    def move_from_id(self, id: str) -> None:
+        super().move_from_id(id)
+        self._moved_from_id = [id]
+
+    @unseen_by_node
+    def move_to(self, move_target: str, index: str | float | None = None) -> None:
+        super().move_to(move_target, index)
+        StackParts.of(self).without_block.add(self)
+
+    @unseen_by_node
+    def move_to_id(self, id: str) -> None:
+        super().move_to_id(id)
+        StackParts.of(self).without_block.add(self)
+
+    def addresses_at(self, stack: StackParts, path: tuple[str, ...]) -> list[str]:
+        derived = f"{self.terraform_resource_type}.{logical_id_at(path)}"
+        own_path = Addresses.of(self).paths[self]
+        is_overridden = self.friendly_unique_id != logical_id_at(own_path)
+        return [derived, self.address] if is_overridden else [derived]
+
+    def can_change_stacks(self) -> bool:
+        return self._import_id is not None
 
     def _attribute(self, path: str, known_as: str = "") -> framework.IResolvable:
         if self.released:

@@ -6,7 +6,7 @@ from typing import Protocol, TypeAlias, runtime_checkable
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
+from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 
 Dependencies: TypeAlias = IConstruct | Iterable[IConstruct]
 """One or several resources, constructs or stacks."""
@@ -22,19 +22,27 @@ class Completes(Protocol):
         """The resources or constructs that are done when this one is."""
 
 
-@runtime_checkable
-class HasHelpers(Protocol):
+class HasHelpers:
     """A resource that comes with blocks which must be ordered along with it."""
+
+    @property
+    def address(self) -> str:
+        """Its own address."""
+        raise NotImplementedError
 
     def first_addresses(self) -> list[str]:
         """What must wait for the resource's dependencies."""
+        return [self.address]
 
     def last_addresses(self) -> list[str]:
         """What the resource's dependents must wait for."""
+        return [self.address]
 
 
 def address_of(block: _Block | framework.TerraformModule) -> str:
     """A resource's, data source's or module's Terraform address."""
+    if isinstance(block, HasHelpers):
+        return block.address
     if isinstance(block, framework.TerraformModule):
         return f"module.{block.friendly_unique_id}"
     prefix = "data." if isinstance(block, framework.TerraformDataSource) else ""
@@ -61,10 +69,10 @@ def as_list(dependencies: Dependencies) -> list[IConstruct]:
 
 def depend(dependent: IConstruct, dependencies: Dependencies) -> None:
     """Deploy `dependent` after `dependencies`. One in another stack orders the two stacks."""
+    parts, edges = StackParts.of(dependent), _Edges.of(dependent)
     for dependency in as_list(dependencies):
-        parts = StackParts.of(dependent)
         if StackParts.of(dependency) is parts:
-            _Edges.of(dependent).add(dependent, dependency)
+            edges.add(dependent, dependency)
         elif (other := stack_of(dependency)).depends_on(parts.stack):
             message = f"stack {other.node.id} already depends on this one, so the two would wait "
             raise ConfigError(Finding(("depends_on",), message + "for each other. Drop one."))
@@ -72,9 +80,18 @@ def depend(dependent: IConstruct, dependencies: Dependencies) -> None:
             parts.stack.add_dependency(other)
 
 
+def edge_blocks(scope: IConstruct) -> Iterator[JsonObject]:
+    """The `depends_on` arguments that `depend` has led to in the stack around `scope`."""
+    return _Edges.of(scope).blocks()
+
+
 def forget(block: IConstruct) -> None:
     """Drop a resource that has left the stack from every `depends_on`."""
     _Edges.of(block).gone.add(block)
+
+
+def _has_the_librarys_blocks(construct: IConstruct) -> bool:
+    return any(hasattr(each, "provider_key") for each in construct.node.find_all())
 
 
 def _first(block: _Block) -> list[str]:
@@ -95,6 +112,16 @@ class _Edges(StackPart):
 
     def add(self, dependent: IConstruct, dependency: IConstruct) -> None:
         self._edges.setdefault(dependent, {})[dependency] = None
+
+    def check(self) -> None:
+        # cdktf ignores `node.add_dependency`. Whoever has called it has asked for the node.
+        for dependent in self.parts.constructs():
+            if isinstance(dependent, HasHelpers) and "node" not in vars(dependent):
+                continue
+            for dependency in dependent.node.dependencies:
+                if any(map(_has_the_librarys_blocks, (dependent, dependency))):
+                    with errors_at(dependent):
+                        depend(dependent, dependency)
 
     def blocks(self) -> Iterator[JsonObject]:
         known: dict[IConstruct, list[str]] = {}

@@ -5,19 +5,21 @@ dropped from a `for_each`, though, so each stack has a guard with one instance f
 address.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.moves import Moves, moved_blocks
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
 
 GUARD = "terraform_data.protected_until_released_or_protect_false"
 _UNGUARDED = "terraform_data.unprotected"
 _INTERLOCK = "terraform_data.deploy_release_before_destroy"
+_ADVICE = "was protected: put adopt or protect=True back, or deploy protect=False"
 
 Protection = Literal["protected", "unprotected", "released"]
 
@@ -46,6 +48,7 @@ class Guard(StackPart):
         super().__init__(parts)
         self._resources: dict[Guarded, Protection | None] = {}
         self.provided = False
+        self._moves = Moves.of(parts)
 
     def protect(self, resource: Guarded, protect: bool | None) -> None:
         """Protect a resource, lift its protection, or with None only follow its addresses."""
@@ -68,26 +71,33 @@ class Guard(StackPart):
             report(self.parts.stack, [Finding.warning((), message, "unanchored-guard")])
 
     def blocks(self) -> Iterator[JsonObject]:
+        renamed: dict[object, list[str]] = dict(self._moves.renamed().items())
+        in_tree: set[object] = set(self.parts.constructs())
+        forgotten = {address for found in self._moves.departed().values() for address in found}
         by_state: dict[Protection | None, list[str]] = {}
-        forgotten: list[str] = []
         for resource, protection in self._resources.items():
-            by_state.setdefault(protection, []).append(resource.address)
-            forgotten += resource.former_addresses()
-            if protection in ("protected", "unprotected"):
-                for earlier in resource.predecessors():
-                    yield _moved(GUARD, earlier, GUARD, resource.address)
+            forgotten.update(resource.former_addresses())
+            addresses = [*renamed.get(resource, ()), *resource.predecessors(), resource.address]
+            if protection == "released":
+                forgotten.update(addresses)
+            elif resource in in_tree:
+                by_state.setdefault(protection, []).append(resource.address)
+                # Terraform's error has the key in it, and otherwise only advises -target.
+                lost = [] if protection else [f"{resource.address} {_ADVICE}"]
+                yield from moved_blocks([f'{GUARD}["{key}"]' for key in (*addresses, *lost)])
         protected = sorted(by_state.get("protected", ()))
-        forgotten = sorted({*forgotten, *by_state.get("released", ())})
         let_go = sorted([*forgotten, *by_state.get("unprotected", ())])
 
         if self.provided or protected or let_go:
-            yield _instances(GUARD, protected, lifecycle={"prevent_destroy": True})
+            yield instances(GUARD, protected, lifecycle={"prevent_destroy": True})
         if let_go:
-            yield _instances(_UNGUARDED, let_go)
-            yield from (_moved(GUARD, address, _UNGUARDED, address) for address in let_go)
-        yield from map(removed, forgotten)
-        if protected or forgotten:
-            yield _interlock(protected, forgotten)
+            yield instances(_UNGUARDED, let_go)
+            for address in let_go:
+                yield from moved_blocks([f'{GUARD}["{address}"]', f'{_UNGUARDED}["{address}"]'])
+        yield from map(removed, sorted(forgotten))
+        if by_state or forgotten:
+            staying = sorted(address for addresses in by_state.values() for address in addresses)
+            yield _interlock(staying, sorted(forgotten))
 
 
 def removed(address: str) -> JsonObject:
@@ -95,26 +105,22 @@ def removed(address: str) -> JsonObject:
     return {"removed": [{"from": address, "lifecycle": {"destroy": False}}]}
 
 
-def _moved(source: str, source_key: str, target: str, target_key: str) -> JsonObject:
-    return {"moved": [{"from": f'{source}["{source_key}"]', "to": f'{target}["{target_key}"]'}]}
-
-
-def _instances(address: str, keys: list[str], **arguments: JsonObject) -> JsonObject:
+def instances(address: str, keys: Sequence[str], **arguments: object) -> JsonObject:
+    """A resource with one instance for each key."""
     return nested_at(address, escape({"for_each": Expression(f"toset({hcl(keys)})"), **arguments}))
 
 
-def _interlock(protected: list[str], forgotten: list[str]) -> JsonObject:
+def _interlock(staying: list[str], forgotten: list[str]) -> JsonObject:
     """Stops a `destroy` that comes before the release was deployed.
 
     `destroy` ignores `removed` blocks, so it would delete what was just released. This resource
-    remembers what was protected at the last deploy and is destroyed before any of it.
+    remembers what the last deploy forgot, and is destroyed before anything that it kept.
     """
-    arguments: JsonObject = {"input": protected}
-    if protected:
-        arguments["depends_on"] = protected
+    done = [f"forgot {address}" for address in forgotten]
+    arguments: JsonObject = {"input": done, "depends_on": staying or None}
     if forgotten:
-        pending = f"length(setintersection(self.input, {hcl(forgotten)})) > 0"
-        refuse = "echo Nothing protected was deleted. Deploy the release, then destroy. && exit 1"
+        pending = f"length(setsubtract({hcl(done)}, self.input)) > 0"
+        refuse = "echo No object was deleted. Deploy the release, then destroy. && exit 1"
         command = Expression(f'{pending} ? {hcl(refuse)} : "exit 0"')
         arguments["provisioner"] = [{"local-exec": {"when": "destroy", "command": command}}]
     return nested_at(_INTERLOCK, escape(arguments))

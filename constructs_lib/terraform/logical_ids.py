@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 
-from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.engine import Construct, framework, set_logical_id
 from constructs_lib.terraform.stack_parts import StackParts
 
 _DISALLOWED = re.compile(r"[^A-Za-z0-9_-]")
@@ -27,16 +27,35 @@ def path_in_stack(construct: Construct) -> tuple[str, ...]:
 
 
 def logical_id_of(element: framework.TerraformElement, scope: Construct, id: str) -> str:
-    """`get_logical_id`, without a round trip to Node wherever that makes no difference."""
-    stack = StackParts.of(scope).stack
-    is_usual = type(stack)._allocate_logical_id is framework.TerraformStack._allocate_logical_id
-    if is_usual and "/" not in id and "\n" not in id:
-        return logical_id_at((*path_in_stack(scope), id))
-    return stack.get_logical_id(element)
+    """`get_logical_id`, made valid, and without a round trip to Node where it can do without."""
+    return _valid(_cdktfs_id_of(element, scope, id), (*path_in_stack(scope), id))
+
+
+def name_validly(element: framework.TerraformElement, scope: Construct, id: str) -> None:
+    """Rename a new element if Terraform would refuse cdktf's id for it, such as `01-base`."""
+    if not is_valid_name(_cdktfs_id_of(element, scope, id)):
+        set_logical_id(element, logical_id_of(element, scope, id))
 
 
 def logical_id_at(path: Sequence[str]) -> str:
-    """The id for a path in a stack: readable, and with a hash unless the path is one step."""
+    """The id of a block at a path in a stack."""
+    return _valid(_cdktfs_id_at(path), path)
+
+
+def _valid(logical_id: str, path: Sequence[str]) -> str:
+    return logical_id if is_valid_name(logical_id) else f"_{logical_id}_{_digest(path)}"
+
+
+def _cdktfs_id_of(element: framework.TerraformElement, scope: Construct, id: str) -> str:
+    stack = StackParts.of(scope).stack
+    is_usual = type(stack)._allocate_logical_id is framework.TerraformStack._allocate_logical_id
+    if is_usual and "/" not in id and "\n" not in id:
+        return _cdktfs_id_at((*path_in_stack(scope), id))
+    return stack.get_logical_id(element)
+
+
+def _cdktfs_id_at(path: Sequence[str]) -> str:
+    """Readable, and with a hash unless the path is one step."""
     steps = [step for step in path if step != "Default"]
     if len(steps) == 1 and len(plain := _DISALLOWED.sub("", steps[0])) <= 255:
         return plain
@@ -45,5 +64,8 @@ def logical_id_at(path: Sequence[str]) -> str:
         if not (said and said[-1].endswith(step)):
             said.append(step)
     readable = "_".join(_DISALLOWED.sub("", step) for step in said if step != "Resource")
-    digest = hashlib.md5("/".join(steps).encode(), usedforsecurity=False).hexdigest()
-    return f"{readable[:240]}_{digest[:8].upper()}"
+    return f"{readable[:240]}_{_digest(steps)}"
+
+
+def _digest(path: Sequence[str]) -> str:
+    return hashlib.md5("/".join(path).encode(), usedforsecurity=False).hexdigest()[:8].upper()

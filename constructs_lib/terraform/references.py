@@ -2,11 +2,16 @@
 
 import json
 import re
+from functools import cached_property
 from typing import Any
 
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.logical_ids import name_validly
 
+Source = framework.TerraformResource | framework.TerraformModule | framework.TerraformVariable
+
+_Addressed = framework.TerraformResource | framework.TerraformModule | framework.TerraformDataSource
 _ADDRESS = re.compile(r"(?<![\w.-])(?:data\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
 
 
@@ -17,7 +22,9 @@ def without_waiting(scope: Construct, id: str, value: str) -> str:
     A provider that is fed by it then has no cluster to refresh its objects from. A local value in
     between leaves only the dependency on the value.
     """
-    return framework.TerraformLocal(scope, id, value).as_string
+    local = framework.TerraformLocal(scope, id, value)
+    name_validly(local, scope, id)
+    return local.as_string
 
 
 def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
@@ -27,27 +34,33 @@ def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
     return _ADDRESS.findall(json.dumps(resolved))
 
 
-def resources_behind(
-    stack: framework.TerraformStack, value: Any
-) -> list[framework.TerraformResource]:
-    """The stack's own resources that `value` refers to, directly or through lookups and locals.
+class References:
+    """Follows tokens to their sources. Make it at synth, when the stack is complete."""
 
-    Call it at synth, when references to other stacks have been turned into remote state.
-    """
-    elements: dict[str, framework.TerraformElement] = {}
-    for child in stack.node.find_all():
-        if isinstance(child, framework.TerraformResource | framework.TerraformDataSource):
-            elements[address_of(child)] = child
-        elif isinstance(child, framework.TerraformLocal):
-            elements[f"local.{child.friendly_unique_id}"] = child
+    def __init__(self, stack: framework.TerraformStack) -> None:
+        self._stack = stack
 
-    found = []
-    pending = [value]
-    while pending:
-        for address in addresses_in(stack, pending.pop()):
-            element = elements.pop(address, None)
-            if isinstance(element, framework.TerraformResource):
-                found.append(element)
-            elif element is not None:
-                pending.append(element.to_terraform())
-    return found
+    def behind(self, value: Any) -> list[Source]:
+        """The resources, modules and variables in `value`, also through lookups and locals."""
+        found, pending, seen = [], [value], set()
+        while pending:
+            for address in addresses_in(self._stack, pending.pop()):
+                element = None if address in seen else self._elements.get(address)
+                seen.add(address)
+                if isinstance(element, Source):
+                    found.append(element)
+                elif element is not None:
+                    pending.append(element.to_terraform())
+        return found
+
+    @cached_property
+    def _elements(self) -> dict[str, framework.TerraformElement]:
+        elements: dict[str, framework.TerraformElement] = {}
+        for child in self._stack.node.find_all():
+            if isinstance(child, framework.TerraformVariable):
+                elements[f"var.{child.friendly_unique_id}"] = child
+            elif isinstance(child, framework.TerraformLocal):
+                elements[f"local.{child.friendly_unique_id}"] = child
+            elif isinstance(child, _Addressed):
+                elements[address_of(child)] = child
+        return elements

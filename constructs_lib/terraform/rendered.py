@@ -4,17 +4,24 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
-from constructs_lib.terraform.dependencies import Dependencies, address_of, nested_at
-from constructs_lib.terraform.engine import Construct, framework, set_logical_id, unseen_by_node
-from constructs_lib.terraform.logical_ids import logical_id_of
+from constructs_lib.terraform.dependencies import Dependencies, HasHelpers, address_of, nested_at
+from constructs_lib.terraform.engine import (
+    Construct,
+    Node,
+    framework,
+    set_logical_id,
+    unseen_by_node,
+)
+from constructs_lib.terraform.logical_ids import logical_id_at, logical_id_of
+from constructs_lib.terraform.moves import Moves, moved_blocks
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.references import addresses_in
 from constructs_lib.terraform.stack_parts import StackPart, StackParts, merged
 
 
-class RenderedResource(AdoptableResource):
+class RenderedResource(AdoptableResource, HasHelpers):
     """Node holds only the address. The stack's element emits the rest, all resources in one go.
 
     So no argument outlives the reason for it, and the user's overrides can come last.
@@ -33,7 +40,7 @@ class RenderedResource(AdoptableResource):
         self.meta_arguments: JsonObject = {}
         """`provider` and `lifecycle` entries by dotted path, which hold whatever is rendered."""
         self.overrides = Overrides()
-        self._has_moved = False
+        self._helper_ids: dict[str, str] = {}
         self._resource_type, self._id = resource_type, id
         super().__init__(
             scope, id, resource_type, {}, protect=protect, provider=provider, depends_on=depends_on
@@ -44,13 +51,10 @@ class RenderedResource(AdoptableResource):
         """Every block of the resource and of its helpers, as Terraform JSON."""
         raise NotImplementedError
 
-    def first_addresses(self) -> list[str]:
-        """What must wait for the resource's dependencies."""
-        return [self.address]
-
-    def last_addresses(self) -> list[str]:
-        """What the resource's dependents must wait for."""
-        return [self.address]
+    @cached_property
+    def node(self) -> Node:
+        """The construct's node in the tree."""
+        return super().node
 
     @cached_property
     def address(self) -> str:
@@ -72,10 +76,22 @@ class RenderedResource(AdoptableResource):
 
     def helper_id(self, name: str) -> str:
         """The logical id that a child of this name has."""
-        ids: dict[str, str] = vars(self).setdefault("_helper_ids", {})
-        if name not in ids:
-            ids[name] = framework.TerraformElement(self, name).friendly_unique_id
-        return ids[name]
+        if name not in self._helper_ids:
+            self._helper_ids[name] = logical_id_of(
+                framework.TerraformElement(self, name), self, name
+            )
+        return self._helper_ids[name]
+
+    def helper_moves(
+        self, former_address: str, former_path: tuple[str, ...]
+    ) -> Iterator[JsonObject]:
+        """The `moved` blocks of the helpers, whose names come from the address or the path."""
+        own, former = (address.partition(".")[2] for address in (self.address, former_address))
+        names = dig(merged(self.render()), "resource", "terraform_data") or ()
+        by_path = {id: logical_id_at((*former_path, name)) for name, id in self._helper_ids.items()}
+        for name in names:
+            earlier = by_path.get(name) or former + name.removeprefix(own)
+            yield from moved_blocks([f"terraform_data.{earlier}", f"terraform_data.{name}"])
 
     @unseen_by_node
     def add_override(self, path: str, value: Any) -> None:
@@ -85,16 +101,6 @@ class RenderedResource(AdoptableResource):
     @unseen_by_node
     def to_terraform(self) -> Any:
         return merged([*self.render(), super().to_terraform()])
-
-    @unseen_by_node
-    def move_to(self, move_target: str, index: str | float | None = None) -> None:
-        super().move_to(move_target, index)
-        self._has_moved = True
-
-    @unseen_by_node
-    def move_to_id(self, id: str) -> None:
-        super().move_to_id(id)
-        self._has_moved = True
 
 
 @cache
@@ -112,18 +118,16 @@ class _RenderedResources(StackPart):
         self.resources: list[RenderedResource] = []
 
     def blocks(self) -> Iterator[JsonObject]:
-        tree = self.parts.stack.node.find_all()
-        in_tree = set(tree)
+        tree, moves = self.parts.constructs(), Moves.of(self.parts)
+        renamed = moves.renamed()
         helpers: dict[str, list[str]] = {}
-        for resource in self.resources:
-            if (
-                resource in in_tree
-                and not resource._has_moved
-                and not _emits_itself(type(resource))
-            ):
+        for resource in filter(tree.__contains__, self.resources):
+            if not _emits_itself(type(resource)):
                 yield from resource.render()
-                if others := [a for a in resource.last_addresses() if a != resource.address]:
-                    helpers[resource.address] = others
+            if (former := renamed.get(resource)) and (origin := moves.origin_of(resource)):
+                yield from resource.helper_moves(former[-1], origin.path)
+            if others := [a for a in resource.last_addresses() if a != resource.address]:
+                helpers[resource.address] = others
         # cdktf's own `depends_on` names the resource alone, and not what waits for it to be ready.
         for block in tree if helpers else ():
             if isinstance(block, framework.TerraformResource | framework.TerraformDataSource):

@@ -1,9 +1,10 @@
-"""Thin resources, data sources and providers. Their arguments are escaped: text stays text."""
+"""Thin resources and data sources. Their arguments are escaped: text stays text."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.errors import Finding
+from constructs_lib.terraform.addresses import Addresses
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import (
     Construct,
@@ -12,8 +13,8 @@ from constructs_lib.terraform.engine import (
     framework,
     set_override,
 )
-from constructs_lib.terraform.guard import Guard
 from constructs_lib.terraform.literals import Expression, escape
+from constructs_lib.terraform.logical_ids import logical_id_at, name_validly
 from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 from constructs_lib.terraform.warnings import report
 
@@ -38,12 +39,32 @@ class Resource(framework.TerraformResource):
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         """Set arguments by name or dotted path, in place of any earlier value."""
-        _set_arguments(self, arguments)
+        set_arguments(self, arguments)
+
+    def use_provider(self, provider: framework.TerraformProvider | None) -> None:
+        """Go through another provider of the same type."""
+        users = ProviderUse.of(self).users
+        with errors_at(self):
+            users[self] = self.provider_key = _choose_provider(
+                self, self.terraform_resource_type, provider
+            )
+        self.set_arguments({"provider": None, **_provider_argument(self.provider_key)})
 
     def add_dependency(self, dependencies: Dependencies) -> None:
         """Deploy this after resources, constructs or stacks, and destroy it before them."""
         with errors_at(self):
             depend(self, dependencies)
+
+    def addresses_at(self, stack: StackParts, path: tuple[str, ...]) -> list[str]:
+        """The addresses that this may have had when its construct was at a path in a stack."""
+        if stack is StackParts.of(self):
+            return [f"{self.terraform_resource_type}.{logical_id_at(path)}"]
+        # A helper is simply made anew.
+        return []
+
+    def can_change_stacks(self) -> bool:
+        """Whether another stack's state can give this up, and this stack's take it."""
+        return self.terraform_resource_type == "terraform_data"
 
 
 class DataSource(framework.TerraformDataSource):
@@ -60,56 +81,12 @@ class DataSource(framework.TerraformDataSource):
         depends_on: Dependencies = (),
     ) -> None:
         self.provider_key = _add(self, scope, id, resource_type, provider, depends_on)
-        _set_arguments(self, {**arguments, **_provider_argument(self.provider_key)})
-
-
-class Provider(framework.TerraformProvider):
-    """A provider of any type. It keeps its stack's guard in place while nothing is protected."""
-
-    def __init__(
-        self,
-        scope: Construct,
-        id: str,
-        *,
-        source: str,
-        version: str,
-        alias: str | None,
-    ) -> None:
-        Guard.of(scope).provided = True
-        name = source.rpartition("/")[2]
-        self._name, self._alias = name, alias
-        super().__init__(
-            scope,
-            id,
-            terraform_resource_type=name,
-            terraform_provider_source=source,
-            terraform_generator_metadata=framework.TerraformProviderGeneratorMetadata(
-                provider_name=name, provider_version_constraint=version
-            ),
-        )
-        StackParts.of(scope).remember(self)
-        _ProviderUse.of(scope)
-
-    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
-        """Set arguments by name or dotted path, in place of any earlier value."""
-        _set_arguments(self, arguments)
-
-    @property
-    def alias(self) -> str | None:
-        """The name that tells this provider from the stack's default one."""
-        return self._alias
-
-    @alias.setter
-    def alias(self, value: str | None) -> None:
-        self._alias = value
+        set_arguments(self, {**arguments, **_provider_argument(self.provider_key)})
 
 
 def provider_key(provider: framework.TerraformProvider) -> str:
     """How Terraform names a provider: `kubernetes`, or `kubernetes.alias`."""
-    if isinstance(provider, Provider):
-        # Saves two round trips to Node.
-        return ".".join(filter(None, (provider._name, provider.alias)))
-    return provider.fqn
+    return getattr(provider, "key", None) or provider.fqn
 
 
 def providers_by_key(scope: IConstruct) -> dict[str, framework.TerraformProvider]:
@@ -150,8 +127,10 @@ def _add(
         dependencies = as_list(depends_on)
         create_block(block, scope, id, resource_type)
         StackParts.of(scope).remember(block)
+        Addresses.of(scope).add(block, scope, id)
+        name_validly(block, scope, id)
         depend(block, dependencies)
-    _ProviderUse.of(scope).first_users.setdefault(key, block)
+    ProviderUse.of(scope).users[block] = key
     return key
 
 
@@ -159,18 +138,18 @@ def _provider_argument(key: str) -> dict[str, str]:
     return {"provider": key} if "." in key else {}
 
 
-def _set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
+def set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
     for name, value in arguments.items():
         if value is not None:
             set_override(element, name, escape(value))
 
 
-class _ProviderUse(StackPart):
+class ProviderUse(StackPart):
     """Terraform makes up an empty provider for a missing one, which then dials who knows what."""
 
     def __init__(self, parts: StackParts) -> None:
         super().__init__(parts)
-        self.first_users: dict[str, IConstruct] = {}
+        self.users: dict[IConstruct, str] = {}
 
     def check(self) -> None:
         declared: dict[str, framework.TerraformProvider] = {}
@@ -179,7 +158,7 @@ class _ProviderUse(StackPart):
             if first is not provider:
                 message = f"is the same provider as {first.node.path}. Give one an alias."
                 report(provider, [Finding((), message)])
-        for key, user in self.first_users.items():
+        for key, user in {key: user for user, key in reversed(self.users.items())}.items():
             if key in _PROVIDER_CONSTRUCTS and key not in declared:
                 aliased = any(other.startswith(f"{key}.") for other in declared)
                 message = (

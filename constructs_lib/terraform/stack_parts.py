@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache, wraps
 from typing import Any, ClassVar, Self, cast
 
 from constructs_lib.errors import ConfigError
@@ -60,9 +61,12 @@ class StackParts(framework.TerraformElement):
         self.stack = stack
         self.by_type: dict[type[StackPart], StackPart] = {}
         self.checking = False
+        self.without_block: set[IConstruct] = set()
+        """Resources that are in the tree only to say where they went."""
         self._json = framework.Lazy.any_value(_Json(self))
         self._relay = _ErrorRelay.of(app)
-        self.node.add_validation(_Validation(self._run_checks))
+        self.node.add_validation(_Validation(self.run_checks))
+        _check_in_cdktfs_test_helpers()
 
     @staticmethod
     def of(scope: IConstruct) -> "StackParts":
@@ -80,13 +84,18 @@ class StackParts(framework.TerraformElement):
         """Note that `construct` is in this stack."""
         setattr(construct, _CACHE, self)
 
+    def constructs(self) -> dict[IConstruct, None]:
+        """What is in the stack now, in the tree's order."""
+        return dict.fromkeys(c for c in self.stack.node.find_all() if c not in self.without_block)
+
     def to_terraform(self) -> Any:
         return self._json
 
     def to_hcl_terraform(self) -> Any:
         raise ConfigError(_NO_HCL)
 
-    def _run_checks(self) -> None:
+    def run_checks(self) -> None:
+        """Raise `ConfigError` with every error in the stack, and report its warnings."""
         self.checking = True
         try:
             for part in list(self.by_type.values()):
@@ -142,6 +151,23 @@ class _ErrorRelay:
             if self.error is None:
                 raise
             raise ConfigError(*self.error.findings) from None
+
+
+@cache
+def _check_in_cdktfs_test_helpers() -> None:
+    """`Testing.synth` skips validations, and `full_synth` raises what jsii makes of an error."""
+
+    def checked(synth: Callable[..., str]) -> Callable[..., str]:
+        @wraps(synth)
+        def checked_synth(stack: framework.TerraformStack, *args: Any, **kwargs: Any) -> str:
+            if parts := getattr(stack, _CACHE, None):
+                parts.run_checks()
+            return synth(stack, *args, **kwargs)
+
+        return checked_synth
+
+    for name in ("synth", "full_synth"):
+        setattr(framework.Testing, name, staticmethod(checked(getattr(framework.Testing, name))))
 
 
 @implements(IValidation)

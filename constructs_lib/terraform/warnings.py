@@ -1,10 +1,14 @@
 """Findings reported at synth, and a team's say over the warnings among them."""
 
+import os
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
+from constructs_lib.codes import check_codes
 from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.objects.traits import has_own_rules
 from constructs_lib.terraform.engine import IConstruct, framework
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
@@ -15,7 +19,7 @@ _EVERY_CODE = "*"
 class Warnings:
     """What becomes of warnings under a construct, a stack or the app. The nearest choice wins.
 
-    A warning ends with its code in brackets, such as `[literal-secret]`.
+    A warning ends with its code in brackets, such as `[literal-secret]`. Unknown ones are refused.
     """
 
     def __init__(self) -> None:
@@ -29,10 +33,12 @@ class Warnings:
 
     def silence(self, code: str, *more: str) -> None:
         """Stop reporting these warnings."""
+        check_codes("silence", (code, *more), own_rules=has_own_rules())
         self._choices.update(dict.fromkeys((code, *more), "silence"))
 
     def make_errors(self, *codes: str) -> None:
         """Fail synth on these warnings; with no code, on every warning that is not silenced."""
+        check_codes("make_errors", codes, own_rules=has_own_rules())
         self._choices.update(dict.fromkeys(codes or (_EVERY_CODE,), "error"))
 
 
@@ -71,6 +77,9 @@ class _Reports(StackPart):
             elif choice is None and (construct, finding) not in self._shown:
                 self._shown.add((construct, finding))
                 framework.Annotations.of(construct).add_warning(str(finding))
+                # The cdktf command sets this, and prints annotations itself.
+                if "CDKTF_OUTDIR" not in os.environ:
+                    print(f"warning: {finding.within(construct.node.path)}", file=sys.stderr)
         if errors:
             raise ConfigError(*errors)
 

@@ -1,4 +1,4 @@
-"""A real etcd and kube-apiserver on loopback, with no controllers and no nodes."""
+"""A real etcd and kube-apiserver on loopback, with no nodes, and controllers only on request."""
 
 import base64
 import json
@@ -29,8 +29,8 @@ class ApiServer:
     """Use it as a context manager. Even if Python is killed, no process or file is left behind.
 
     Attributes:
-        held_finalizers: Finalizers to leave in place. Any other is cleared, because its controller
-            is not there to do it.
+        held_finalizers: Finalizers to leave in place. Any other is cleared, unless the
+            controllers run.
     """
 
     url: str
@@ -41,6 +41,7 @@ class ApiServer:
         self.token = secrets.token_hex(16)
         self.held_finalizers: set[str] = set()
         self._cleanup = ExitStack()
+        self._controllers: ExitStack | None = None
 
     def __enter__(self) -> Self:
         for attempts_left in reversed(range(_START_ATTEMPTS)):
@@ -57,7 +58,20 @@ class ApiServer:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stop_controllers()
         self._cleanup.close()
+
+    def start_controllers(self) -> None:
+        """Run kube-controller-manager, and leave finalizers to it."""
+        if self._controllers is None:
+            self._controllers = ExitStack()
+            _run([_controller_manager()], self.kubeconfig.parent, self._controllers)
+
+    def stop_controllers(self) -> None:
+        """End kube-controller-manager, if it runs."""
+        if self._controllers is not None:
+            self._controllers.close()
+            self._controllers = None
 
     def _start(self, cleanup: ExitStack) -> None:
         folder = Path(tempfile.mkdtemp(prefix="sandbox-"))
@@ -68,23 +82,8 @@ class ApiServer:
         self.storage = Storage(etcd_port)
         self._write_files(folder)
 
-        log = cleanup.enter_context((folder / "log").open("wb"))
-        processes = []
-        for command in (_etcd(etcd_port, peer_port), _kube_apiserver(port, etcd_port)):
-            processes.append(
-                subprocess.Popen(
-                    command, cwd=folder, env={}, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-                )
-            )
-            cleanup.callback(_end, processes[-1])
-        watchdog = subprocess.Popen(
-            ["sh", "-c", _WATCHDOG, "sh", folder, *(str(each.pid) for each in processes)],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-        cleanup.callback(_end, watchdog)
+        commands = [_etcd(etcd_port, peer_port), _kube_apiserver(port, etcd_port)]
+        processes = _run(commands, folder, cleanup)
         self._wait_until_ready(port, processes, folder / "log")
 
         stopping = threading.Event()
@@ -165,9 +164,46 @@ class ApiServer:
         seen, held = self.storage.revision(), frozenset[str]()
         while not stopping.wait(0.25):
             revision, holding = self.storage.revision(), frozenset(self.held_finalizers)
-            if (revision, holding) != (seen, held):
+            if (revision, holding) != (seen, held) and self._controllers is None:
                 self.storage.finish_deletions(seen if holding == held else 0, holding)
                 seen, held = revision, holding
+
+
+def _run(
+    commands: list[list[str]], folder: Path, cleanup: ExitStack
+) -> list[subprocess.Popen[bytes]]:
+    log = cleanup.enter_context((folder / "log").open("ab"))
+    processes = []
+    for command in commands:
+        processes.append(
+            subprocess.Popen(
+                command, cwd=folder, env={}, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        )
+        cleanup.callback(_end, processes[-1])
+    watchdog = subprocess.Popen(
+        ["sh", "-c", _WATCHDOG, "sh", folder, *(str(each.pid) for each in processes)],
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        start_new_session=True,
+    )
+    cleanup.callback(_end, watchdog)
+    return processes
+
+
+def _controller_manager() -> list[str]:
+    return [
+        str(program("kubernetes", "kube-controller-manager")),
+        "--kubeconfig=kubeconfig",
+        "--secure-port=0",
+        "--leader-elect=false",
+        "--root-ca-file=ca.crt",
+        "--service-account-private-key-file=server.key",
+        "--flex-volume-plugin-dir=flex-volumes",
+        "--horizontal-pod-autoscaler-sync-period=1s",
+        "--pvclaimbinder-sync-period=1s",
+    ]
 
 
 def _etcd(port: int, peer_port: int) -> list[str]:

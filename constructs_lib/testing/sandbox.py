@@ -26,11 +26,12 @@ _SETTLE_SECONDS = 120
 class Sandbox:
     """etcd and kube-apiserver on loopback, and Terraform pointed at them. A context manager.
 
-    No controller and no webhook runs, so nothing is reconciled. Stacks share state by name: deploy
-    a new stack with the same name to deploy a change.
+    No node and no webhook runs, and no controller unless asked for. Stacks share state by name:
+    deploy a new stack with the same name to deploy a change.
 
     Args:
         crds: The CRDs to install. Left out, one for each of the library's typed kinds.
+        controllers: Run kube-controller-manager throughout. Default: see `start_controllers`.
 
     Attributes:
         terraform: Chooses the binary, the provider's version and the variables.
@@ -40,7 +41,10 @@ class Sandbox:
     terraform: Terraform
     provider: type[KubernetesProvider] | type[KubectlProvider] = KubernetesProvider
 
-    def __init__(self, crds: Iterable[Mapping[str, Any]] | None = None) -> None:
+    def __init__(
+        self, crds: Iterable[Mapping[str, Any]] | None = None, *, controllers: bool = False
+    ) -> None:
+        self._has_controllers = controllers
         self._crds = list(library_crds() if crds is None else crds)
         self.server = ApiServer()
 
@@ -55,6 +59,8 @@ class Sandbox:
             self._wait_for_policy()
             self._pristine = self.server.storage.revision()
             self.terraform = Terraform(self._new_folder())
+            if self._has_controllers:
+                self.start_controllers()
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -71,8 +77,18 @@ class Sandbox:
         """The access to give a provider."""
         return Kubeconfig(self.kubeconfig, context="sandbox")
 
+    def start_controllers(self) -> None:
+        """Run kube-controller-manager until the next `reset`. Pods are made, and stay pending."""
+        self.server.start_controllers()
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        while not self.exists("serviceaccount", "default"):
+            if time.monotonic() > deadline:
+                raise TimeoutError("The sandbox's controllers did not start.")
+            time.sleep(0.2)
+
     def reset(self) -> None:
         """Delete every object and all Terraform state that was made since the start."""
+        self.server.stop_controllers()
         self.server.held_finalizers.clear()
         self.provider = KubernetesProvider
         for namespace, name in self.server.storage.services_created_after(self._pristine):
@@ -80,6 +96,8 @@ class Sandbox:
             self.kubectl("delete", "service", name, "-n", namespace, "--ignore-not-found")
         self.server.storage.delete_created_after(self._pristine)
         self.terraform = Terraform(self._new_folder())
+        if self._has_controllers:
+            self.start_controllers()
 
     def app(self, context: Mapping[str, Any] | None = None) -> framework.App:
         """A new app that synthesizes into a temporary folder."""

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from constructs_lib.objects import read
-from constructs_lib.readers.kubectl_manifest import DIGEST_PREFIX
+from constructs_lib.readers.base import DIGEST_PREFIX
 from tests.bundle.live import comparable
 
 SAMPLES = Path(__file__).parent / "samples"

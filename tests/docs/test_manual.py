@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from constructs_lib.testing.commands import run
-from scripts import api_reference
+from scripts import api_reference, code_tables
 from tests.kubernetes.objects import deployment, virtual_service
 from tests.reference.demo import cdktf_environment
 
@@ -80,5 +80,6 @@ def test_the_readme_lists_every_page():
     assert listed == {page.name for page in PAGES[1:]}
 
 
-def test_the_api_reference_is_current():
-    assert api_reference.PAGE.read_text() == api_reference.render(), "Run make docs."
+@pytest.mark.parametrize("writer", [api_reference, code_tables], ids=lambda each: each.PAGE.name)
+def test_the_generated_pages_are_current(writer):
+    assert writer.PAGE.read_text() == writer.render(), "Run make docs."

@@ -5,7 +5,7 @@ import random
 from cdktf import TerraformElement, TerraformStack
 from constructs import Construct
 
-from constructs_lib.terraform.logical_ids import logical_id_of
+from constructs_lib.terraform.logical_ids import is_valid_name, logical_id_of
 
 STEPS = [
     "a",
@@ -30,7 +30,8 @@ def test_ids_are_cdktfs_for_any_path(app):
         for parent in parents:
             scope = Construct(scope, parent)
         element = TerraformElement(scope, id)
-        assert logical_id_of(element, scope, id) == stack.get_logical_id(element)
+        theirs, ours = stack.get_logical_id(element), logical_id_of(element, scope, id)
+        assert ours == theirs if is_valid_name(theirs) else is_valid_name(ours)
 
 
 def test_a_stack_that_names_its_blocks_itself_is_asked(app):

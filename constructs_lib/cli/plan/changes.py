@@ -23,7 +23,8 @@ class Change(Sides):
     type: str
 
     @cached_property
-    def _reader(self) -> Reader | None:
+    def reader(self) -> Reader | None:
+        """The reader of the resource's type, if that stands for an object."""
         return reader_for(self.type)
 
     @cached_property
@@ -40,28 +41,28 @@ class Change(Sides):
     @cached_property
     def imports(self) -> bool:
         """Whether the thing is being adopted."""
-        return self._reader.adopts(self) if self._reader else "importing" in self.raw
+        return self.reader.adopts(self) if self.reader else "importing" in self.raw
 
     @cached_property
     def identity(self) -> Identity | None:
         """The Kubernetes object that the resource stands for, if any."""
-        return self._reader.identity(self.before or self.after) if self._reader else None
+        return self.reader.identity(self.before or self.after) if self.reader else None
 
     def old_object(self) -> JsonObject:
         """The object now, as far as the plan tells."""
-        return self._reader.old_object(self) if self._reader else {}
+        return self.reader.old_object(self) if self.reader else {}
 
     def declared_object(self) -> JsonObject:
         """The object as the new configuration declares it."""
-        return self._reader.declared_object(self) if self._reader else {}
+        return self.reader.declared_object(self) if self.reader else {}
 
     def new_object(self) -> JsonObject:
         """The object after the apply, as far as the plan and the declaration tell."""
-        return self._reader.new_object(self) if self._reader else {}
+        return self.reader.new_object(self) if self.reader else {}
 
     def secrets(self) -> set[str]:
         """The texts that the plan marks as sensitive."""
-        return self._reader.secrets(self) if self._reader else marked_texts(self)
+        return self.reader.secrets(self) if self.reader else marked_texts(self)
 
 
 def parse_plan(data: bytes | str) -> list[Change]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from constructs_lib.cli.plan.changes import Change
 from constructs_lib.errors import Finding
+from constructs_lib.kinds.builtin.catalog import NAMESPACED
 from constructs_lib.kinds.eksa.facts import GROUP
 from constructs_lib.objects.identity import Identity
 
@@ -12,6 +13,9 @@ _PRECIOUS_KINDS = {
     (GROUP, "Cluster"): _CLUSTER,
     ("apiextensions.k8s.io", "CustomResourceDefinition"): "the CRD, with every object of its kind",
     ("", "Namespace"): "the namespace, with everything in it",
+    ("", "PersistentVolumeClaim"): "the claim, and most likely its data",
+    ("", "PersistentVolume"): "the volume, and perhaps its data",
+    ("apps", "StatefulSet"): "the StatefulSet, with its pods",
     ("istio.alibabacloud.com", "ASMMeshConfig"): "the mesh's whole configuration",
 }
 _PRECIOUS_TYPES = {
@@ -40,14 +44,20 @@ def check_deletions(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding
         if successor and successor is not change:
             message = (
                 f"is deleted here and appears again at {successor.address}, in no fixed order, so "
-                "it may end up gone. Restore the construct's id, or move the address."
+                "it may end up gone. Restore the construct's id, or pass it moved_from=."
             )
             yield change, Finding((), message, code="rename")
 
 
 def _precious(change: Change) -> str | None:
     if change.identity:
-        return _PRECIOUS_KINDS.get((change.identity.group, change.identity.kind))
+        kind = change.identity[:2]
+        is_replaced_custom = "create" in change.actions and kind not in NAMESPACED
+        custom = (
+            "the object, with whatever its controller made of it" if is_replaced_custom else None
+        )
+        # A typed resource's group is not always known, and its kind is built in.
+        return _PRECIOUS_KINDS.get(kind) or (custom if change.identity.group else None)
     return _PRECIOUS_TYPES.get(change.type)
 
 

@@ -8,6 +8,7 @@ from constructs_lib.cli.plan.ack import check_ack
 from constructs_lib.cli.plan.changes import Change, parse_plan
 from constructs_lib.cli.plan.deletions import check_deletions
 from constructs_lib.cli.plan.eksa import check_eksa
+from constructs_lib.cli.plan.updates import check_updates
 from constructs_lib.errors import Finding
 
 _HIDDEN = "(sensitive)"
@@ -36,7 +37,7 @@ def review_plan(plan: bytes | str) -> list[PlanFinding]:
     changes = parse_plan(plan)
     found = (
         PlanFinding(change.address, _named(finding, change))
-        for check in (check_deletions, check_eksa, check_ack)
+        for check in (check_deletions, check_updates, check_eksa, check_ack)
         for change, finding in check(changes)
     )
     return sorted(dict.fromkeys(found), key=lambda each: each.address)

@@ -26,6 +26,20 @@ def keeps_null(schema: Any, path: FieldPath) -> bool:
     return schema.get("nullable") is True
 
 
+def untyped_beside_typed(value: Any, schema: Any, path: FieldPath = ()) -> Iterator[FieldPath]:
+    """The fields that a schema lets through beside those that it lists."""
+    known = dig(schema, "properties")
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from untyped_beside_typed(item, dig(schema, "items"), (*path, index))
+    elif isinstance(value, dict) and isinstance(known, dict) and not is_token(value):
+        for name, item in value.items():
+            if name in known:
+                yield from untyped_beside_typed(item, known[name], (*path, name))
+            elif path and schema.get("x-kubernetes-preserve-unknown-fields"):
+                yield (*path, name)
+
+
 def unknown_fields(value: Any, schema: Any, path: FieldPath = ()) -> Iterator[Finding]:
     """A warning for each field that the schema lacks."""
     if not isinstance(schema, dict) or is_token(value):

@@ -12,10 +12,13 @@ from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
 from constructs_lib.kinds.builtin.structure import check_structure
 from constructs_lib.objects import Traits
 from constructs_lib.objects.metadata import is_dns_label
-from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig, remove, select
 
 _NAME = ("metadata", "name")
+_KEY = re.compile(r"(?!\.$|\.\.)[-._A-Za-z0-9]{1,253}")
+_KEY_SYNTAX = "a key is at most 253 letters, digits, '-', '_' and '.'."
+_MOST_DATA_BYTES = 1024 * 1024
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +29,8 @@ class BuiltinTraits(Traits):
 
     immutable: ClassVar[tuple[str, ...]] = ()
     """Dotted paths that the server refuses to change, on kinds that are safe to replace."""
+    fixed: ClassVar[tuple[str, ...]] = ()
+    """The same on kinds that are not, such as a workload's selector."""
     completed: ClassVar[tuple[str, ...]] = ()
     """Patterns for `select`: the `completed_paths`."""
     taken_over: ClassVar[tuple[str, ...]] = ()
@@ -70,6 +75,14 @@ class BuiltinTraits(Traits):
 
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [tuple(path.split(".")) for path in self.immutable]
+
+    def refused_changes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        for path in (tuple(each.split(".")) for each in self.fixed):
+            before, after = dig(old, *path), dig(new, *path)
+            if None not in (before, after) and before != after and not contains_token(after):
+                yield path
+        if old.get("immutable") is True and not new.get("immutable"):
+            yield ("immutable",)
 
     def map_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         found = _maps(manifest, self.shape, ()) if self.shape else ()
@@ -128,6 +141,17 @@ class NamespaceTraits(BuiltinTraits):
 class ServiceTraits(BuiltinTraits):
     """The server gives each port of an exposed Service a node port."""
 
+    def refused_changes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        before, after = (dig(each, "spec", "clusterIP") for each in (old, new))
+        is_external = "ExternalName" in (dig(each, "spec", "type") for each in (old, new))
+        if after and after != before and (before or after == "None"):
+            return [] if is_external or is_token(after) else [("spec", "clusterIP")]
+        return []
+
+    def switched_modes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        before, after = (dig(each, "spec", "type") == "ExternalName" for each in (old, new))
+        return [("spec", "type")] if before != after else []
+
     def check_name(self, name: str) -> Iterable[Finding]:
         return _check_label_name(name)
 
@@ -168,9 +192,14 @@ class ClusterRoleTraits(LooseNameTraits):
 class ConfigMapTraits(BuiltinTraits):
     """A ConfigMap can declare itself immutable."""
 
+    shared_maps = ("data", "binaryData")
+
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         yield from super().check(manifest)
-        yield from _check_keys(manifest, "data", "binaryData")
+        yield from _check_size(manifest, text="data", encoded="binaryData")
+        yield from (
+            Finding(path, _KEY_SYNTAX) for path in _bad_keys(manifest, "data", "binaryData")
+        )
 
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [("data",), ("binaryData",)] if manifest.get("immutable") is True else []
@@ -179,12 +208,20 @@ class ConfigMapTraits(BuiltinTraits):
 class SecretTraits(BuiltinTraits):
     """A Secret's keys become file names. It can declare itself immutable."""
 
+    fixed = ("type",)
+
     def immutable_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [("data",), ("stringData",)] if manifest.get("immutable") is True else []
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        yield from super().check(manifest)
-        yield from _check_keys(manifest, "data", "stringData")
+        # What is no key may be part of a value, so it stays out of every message.
+        bad = {path[:1] for path in _bad_keys(manifest, "data", "stringData")}
+        for path in sorted(bad):
+            message = f"one of the keys is wrong: {_KEY_SYNTAX} In YAML, write key: 'value'."
+            yield Finding(path, message)
+        if not bad:
+            yield from super().check(manifest)
+        yield from _check_size(manifest, text="stringData", encoded="data")
 
     def controller_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         """The keys of a placeholder: a Secret whose empty values a controller fills."""
@@ -194,15 +231,20 @@ class SecretTraits(BuiltinTraits):
         return [(field, key) for field, values in maps.items() for key in values]
 
 
-def _check_keys(manifest: JsonObject, *fields: str) -> Iterator[Finding]:
+def _bad_keys(manifest: JsonObject, *fields: str) -> Iterator[FieldPath]:
     for field in fields:
         for _, entries in select(manifest, field):
             for key in map(str, entries if isinstance(entries, dict) else ()):
-                if not is_token(key) and not re.fullmatch(
-                    r"(?!\.$|\.\.)[-._A-Za-z0-9]{1,253}", key
-                ):
-                    message = "a key is at most 253 letters, digits, '-', '_' and '.'."
-                    yield Finding((field, key), message)
+                if not is_token(key) and not _KEY.fullmatch(key):
+                    yield (field, key)
+
+
+def _check_size(manifest: JsonObject, *, text: str, encoded: str) -> Iterator[Finding]:
+    size = sum(len(str(v).encode(errors="replace")) for _, v in select(manifest, f"{text}.*"))
+    size += sum(len(str(v).rstrip("=\n")) * 3 // 4 for _, v in select(manifest, f"{encoded}.*"))
+    if size > _MOST_DATA_BYTES:
+        field = text if text in manifest else encoded
+        yield Finding((field,), "together the values may hold 1 MiB. Split them over two objects.")
 
 
 class ServiceAccountTraits(BuiltinTraits):
@@ -226,6 +268,7 @@ class EndpointsTraits(BuiltinTraits):
 class ClaimTraits(BuiltinTraits):
     """A PersistentVolumeClaim or a PersistentVolume. Neither is ever replaced: it holds data."""
 
+    fixed = ("spec.storageClassName", "spec.volumeMode", "spec.selector", "spec.volumeName")
     controller_annotations = (
         "pv.kubernetes.io/bind-completed",
         "pv.kubernetes.io/bound-by-controller",

@@ -20,6 +20,7 @@ class WorkloadTraits(BuiltinTraits):
     """A kind with a pod template. A new selector is left to fail: a replacement is an outage."""
 
     template: ClassVar[FieldPath] = ("spec", "template")
+    fixed: ClassVar[tuple[str, ...]] = ("spec.selector",)
     controller_annotations = (
         "deployment.kubernetes.io/revision",
         "deprecated.daemonset.template.generation",
@@ -47,6 +48,38 @@ def _text_keys(labels: object) -> object:
     return {str(key): v for key, v in labels.items()} if isinstance(labels, dict) else labels
 
 
+class DeploymentTraits(WorkloadTraits):
+    """Each strategy has its own defaults."""
+
+    def switched_modes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
+        path = ("spec", "strategy", "type")
+        return [path] if (dig(old, *path), dig(new, *path)) == ("Recreate", None) else []
+
+
+class DaemonSetTraits(WorkloadTraits):
+    """The server counts its templates in `deprecated.daemonset.template.generation`."""
+
+    counts_templates = True
+
+
+class StatefulSetTraits(WorkloadTraits):
+    """Little but its template and its replicas can change."""
+
+    fixed = (
+        "spec.selector",
+        "spec.serviceName",
+        "spec.volumeClaimTemplates",
+        "spec.podManagementPolicy",
+    )
+
+
+class ReplicationControllerTraits(WorkloadTraits):
+    """The oldest workload, whose selector can change."""
+
+    fixed = ()
+    orphans_dependents = True
+
+
 class PodTemplateTraits(WorkloadTraits):
     """A pod template that stands alone."""
 
@@ -67,6 +100,7 @@ class CronJobTraits(WorkloadTraits):
 class JobTraits(WorkloadTraits):
     """A Job runs once, so a new template means a new Job."""
 
+    orphans_dependents = True
     completed = ("spec.template.metadata.labels",)
     immutable = (
         "spec.template",

@@ -7,18 +7,26 @@ from datetime import timedelta
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.layers import CRD, Layer, defined_kind, layer_of
 from constructs_lib.kinds.document_set import DocumentSet
-from constructs_lib.kubernetes.bundles.members import Member, ObjectOptions, Part, Selection
+from constructs_lib.kubernetes.bundles.members import (
+    Member,
+    ObjectOptions,
+    Part,
+    Selection,
+    with_assumed_namespace,
+)
 from constructs_lib.kubernetes.bundles.patches import Patch
 from constructs_lib.kubernetes.bundles.selectors import Selector, matching, spell
 from constructs_lib.kubernetes.bundles.sources import BundleSource, Download, gather
-from constructs_lib.kubernetes.inventory import CRD_NEEDS_OWN_STACK, Inventory
-from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.kubernetes.inventory import Inventory
+from constructs_lib.kubernetes.manifest import Manifest, id_in_bundle
 from constructs_lib.kubernetes.provider import delivery_of
+from constructs_lib.kubernetes.stack_checks import CRD_NEEDS_OWN_STACK
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.stack_parts import StackParts, errors_at
 from constructs_lib.terraform.warnings import report
@@ -29,7 +37,7 @@ _RBAC = "rbac.authorization.k8s.io"
 class Bundle(Construct):
     """Many objects from YAML or JSON, checked at synth and applied in a working order.
 
-    An object's Terraform address comes from its group, kind, namespace and name, so the source can
+    An object's Terraform address does not depend on its place in the source, so the source can
     be reordered, edited and split freely. A selector is `Kind`, `Kind/name`, `Kind/namespace/name`
     (each part may have `*`), or a function of the object's dict.
 
@@ -53,6 +61,7 @@ class Bundle(Construct):
         timeout: For fetching a URL. Left out, 30 seconds.
         max_bytes: The most that a URL may send. Left out, 128 MiB.
         depends_on: Resources, constructs or stacks to deploy first.
+        moved_from: The bundle's former id, or its whole former path, such as `"stack/id"`.
     """
 
     def __init__(
@@ -76,11 +85,13 @@ class Bundle(Construct):
         timeout: timedelta | None = None,
         max_bytes: int | None = None,
         depends_on: Dependencies = (),
+        moved_from: str | None = None,
     ) -> None:
         inventory = Inventory.of(scope)
         with errors_at(scope, id):
             _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
             dependencies = as_list(depends_on)
+            origin = parse_origin(scope, moved_from)
             documents, warnings = gather(source, Download(sha256, headers, timeout, max_bytes))
             members = Selection(
                 part=part,
@@ -95,11 +106,12 @@ class Bundle(Construct):
             _refuse_objects_beside_their_crd(members, provider or inventory.default_provider)
         super().__init__(scope, id)
         StackParts.of(scope).remember(self)
+        declare_move(self, origin)
         if not members:
             message = "part, select and exclude leave no object."
             warnings.append(Finding.warning((), message, "empty-bundle"))
         report(self, warnings)
-        self._manifests = self._make_manifests(members, provider)
+        self._manifests = self._make_manifests(scope, members, namespace, provider)
         with errors_at(self):
             self._last = self._order(dependencies)
 
@@ -130,17 +142,24 @@ class Bundle(Construct):
         return self._last
 
     def _make_manifests(
-        self, members: list[Member], provider: framework.TerraformProvider | None
+        self,
+        scope: Construct,
+        members: list[Member],
+        namespace: str | None,
+        provider: framework.TerraformProvider | None,
     ) -> dict[Identity, Manifest]:
         manifests: dict[Identity, Manifest] = {}
         errors: list[Finding] = []
         for member in members:
-            group, kind, namespace, name = identity = member.prepared.identity
-            # Only a name may have "_", and only a group "."; so no two objects share an id.
-            id = "_".join(filter(None, (kind, group, namespace, name)))
+            prepared, identity = member.prepared, member.prepared.identity
             try:
+                if origin := parse_origin(scope, member.arguments.get("moved_from")):
+                    member.arguments["moved_from"] = str(origin)
+                delivery = delivery_of(provider or Inventory.of(self).default_provider, identity)
+                if namespace and delivery.takes_any_scope:
+                    prepared = with_assumed_namespace(prepared, namespace)
                 manifests[identity] = Manifest(
-                    self, id, member.prepared, provider=provider, **member.arguments
+                    self, id_in_bundle(identity), prepared, provider=provider, **member.arguments
                 )
             except ConfigError as error:
                 errors += [member.prepared.place(replace(f, origin="")) for f in error.findings]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
@@ -29,7 +30,8 @@ class ObjectOptions:
     """`Manifest`'s options, for some objects of a `Bundle`.
 
     Each means what it means there. Left out, it is what the bundle or an earlier entry of its
-    `options` says, and otherwise `Manifest`'s default.
+    `options` says, and otherwise `Manifest`'s default. `moved_from` names the `Bundle` or the
+    `Manifest` that the objects were in.
     """
 
     adopt: bool | None = None
@@ -44,6 +46,13 @@ class ObjectOptions:
     previous_api_versions: str | Sequence[str] | None = None
     namespaced: bool | None = None
     depends_on: Dependencies | None = None
+    moved_from: str | None = None
+
+    def __post_init__(self) -> None:
+        # Each object that these apply to reads them again.
+        for name, value in list(vars(self).items()):
+            if isinstance(value, Iterator):
+                object.__setattr__(self, name, list(value))
 
 
 @dataclass
@@ -73,7 +82,9 @@ class Selection:
         edited = list(documents)
         for selector, patch in self.patches.items():
             for index in chosen.intersection(matching(selector, candidates, "patches")):
-                edited[index] = patched(edited[index], patch)
+                edited[index] = patched(
+                    edited[index], patch, partial(document_set.list_keys, edited[index])
+                )
         members: list[Member] = []
         errors: list[Finding] = []
         for index in sorted(chosen):
@@ -107,6 +118,24 @@ class Selection:
             for index in matching(selector, candidates, "options"):
                 arguments[index].update(_given(options))
         return arguments
+
+
+def with_assumed_namespace(prepared: Prepared, namespace: str) -> Prepared:
+    """An object of unknown scope in `namespace`, as with `kubectl -n`, if that is likely."""
+    identity = prepared.identity
+    if (
+        prepared.traits.namespaced is not None
+        or identity.namespace
+        or identity.kind.startswith("Cluster")
+    ):
+        return prepared
+    metadata = {**prepared.manifest["metadata"], "namespace": namespace}
+    return replace(
+        prepared,
+        manifest={**prepared.manifest, "metadata": metadata},
+        warnings=tuple(each for each in prepared.warnings if each.code != "unknown-scope"),
+        namespace_is_assumed=True,
+    )
 
 
 def _any_of(

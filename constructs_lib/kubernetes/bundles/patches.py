@@ -1,26 +1,33 @@
 """Change a document of a bundle without editing its file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.objects import Document
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied
 
+ListKeys: TypeAlias = Callable[[FieldPath], Sequence[str]]
 Patch: TypeAlias = Mapping[str, Any] | Callable[[JsonObject], Mapping[str, Any] | None]
 """Fields to merge into an object, or a function that edits its dict or returns another.
 
-In a merge, `None` removes a field. Two lists whose elements all have a `name` are merged by that
-name; any other list is replaced.
+In a merge, `None` removes a field. A list is merged by the keys that its schema names, such as a
+volume mount's `mountPath`, or else by `name`. Any other list is replaced.
 """
 
+# Beside these keys `name` names a volume, which may be mounted twice.
+_PLACES = {"mountPath", "devicePath"}
+_KEY_DEFAULTS = {"protocol": "TCP"}
 
-def patched(document: Mapping[str, Any], patch: Patch) -> Mapping[str, Any]:
+
+def patched(
+    document: Mapping[str, Any], patch: Patch, list_keys: ListKeys = lambda _: ()
+) -> Mapping[str, Any]:
     """A changed copy of `document`, which still knows its file."""
     result: object = None
     if isinstance(patch, Mapping):
-        result = _merged(document, patch)
+        result = _merged(document, patch, (), list_keys)
     elif callable(patch):
         copy = copied(document)
         returned = patch(copy)
@@ -32,26 +39,47 @@ def patched(document: Mapping[str, Any], patch: Patch) -> Mapping[str, Any]:
     return document.with_fields(result) if isinstance(document, Document) else result
 
 
-def _merged(old: Any, new: Any) -> Any:
+def _merged(old: Any, new: Any, at: FieldPath, list_keys: ListKeys) -> Any:
     if isinstance(new, Mapping) and not is_token(new):
         merged = dict(old) if isinstance(old, Mapping) and not is_token(old) else {}
         for key, value in new.items():
             if value is None:
                 merged.pop(key, None)
             else:
-                merged[key] = _merged(merged.get(key), value)
+                merged[key] = _merged(merged.get(key), value, (*at, key), list_keys)
         return merged
-    if _is_named_list(old) and _is_named_list(new):
-        changes = {item["name"]: item for item in new}
-        kept = [_merged(item, changes.get(item["name"], {})) for item in old]
-        names = {item["name"] for item in old}
-        return kept + [_merged(None, item) for item in new if item["name"] not in names]
-    return new
+    keys = list_keys(at) if isinstance(old, list) else ()
+    if not (_is_keyed(old, keys) and _is_keyed(new, keys)):
+        return new
+    elements = list(old)
+    for change in new:
+        if not (indexes := _matching(old, change, keys)):
+            elements.append(_merged(None, change, (*at, len(elements)), list_keys))
+        for index in indexes:
+            elements[index] = _merged(elements[index], change, (*at, index), list_keys)
+    return elements
 
 
-def _is_named_list(value: Any) -> bool:
+def _key(element: Mapping[str, Any], keys: Sequence[str]) -> list[Any] | None:
+    values = [element.get(name) or _KEY_DEFAULTS.get(name) for name in keys]
+    return values if keys and None not in values else None
+
+
+def _is_keyed(value: Any, keys: Sequence[str]) -> bool:
     return (
         isinstance(value, list)
         and bool(value)
-        and all(isinstance(item, Mapping) and isinstance(item.get("name"), str) for item in value)
+        and all(isinstance(e, Mapping) and (_key(e, keys) or _key(e, ["name"])) for e in value)
     )
+
+
+def _matching(elements: list[Any], change: Mapping[str, Any], keys: Sequence[str]) -> list[int]:
+    """By the schema's keys. Failing that by name, so that a named port can get another number."""
+    is_placed = _key(change, keys) is not None and not _PLACES.isdisjoint(keys)
+    for names in [keys] if is_placed else [keys, ["name"]]:
+        wanted = _key(change, names)
+        if found := [
+            i for i, each in enumerate(elements) if wanted and _key(each, names) == wanted
+        ]:
+            return found
+    return []

@@ -56,7 +56,8 @@ class Download:
         if digest is None:
             yield urls.unpinned(url, data)
         name = urls.display_name(url)
-        yield from parse_stream(decode(data, name), name)
+        empty = Finding((), "holds no objects. Check the URL.", origin=name)
+        yield from list(parse_stream(decode(data, name), name)) or [empty]
 
 
 def gather(
@@ -89,4 +90,4 @@ def _entries(source: Any, download: Download) -> Iterable[_Entry]:
         return download.entries(source)
     if is_token(source) and not _is_content(source):
         return [Finding(("source",), "is read at synth, so it cannot be a token. Pass the path.")]
-    return scan(source)
+    return scan(source, expect_objects=True)

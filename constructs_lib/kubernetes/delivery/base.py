@@ -17,7 +17,6 @@ from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.overrides import Overrides
-from constructs_lib.terraform.stack_parts import merged
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Site:
     kubectl: KubectlAccess | None
     """How a script reaches the cluster. None where the provider is not the library's own."""
     retired: tuple[str, ...]
-    """The `retired_addresses`."""
+    """Where the same construct would be under `KubernetesProvider`, if this is not there."""
 
     def resource(self, arguments: Mapping[str, Any]) -> JsonObject:
         """The finished resource: `arguments` by dotted path, escaped, then the user's overrides."""
@@ -61,8 +60,12 @@ class Delivery(ABC):
     """Whether an object can be planned before its cluster and its CRD exist."""
     chooses_address: ClassVar[bool] = False
     """Whether the address is beyond the reach of the construct's id and `override_logical_id`."""
+    prints_sensitive_values: ClassVar[bool] = False
+    """Whether a plan shows what a sensitive variable puts into the object."""
+    takes_any_scope: ClassVar[bool] = False
+    """Whether it can give a namespace to a kind that may not have one."""
     migrates = False
-    """Whether objects are taken over from their `retired_addresses`."""
+    """Whether objects are taken over from `KubernetesProvider`."""
 
     @abstractmethod
     def findings(self, prepared: Prepared, intent: Intent) -> Iterable[Finding]:
@@ -73,7 +76,9 @@ class Delivery(ABC):
         """Every block that the object needs. Equal arguments give equal blocks."""
 
     @abstractmethod
-    def attribute(self, prepared: Prepared, path: FieldPath, spelled: str) -> str | None:
+    def attribute(
+        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+    ) -> str | None:
         """The resource's attribute for a live value. None where it must be looked up."""
 
     @abstractmethod
@@ -88,23 +93,13 @@ class Delivery(ABC):
         """Addresses that the object had under this delivery, and that are now to be forgotten."""
         return []
 
-    def retired_addresses(
-        self, prepared: Prepared, intent: Intent, own: Callable[[], str], chosen: str | None
-    ) -> list[str]:
-        """Where the same construct would be under another delivery, the likeliest first.
-
-        Args:
-            chosen: What the user passed to `override_logical_id`.
-        """
-        return []
-
     def first_addresses(self, address: str) -> list[str]:
         """The blocks that wait for the object's dependencies."""
         return [address]
 
-    def last_addresses(self, prepared: Prepared, intent: Intent, address: str) -> list[str]:
+    def last_addresses(self, prepared: Prepared, intent: Intent, site: Site) -> list[str]:
         """The blocks that are done when the object is."""
-        return [address]
+        return [site.address]
 
 
 def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:
@@ -117,12 +112,21 @@ def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:
     }
 
 
-def lookup_before_apply(prepared: Prepared, site: Site) -> tuple[str, JsonObject]:
+def lookup_before_apply(
+    prepared: Prepared, site: Site, name: str = "existing", **more: object
+) -> tuple[str, JsonObject]:
     """Code for the list of the one live object or none, and the block that it needs."""
-    address = f"data.kubernetes_resources.{site.helper_id('existing')}"
+    address = f"data.kubernetes_resources.{site.helper_id(name)}"
     arguments = lookup_arguments(prepared.manifest["apiVersion"], prepared.identity)
-    arguments["provider"] = site.meta_arguments.get("provider")
+    arguments |= {"provider": site.meta_arguments.get("provider"), **more}
     return f"{address}.objects", nested_at(address, escape(arguments))
+
+
+def digest_of(value: Any) -> str | Expression:
+    """A text that changes whenever `value` does, which may have tokens in it."""
+    if contains_token(value):
+        return Expression(f"sha256(jsonencode({hcl(value)}))")
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()
 
 
 def immutable_values(prepared: Prepared) -> Any:
@@ -130,12 +134,12 @@ def immutable_values(prepared: Prepared) -> Any:
     fixed = [dig(prepared.manifest, *p) for p in prepared.traits.immutable_paths(prepared.manifest)]
     if not fixed:
         return None
-    digest: Any = fixed
-    if not contains_token(fixed):
-        digest = hashlib.sha256(json.dumps(fixed, sort_keys=True).encode()).hexdigest()
-    return Expression(f"sensitive({hcl(digest)})") if is_secret(prepared.identity) else digest
+    if is_secret(prepared.identity):
+        return Expression(f"sensitive({hcl(digest_of(fixed))})")
+    # Released states hold the tokens' values, and any other form would replace the object.
+    return fixed if contains_token(fixed) else digest_of(fixed)
 
 
-def helper(address: str, *arguments: JsonObject) -> JsonObject:
+def helper(address: str, arguments: JsonObject) -> JsonObject:
     """A `terraform_data` block."""
-    return nested_at(address, merged(map(escape, arguments)))
+    return nested_at(address, escape(arguments))

@@ -5,8 +5,11 @@ from typing import Any, get_args, get_origin
 
 from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.delivery.base import Site, lookup_before_apply
 from constructs_lib.objects.model import Model
-from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.paths import attribute_path
 
 # A computed_fields of one's own replaces the provider's default, so these are always repeated.
@@ -16,10 +19,47 @@ DEFAULTS = ("metadata.annotations", "metadata.labels")
 def computed_fields(prepared: Prepared, more: Iterable[str], *, adopted: bool) -> list[str]:
     """The provider's defaults, what the kind's controllers write, and `more`."""
     paths = list(prepared.traits.computed_paths(prepared.manifest))
+    if template := prepared.traits.pod_template_path(prepared.manifest):
+        # `kubectl rollout restart` and operators add keys there, and the provider fails on those.
+        maps = ((*template, "metadata", name) for name in ("annotations", "labels"))
+        paths += (path for path in maps if dig(prepared.manifest, *path) is not None)
     if adopted:
         paths += prepared.traits.map_paths(prepared.manifest)
         paths += _shared_collections(prepared)
     return list(dict.fromkeys([*DEFAULTS, *(attribute_path(*path) for path in paths), *more]))
+
+
+def if_shared(
+    prepared: Prepared,
+    computed: list[str] | None,
+    manager: str,
+    site: Site,
+    blocks: list[JsonObject],
+) -> list[str] | Expression | None:
+    """`computed`, and each of the kind's shared maps for as long as someone has a key in it.
+
+    The provider fails on such a key unless the map is computed, but then a plan no longer shows
+    that a declared value was changed.
+    """
+    names = [
+        n for n in prepared.traits.shared_maps if n in prepared.manifest.keys() - (computed or ())
+    ]
+    if not names or contains_token(prepared.identity):
+        return computed
+    objects, lookup = lookup_before_apply(prepared, site)
+    blocks.append(lookup)
+    managers = f"try({objects}[0].metadata.managedFields, [])"
+    is_other = f"m.manager != {hcl(manager)}"
+    shared = []
+    for name in names:
+        declared = prepared.manifest[name]
+        keys = f"keys({hcl(declared)})" if is_token(declared) else hcl(list(declared))
+        theirs = f'[for m in {managers} : try(keys(m.fieldsV1["f:{name}"]), []) if {is_other}]'
+        ours = f'concat(["."], formatlist("f:%s", {keys}))'
+        shared.append(f'length(setsubtract(flatten({theirs}), {ours})) > 0 ? ["{name}"] : []')
+    joined = f"concat({', '.join(shared)})"
+    either = f"length(more) > 0 ? concat({hcl(computed or DEFAULTS)}, more) : {hcl(computed)}"
+    return Expression(f"[for more in [{joined}] : {either}][0]")
 
 
 def _shared_collections(prepared: Prepared) -> Iterator[FieldPath]:
@@ -32,7 +72,7 @@ def _shared_collections(prepared: Prepared) -> Iterator[FieldPath]:
     yield from _lists_of_objects(prepared.manifest, ())
     for path, model in prepared.source.walk():
         if path[:1] != ("metadata",) and all(isinstance(step, str) for step in path):
-            yield from ((*path, name) for name in _string_maps(model))
+            yield from ((*path, name) for name in typed_maps(model))
 
 
 def _lists_of_objects(value: Any, at: FieldPath) -> Iterator[FieldPath]:
@@ -44,7 +84,8 @@ def _lists_of_objects(value: Any, at: FieldPath) -> Iterator[FieldPath]:
             yield from _lists_of_objects(item, (*at, key))
 
 
-def _string_maps(model: Model) -> Iterator[str]:
+def typed_maps(model: Model) -> Iterator[str]:
+    """The declared fields that are maps with a type for their values."""
     for name, field in type(model).model_fields.items():
         if getattr(model, name) is not None and _is_map(field.annotation):
             yield field.alias or name

@@ -18,7 +18,7 @@ from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.readers.kubectl_manifest import ADOPTION_MARK, DIGEST_PREFIX
+from constructs_lib.readers.base import ADOPTION_MARK, DIGEST_PREFIX
 from constructs_lib.terraform.literals import NULL_VALUE, Expression, escape, hcl
 
 _DIGEST_LENGTH = 16

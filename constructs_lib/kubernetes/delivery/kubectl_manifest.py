@@ -14,15 +14,11 @@ from constructs_lib.kubernetes.delivery.steps import step, step_address
 from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.secret import is_secret
-from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, copied, dig, leaves, remove
 from constructs_lib.terraform.guard import removed
 from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.logical_ids import is_valid_name
 
-# The same as kubernetes_manifest's, so that a migration keeps the fields that it owns.
-_MANAGER = "Terraform"
 _IDENTITY_FIELDS = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 
 
@@ -33,22 +29,15 @@ class KubectlManifest(Delivery):
         provider: The `provider` argument of each resource.
         alias: Goes into the addresses, because two clusters may have the same object.
         migrates: Whether to take over what `KubernetesProvider` deployed.
-        former: How an object goes through `KubernetesProvider`.
     """
 
     resource_type = "kubectl_manifest"
     plans_without_cluster = True
     chooses_address = True
+    takes_any_scope = True
 
-    def __init__(
-        self,
-        *,
-        provider: str,
-        alias: str | None,
-        migrates: bool,
-        former: Callable[[Identity], Delivery],
-    ) -> None:
-        self._provider, self._alias, self._former = provider, alias, former
+    def __init__(self, *, provider: str, alias: str | None, migrates: bool) -> None:
+        self._provider, self._alias = provider, alias
         self.migrates = migrates
 
     def findings(self, prepared: Prepared, intent: Intent) -> Iterator[Finding]:
@@ -77,22 +66,16 @@ class KubectlManifest(Delivery):
         digest = hashlib.sha256(unique.encode()).hexdigest()[:8]
         return f"{re.sub(r'[^A-Za-z0-9_-]', '-', readable)[:120]}_{digest}"
 
-    def retired_addresses(
-        self, prepared: Prepared, intent: Intent, own: Callable[[], str], chosen: str | None
-    ) -> list[str]:
-        former, from_path = self._former(prepared.identity), own()
-        ids = [chosen, former.logical_id(prepared, intent, lambda: from_path) or from_path]
-        addresses = [f"{former.resource_type}.{id}" for id in ids if id and is_valid_name(id)]
-        earlier = (e for a in addresses for e in former.former_addresses(prepared, intent, a))
-        return list(dict.fromkeys([*addresses, *earlier]))
-
     def first_addresses(self, address: str) -> list[str]:
         return [step_address(address, "check")]
 
-    def last_addresses(self, prepared: Prepared, intent: Intent, address: str) -> list[str]:
-        return [address, waiter_address(address)] if intent.awaited(prepared.traits) else [address]
+    def last_addresses(self, prepared: Prepared, intent: Intent, site: Site) -> list[str]:
+        own = [site.address]
+        return [*own, waiter_address(site.address)] if intent.awaited(prepared.traits) else own
 
-    def attribute(self, prepared: Prepared, path: FieldPath, spelled: str) -> str | None:
+    def attribute(
+        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+    ) -> str | None:
         is_attribute = path in [("metadata", name) for name in ("name", "namespace", "uid")]
         return str(path[1]) if is_attribute else None
 
@@ -121,7 +104,7 @@ class KubectlManifest(Delivery):
             **_body_arguments(sent, prepared, site, blocks),
             "provider": self._provider,
             "server_side_apply": True,
-            "field_manager": intent.field_manager or _MANAGER,
+            "field_manager": intent.manager,
             "force_conflicts": intent.force_conflicts is not False,
             "ignore_fields": ignored or None,
             "wait_for_rollout": False,
@@ -152,7 +135,8 @@ class KubectlManifest(Delivery):
             "LEAVES_NO_TRACE": "true" if is_bare else None,
             "OWNER": _owner(site),
             "MANAGER": intent.field_manager,
-            "MIGRATE": "true" if self.migrates else None,
+            "MIGRATE": "true" if self.migrates or intent.from_another_stack else None,
+            "MOVED_IN": "true" if intent.from_another_stack else None,
             # The check is repeated whenever the name is unknown at plan, though it may be the same.
             "ACCEPT_OWN": "true" if is_named_later else None,
         }
@@ -161,7 +145,10 @@ class KubectlManifest(Delivery):
             "expect_present" if intent.adopted else "expect_absent",
             prepared.manifest,
             site,
-            {} if intent.adopted else inputs,
+            {
+                **({} if intent.adopted else inputs),
+                "NEEDS_NAMESPACE": "true" if prepared.namespace_is_assumed else None,
+            },
             triggers_replace=name if is_named_later else None,
         )
 

@@ -8,17 +8,22 @@ from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes.delivery.base import (
     Delivery,
     Site,
+    digest_of,
     helper,
     immutable_values,
     lookup_before_apply,
 )
-from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields
+from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields, if_shared
+from constructs_lib.kubernetes.delivery.renames import was_deployed_elsewhere
 from constructs_lib.kubernetes.delivery.unsendable import sendable, unsendable_findings
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
+from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.metadata import written_by_server
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.readers.base import DIGEST_PREFIX
 from constructs_lib.terraform.adoption import import_block
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.paths import attribute_path
@@ -42,13 +47,14 @@ class ImportingDelivery(Delivery):
         return _history(prepared, intent).former_addresses(address)
 
     def imports(self, prepared: Prepared, intent: Intent, site: Site) -> Iterator[JsonObject]:
-        """The blocks that bring in an object that is adopted, or moved to another apiVersion."""
+        """The blocks that bring in an object that is adopted, or was at another address."""
         if intent.adopted:
             yield import_block(site.address, self.import_id(prepared))
-        elif intent.previous_api_versions:
+        elif intent.from_another_stack or intent.previous_api_versions:
             # Only if the object exists, so that the same code also deploys to an empty cluster.
             objects, lookup = lookup_before_apply(prepared, site)
-            found = Expression(f'toset([for _ in {objects} : "live"])')
+            is_ours = "true" if intent.from_another_stack else was_deployed_elsewhere(site.address)
+            found = Expression(f'toset([for _ in {objects} : "live" if {is_ours}])')
             yield lookup
             yield import_block(site.address, self.import_id(prepared), for_each=found)
 
@@ -58,38 +64,58 @@ class KubernetesManifest(ImportingDelivery):
 
     resource_type = "kubernetes_manifest"
     plans_without_cluster = False
+    prints_sensitive_values = True
 
     def findings(self, prepared: Prepared, intent: Intent) -> Iterator[Finding]:
         return (each.about(prepared.declared_name) for each in unsendable_findings(prepared))
 
-    def attribute(self, prepared: Prepared, path: FieldPath, spelled: str) -> str | None:
-        # The resource drops what the server writes.
-        return None if written_by_server(path) else f"object.{spelled}"
+    def attribute(
+        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+    ) -> str | None:
+        # The resource drops what the server writes, and has the object as it was before any wait.
+        is_stale = intent.wait is not None and path[0] != "metadata"
+        return None if is_stale or written_by_server(path) else f"object.{spelled}"
 
     def content(self, address: str) -> str:
         return f"{address}.manifest"
+
+    def last_addresses(self, prepared: Prepared, intent: Intent, site: Site) -> list[str]:
+        own = [site.address]
+        return [*own, waiter_address(site.address)] if _wait_apart(intent, site) else own
 
     def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
         blocks = list(self.imports(prepared, intent, site))
         traits = prepared.traits
         imported = intent.adopted or bool(intent.previous_api_versions)
+        wait = intent.awaited(traits)
+        if apart := _wait_apart(intent, site):
+            content = self.content(site.address)
+            blocks.append(waiter(apart, intent.timeouts, prepared.manifest, site, content))
+            wait = None
+
         manifest = sendable(prepared)
         if not imported:
             # The provider fills each undeclared field from its state, by position: a Service whose
             # port changes would keep the old one as its target. A declared field is never filled
             # in. On an imported object, though, a default would overwrite the live value.
             manifest = traits.with_server_defaults(manifest)
+        if (traits.counts_templates or wait) and (at := traits.pod_template_path(manifest)):
+            manifest = _with_template_digest(manifest, at)
 
-        ignored: list[str] = []
-        computed = list(intent.computed_fields)
-        for path, keys in reversed(intent.ignored_keys.items()):
-            if len(path) > 2:
-                computed.insert(0, attribute_path(*path))
-                continue
-            ignored[:0] = [attribute_path("manifest", *path, key=key) for key in keys]
-            real_map, site = _as_real_map(manifest, str(path[1]), site, blocks)
-            manifest = {**manifest, "metadata": {**manifest["metadata"], path[1]: real_map}}
-        computed = computed_fields(prepared, computed, adopted=imported)
+        own_maps = {str(p[1]): keys for p, keys in intent.ignored_keys.items() if len(p) == 2}
+        for field in own_maps:
+            real_map, site = _as_real_map(manifest, field, site, blocks)
+            manifest = {**manifest, "metadata": {**manifest["metadata"], field: real_map}}
+        ignored = [
+            attribute_path("manifest", "metadata", field, key=key)
+            for field, keys in own_maps.items()
+            for key in keys
+        ]
+        in_template = [attribute_path(*path) for path in intent.ignored_keys if len(path) > 2]
+        always = computed_fields(
+            prepared, [*in_template, *intent.computed_fields], adopted=imported
+        )
+        computed = always if always != list(DEFAULTS) or ignored else None
 
         force = intent.force_conflicts
         if force is None:
@@ -98,9 +124,9 @@ class KubernetesManifest(ImportingDelivery):
         timeouts = intent.timeouts or Timeouts(delete=traits.deletion_time)
         arguments = {
             "manifest": manifest,
-            "computed_fields": computed if computed != list(DEFAULTS) or ignored else None,
+            "computed_fields": if_shared(prepared, computed, intent.manager, site, blocks),
             "field_manager": manager if any(manager.values()) else None,
-            "wait": _wait_block(intent.awaited(traits)),
+            "wait": wait and _wait_block(wait),
             "timeouts": timeouts.block() or None,
             "lifecycle.ignore_changes": ignored or None,
         }
@@ -113,6 +139,27 @@ class KubernetesManifest(ImportingDelivery):
 
 def _history(prepared: Prepared, intent: Intent) -> VersionHistory:
     return VersionHistory(prepared.manifest["apiVersion"], intent.previous_api_versions)
+
+
+def _wait_apart(intent: Intent, site: Site) -> Wait | None:
+    """The user's wait, unless only the provider can do it.
+
+    A CRD's own wait stays with the provider, so that a stack without waits needs no kubectl.
+    """
+    return intent.wait if site.kubectl and not any(pattern_findings(intent.wait)) else None
+
+
+def _with_template_digest(manifest: JsonObject, template: FieldPath) -> JsonObject:
+    """The provider lets the annotations come back changed only if the declared ones changed."""
+    annotations = manifest["metadata"].get("annotations", {})
+    digest = digest_of(dig(manifest, *template))
+    mark = {f"{DIGEST_PREFIX}template": digest}
+    marked = (
+        Expression(f"merge({hcl(annotations)}, {hcl(mark)})")
+        if is_token(annotations)
+        else annotations | mark
+    )
+    return {**manifest, "metadata": {**manifest["metadata"], "annotations": marked}}
 
 
 def _as_real_map(
@@ -130,9 +177,7 @@ def _as_real_map(
     return Expression(f"tomap(local.{name})"), replace(site, overrides=rest)
 
 
-def _wait_block(wait: Wait | None) -> JsonObject | None:
-    if wait is None:
-        return None
+def _wait_block(wait: Wait) -> JsonObject:
     conditions = [{"type": name, "status": status} for name, status in wait.conditions.items()]
     return {
         "condition": conditions or None,

@@ -1,17 +1,29 @@
-"""A Secret as `kubernetes_secret_v1`, which keeps its values out of plans."""
+"""A Secret as `kubernetes_secret_v1`, which keeps its values out of plans.
 
+The resource writes each map whole. So the keys that are someone else's are read from the live
+Secret and carried over. Whenever the declared ones change, that reading waits for the apply.
+"""
+
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.kubernetes.delivery.base import Site, lookup_before_apply
+from constructs_lib.kubernetes.delivery.base import Site, helper, lookup_before_apply
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import ImportingDelivery
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.dependencies import nested_at
+from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.paths import attribute_path
+
+_OWN_MANAGER = "HashiCorp"
+_METADATA = ("name", "namespace", "labels", "annotations", "uid", "generation", "resourceVersion")
+# The provider keeps such keys out of its state, so it neither shows nor removes them.
+_UNSEEN_KEY = r"^([^/]*kubernetes\.io)(/|$)"
+_SEEN_ANYWAY = r"^(app|service\.beta)\.kubernetes\.io(/|$)"
 
 
 class KubernetesSecret(ImportingDelivery):
@@ -33,19 +45,19 @@ class KubernetesSecret(ImportingDelivery):
     def import_id(self, prepared: Prepared) -> str:
         return "/".join(prepared.identity[2:])
 
-    def attribute(self, prepared: Prepared, path: FieldPath, spelled: str) -> str | None:
-        return spelled.replace("metadata", "metadata[0]", 1)
+    def attribute(
+        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+    ) -> str | None:
+        if len(path) < 2:
+            return "metadata[0]"
+        name = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", str(path[1]))
+        return attribute_path("metadata", 0, name, *path[2:]) if path[1] in _METADATA else None
 
     def content(self, address: str) -> str:
         return f"{address}.data"
 
     def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
         blocks = list(self.imports(prepared, intent, site))
-        live = None
-        if intent.adopted:
-            objects, lookup = lookup_before_apply(prepared, site)
-            live = f"{objects}[0]"
-            blocks.append(lookup)
         ignored = [
             attribute_path("metadata", 0, path[1], key=key)
             for path, keys in intent.ignored_keys.items()
@@ -53,39 +65,27 @@ class KubernetesSecret(ImportingDelivery):
         ]
         if prepared.traits.controller_paths(prepared.manifest):
             ignored += ["data", "binary_data"]
-        arguments = _arguments(prepared.manifest, live)
-        return [site.resource({**arguments, "lifecycle.ignore_changes": ignored or None}), *blocks]
+        arguments = {**_declared(prepared.manifest), "lifecycle.ignore_changes": ignored or None}
+        before = None
+        if intent.adopted:
+            before, lookup = lookup_before_apply(prepared, site)
+            blocks.append(lookup)
+            for name in ("type", "immutable"):
+                if arguments[name] is None:
+                    arguments[name] = Expression(f"{before}[0].{name}")
+        finished = dig(site.resource(arguments), "resource", *site.address.split("."))
+        return [*_with_others_keys(finished, prepared, site, before), *blocks]
 
 
-def _arguments(manifest: JsonObject, live: str | None) -> JsonObject:
-    """The resource's arguments.
-
-    Args:
-        live: For an adopted Secret, the code for the live object. The resource writes each map
-            whole, so the keys that other people own are carried over from there.
-    """
-    metadata = manifest["metadata"]
+def _declared(manifest: JsonObject) -> JsonObject:
     text, encoded = manifest.get("stringData") or None, manifest.get("data") or None
-    labels, annotations = metadata.get("labels"), metadata.get("annotations")
-    secret_type, immutable = manifest.get("type"), manifest.get("immutable")
-    if live is not None:
-        labels = Expression(_over_live(f"{live}.metadata.labels", labels))
-        annotations = Expression(_over_live(f"{live}.metadata.annotations", annotations))
-        encoded = Expression(_without_keys(_over_live(f"{live}.data", encoded), text))
-        secret_type = secret_type or Expression(f"{live}.type")
-        immutable = Expression(f"{live}.immutable") if immutable is None else immutable
-    elif isinstance(text, dict) and isinstance(encoded, dict):
+    if isinstance(text, dict) and isinstance(encoded, dict) and not is_token(encoded):
         # On the server stringData wins.
         encoded = {key: value for key, value in encoded.items() if key not in text} or None
     return {
-        "metadata": {
-            "name": metadata["name"],
-            "namespace": metadata["namespace"],
-            "labels": labels,
-            "annotations": annotations,
-        },
-        "type": secret_type,
-        "immutable": immutable,
+        "metadata": {name: manifest["metadata"].get(name) for name in _METADATA[:4]},
+        "type": manifest.get("type"),
+        "immutable": manifest.get("immutable"),
         "data": text,
         "binary_data": encoded,
         # kubectl does not wait for the token controller either.
@@ -93,10 +93,65 @@ def _arguments(manifest: JsonObject, live: str | None) -> JsonObject:
     }
 
 
-def _over_live(live: str, declared: Any) -> str:
-    return f"merge({live}, {hcl(declared or {})})"
+def _with_others_keys(
+    resource: JsonObject, prepared: Prepared, site: Site, before: str | None
+) -> Iterator[JsonObject]:
+    """The resource and what it reads. The declared maps go into a local, overrides and all.
+
+    Args:
+        before: For an adopted Secret, code for the lookup that is always read at plan.
+    """
+    name = f"{site.address.partition('.')[2]}_declared"
+    maps = {field: resource.get(field) for field in ("data", "binary_data")}
+    maps |= {field: resource["metadata"].get(field) for field in ("labels", "annotations")}
+    yield {"locals": {name: {field: value or {} for field, value in maps.items()}}}
+
+    changes = f"terraform_data.{site.helper_id('changes')}"
+    digest = Expression(f"sensitive(sha256(jsonencode(local.{name})))")
+    yield helper(changes, {"triggers_replace": digest})
+    objects, lookup = lookup_before_apply(prepared, site, "current", depends_on=[changes])
+    yield lookup
+
+    def others(*path: str) -> str:
+        live = f"{objects}[0].{'.'.join(path)}"
+        if before:
+            # New data would replace an immutable Secret, so there it must be known at plan.
+            live = f"{before}[0].immutable == true ? {before}[0].{'.'.join(path)} : {live}"
+        test = "true" if before else _is_others(objects, path)
+        return f"{{for k, v in try(merge({live}), {{}}) : k => v if {test}}}"
+
+    metadata = {
+        field: Expression(f"merge({others('metadata', field)}, local.{name}.{field})")
+        for field in ("labels", "annotations")
+    }
+    if before:
+        # `kubectl apply` keeps a copy of all the values in one of them.
+        metadata["annotations"] = Expression(f"sensitive({metadata['annotations'].code})")
+    values: dict[str, Any] = {}
+    if resource.get("immutable") is not True or before:
+        declared = f"keys(merge(local.{name}.data, local.{name}.binary_data))"
+        theirs = f"for k, v in {others('data')} : k => %s if !contains({declared}, k) && %s"
+        # The provider reads a key that it does not know as text, so only the rest is binary.
+        is_text = "try(base64encode(base64decode(v)) == v, false)"
+        for field, form in (
+            ("data", ("base64decode(v)", is_text)),
+            ("binary_data", ("v", f"!{is_text}")),
+        ):
+            values[field] = Expression(
+                f"sensitive(merge({{{theirs % form}}}, local.{name}.{field}))"
+            )
+    merged = {
+        **resource,
+        **escape(values),
+        "metadata": {**resource["metadata"], **escape(metadata)},
+    }
+    yield nested_at(site.address, merged)
 
 
-def _without_keys(values: str, others: Any) -> str:
-    taken = f"keys({hcl(others)})" if is_token(others) else hcl(list(others or ()))
-    return f"sensitive({{for k, v in {values} : k => v if !contains({taken}, k)}})"
+def _is_others(objects: str, path: tuple[str, ...]) -> str:
+    """Code that is true if another field manager owns the key `k` of a map."""
+    owned = "".join(f'["f:{step}"]' for step in path)
+    managers = f"try({objects}[0].metadata.managedFields, [])"
+    test = f'm.manager != "{_OWN_MANAGER}" && can(m.fieldsV1{owned}["f:${{k}}"])'
+    is_seen = f"(!can(regex({hcl(_UNSEEN_KEY)}, k)) || can(regex({hcl(_SEEN_ANYWAY)}, k)))"
+    return f"anytrue([for m in {managers} : {test}])" + (f" && {is_seen}" if path[1:] else "")

@@ -51,18 +51,29 @@ edit_manager() {
     fail "its field managers cannot be changed. Deploy again: $reply"
 }
 
+# A namespace is part of the address, so one that the kind does not have must not be deployed.
+expect_scope() {
+  [ -n "${STEP_NEEDS_NAMESPACE:-}" ] || return 0
+  kube api-resources --api-group="${STEP_TYPE#*.*.}" --namespaced=false --no-headers |
+    grep -q " ${STEP_TYPE%%.*}\$" || return 0
+  fail "its kind has no namespace. Pass options={\"${STEP_TYPE%%.*}\": ObjectOptions(namespaced=False)}."
+}
+
 expect_present() {
   look ''
+  expect_scope
   $exists || fail "is to be adopted, but does not exist. Remove adopt=True to create it."
 }
 
 expect_absent() {
-  look '{{range $i, $m := .metadata.managedFields}}{{$i}} {{$m.manager}}{{"\n"}}{{end}}{{range .metadata.annotations}}{{if eq . "'"$STEP_OWNER"'"}}ours {{"\n"}}{{end}}{{end}}'
+  look '{{range $i, $m := .metadata.managedFields}}{{$i}} {{$m.manager}}{{"\n"}}{{end}}{{range $k, $v := .metadata.annotations}}mark:{{$k}}:{{eq $v "'"$STEP_OWNER"'"}}{{"\n"}}{{end}}'
+  expect_scope
   $exists || return 0
   manager=${STEP_MANAGER:-Terraform}
   hint='Pass adopt=True to take it over.'
-  if printf '%s\n' "$found" | grep -qx 'ours '; then
-    [ -n "${STEP_ACCEPT_OWN:-}${CONSTRUCTS_LIB_RESUME:-}" ] && return
+  if mark=$(printf '%s\n' "$found" | grep -E '^mark:constructs-lib/[0-9a-f]{16}:'); then
+    [ -n "${STEP_MOVED_IN:-}" ] && return
+    case $mark in *:true) [ -n "${STEP_ACCEPT_OWN:-}${CONSTRUCTS_LIB_RESUME:-}" ] && return ;; esac
     hint="Another stack may own it. If a deploy of this one was killed and lost its state, run the next one with CONSTRUCTS_LIB_RESUME=1."
   elif [ -n "$(index_of "$manager")$(index_of HashiCorp)${STEP_LEAVES_NO_TRACE:-}" ]; then
     [ -n "${STEP_MIGRATE:-}" ] && { take_over_typed; return; }

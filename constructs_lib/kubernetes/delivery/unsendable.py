@@ -4,15 +4,35 @@ from collections.abc import Iterator
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.custom import untyped_beside_typed
 from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.delivery.computed import typed_maps
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, copied, dig, leaves, remove
+from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, remove
+from constructs_lib.terraform.literals import Expression, hcl
 
 _BOUNDS = ("maximum", "minimum", "multipleOf")
 
 
 def unsendable_findings(prepared: Prepared) -> Iterator[Finding]:
     """A warning for each such value that can be left out, and an error for the rest."""
+    for path in prepared.nulls:
+        message = (
+            "null is left out, because kubernetes_manifest cannot send it. KubectlProvider can."
+        )
+        yield Finding.warning(path, message, "null-left-out")
+    for path in untyped_beside_typed(prepared.manifest, prepared.schema):
+        message = (
+            "the CRD keeps this beside its typed fields, but kubernetes_manifest fails on it, or "
+            "inside a list drops it. Use KubectlProvider."
+        )
+        yield Finding.warning(path, message, "mixed-schema")
+    if prepared.schema and not prepared.schema.get("properties"):
+        message = (
+            "the CRD has no schema, so kubernetes_manifest deletes and creates the object on each "
+            "edit. KubectlProvider edits it in place."
+        )
+        yield Finding.warning((), message, "replaced-on-edit")
     for path, value in _unsendable(prepared.manifest):
         if not _can_be_left_out(prepared, path, value):
             message = "the number does not fit in 64 bits. Write it as a string."
@@ -34,15 +54,28 @@ def unsendable_findings(prepared: Prepared) -> Iterator[Finding]:
 
 
 def sendable(prepared: Prepared) -> JsonObject:
-    """The manifest without what `unsendable_findings` warns about."""
+    """The manifest without what the provider fails on, and so that it loses nothing else."""
     found = list(_unsendable(prepared.manifest)) if prepared.traits.holds_schemas else []
-    manifest: JsonObject = copied(prepared.manifest) if found else prepared.manifest
+    maps = list(_maps_with_empty_objects(prepared))
+    manifest: JsonObject = copied(prepared.manifest) if found or maps else prepared.manifest
     for path, value in reversed(found):
         if value is None:
             del dig(manifest, *path[:-1])[path[-1]]
         else:
             remove(manifest, *path)
+    for path in maps:
+        # The provider keeps an empty object only if it finds it in the manifest, and it looks for
+        # a map's key only in what Terraform takes for a map.
+        put(manifest, path, Expression(f"tomap({hcl(dig(manifest, *path))})"))
     return manifest
+
+
+def _maps_with_empty_objects(prepared: Prepared) -> Iterator[FieldPath]:
+    for at, model in prepared.source.walk() if "{}" in repr(prepared.manifest) else ():
+        for path in ((*at, name) for name in typed_maps(model)):
+            entries = dig(prepared.manifest, *path)
+            if isinstance(entries, dict) and {} in entries.values():
+                yield path
 
 
 def _unsendable(manifest: JsonObject) -> Iterator[tuple[FieldPath, Any]]:

@@ -1,0 +1,55 @@
+"""A provider of any type."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.guard import Guard
+from constructs_lib.terraform.resources import ProviderUse, set_arguments
+from constructs_lib.terraform.stack_parts import StackParts
+
+
+class Provider(framework.TerraformProvider):
+    """A provider of any type. It keeps its stack's guard in place while nothing is protected."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        *,
+        source: str,
+        version: str,
+        alias: str | None,
+    ) -> None:
+        Guard.of(scope).provided = True
+        name = source.rpartition("/")[2]
+        self._name, self._alias = name, alias
+        super().__init__(
+            scope,
+            id,
+            terraform_resource_type=name,
+            terraform_provider_source=source,
+            terraform_generator_metadata=framework.TerraformProviderGeneratorMetadata(
+                provider_name=name, provider_version_constraint=version
+            ),
+        )
+        StackParts.of(scope).remember(self)
+        ProviderUse.of(scope)
+
+    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
+        """Set arguments by name or dotted path, in place of any earlier value."""
+        set_arguments(self, arguments)
+
+    @property
+    def key(self) -> str:
+        """How Terraform names the provider. `fqn` is the same, for two round trips to Node."""
+        return ".".join(filter(None, (self._name, self.alias)))
+
+    @property
+    def alias(self) -> str | None:
+        """The name that tells this provider from the stack's default one."""
+        return self._alias
+
+    @alias.setter
+    def alias(self, value: str | None) -> None:
+        self._alias = value
