@@ -35,10 +35,10 @@ def prepare_cluster(sandbox):
         sandbox.kubectl("create", "namespace", name)
 
 
-def do_what_others_do(sandbox, names):
+def do_what_others_do(sandbox, names, namespaces=("cases", "twins")):
     for name in set(names) & set(_BETWEEN):
         document = sample(name, "before")
-        for namespace in ("cases", "twins"):
+        for namespace in namespaces:
             kind, own_name = document["kind"], document["metadata"]["name"]
             sandbox.edit(kind, own_name, _BETWEEN[name], namespace=namespace)
 

@@ -83,7 +83,7 @@ def test_what_the_provider_gets_wrong_is_announced_beforehand(sandbox):
     Manifest(stack, "crd", crd())
     assert announced(sandbox, stack) == []
     sandbox.deploy(stack)
-    cases.do_what_others_do(sandbox, names)
+    cases.do_what_others_do(sandbox, names, ["cases"])
 
     stack, _ = bundled(sandbox, names, "after")
     typo = {"apiVersion": "example.com/v1", "kind": "Roll", "metadata": {"name": "typo"}}

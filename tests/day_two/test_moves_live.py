@@ -129,7 +129,7 @@ def test_alibaba_resources_are_renamed_and_moved(sandbox):
     renamed = declare(alicloud_stack(sandbox.app()), "-2", former="-1")
     sandbox.deploy(renamed)
 
-    ids = {line.split()[1]: line.split()[2] for line in created if line.startswith("create")}
+    ids = {record["_type"]: record["id"] for record in cloud.records()}
     app = sandbox.app()
     old, new = alicloud_stack(app), alicloud_stack(app, "new")
     existing = EdgeNetwork.existing(

@@ -65,7 +65,9 @@ class KubernetesSecret(ImportingDelivery):
         ]
         if prepared.traits.controller_paths(prepared.manifest):
             ignored += ["data", "binary_data"]
-        arguments = {**_declared(prepared.manifest), "lifecycle.ignore_changes": ignored or None}
+        # It only counts at creation. An import leaves it null, and a plan that sets it can fail.
+        ignored.append("wait_for_service_account_token")
+        arguments = {**_declared(prepared.manifest), "lifecycle.ignore_changes": ignored}
         before = None
         if intent.adopted:
             before, lookup = lookup_before_apply(prepared, site)
@@ -115,8 +117,10 @@ def _with_others_keys(
     def others(*path: str) -> str:
         live = f"{objects}[0].{'.'.join(path)}"
         if before:
-            # New data would replace an immutable Secret, so there it must be known at plan.
-            live = f"{before}[0].immutable == true ? {before}[0].{'.'.join(path)} : {live}"
+            at_plan = f"{before}[0].{'.'.join(path)}"
+            # Labels and annotations are patched key by key, so only the data can go stale. New
+            # data would replace an immutable Secret, though, so there it must be known at plan.
+            live = at_plan if path[1:] else f"{before}[0].immutable == true ? {at_plan} : {live}"
         test = "true" if before else _is_others(objects, path)
         return f"{{for k, v in try(merge({live}), {{}}) : k => v if {test}}}"
 
