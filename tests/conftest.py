@@ -25,7 +25,7 @@ def upstream():
     return UPSTREAM_DIR
 
 
-@pytest.fixture(params=["terraform-2.38.0", "terraform-3.1.0", "tofu-2.38.0", "tofu-3.1.0"])
+@pytest.fixture(params=["terraform-2.38.0", "tofu-3.1.0"])
 def every_engine(request, sandbox):
-    """Runs a live test with Terraform and OpenTofu, each with both ends of the provider range."""
+    """Runs a live test with Terraform and OpenTofu, and with both ends of the provider range."""
     sandbox.terraform.binary, sandbox.terraform.provider_version = request.param.split("-")

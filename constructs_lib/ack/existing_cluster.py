@@ -6,6 +6,7 @@ from typing import Self
 from constructs_lib.errors import ConfigError
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.references import local_string
 from constructs_lib.terraform.resources import DataSource, precondition
 from constructs_lib.terraform.stack_parts import errors_at
 
@@ -94,7 +95,7 @@ class ExistingCluster(Construct):
         matches = self._matching(hcl(self._clusters.interpolation_for_attribute("clusters")))
         # Through a local, so that cdktf carries this one value to other stacks, not the list.
         value = escape(Expression(f"one({matches}).{attribute}"))
-        return framework.TerraformLocal(self, attribute, value).as_string
+        return local_string(self, attribute, value)
 
     @cached_property
     def _clusters(self) -> DataSource:

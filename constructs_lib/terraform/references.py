@@ -22,6 +22,11 @@ def without_waiting(scope: Construct, id: str, value: str) -> str:
     A provider that is fed by it then has no cluster to refresh its objects from. A local value in
     between leaves only the dependency on the value.
     """
+    return local_string(scope, id, value)
+
+
+def local_string(scope: Construct, id: str, value: str) -> str:
+    """A token for a new local value."""
     local = framework.TerraformLocal(scope, id, value)
     name_validly(local, scope, id)
     return local.as_string

@@ -119,7 +119,11 @@ class _Json:
     def produce(self, context: framework.IResolveContext) -> JsonObject:
         parts = sorted(self._parts.by_type.values(), key=lambda part: not part.leads)
         blocks = (block for part in parts for block in part.blocks())
-        return merged(filter(_may_have_token, blocks) if context.preparing else blocks)
+        whole = merged(filter(_may_have_token, blocks) if context.preparing else blocks)
+        if "removed" in whole:
+            # Several objects can have the same former address, which only one of them had.
+            whole["removed"] = list({block["from"]: block for block in whole["removed"]}.values())
+        return whole
 
 
 def _may_have_token(block: JsonObject) -> bool:
