@@ -9,6 +9,7 @@ _OBJECTS = {
     "empty-bundle": "A bundle's selectors leave nothing",
     "empty-file": "A file in a bundle's folder or glob has no object, so its former ones go",
     "helm-hook": "A test, delete or rollback hook would run at deploy. Exclude it",
+    "ignored-update-strategy": "OpenYurt would ignore a DaemonSet's update-strategy annotation",
     "job-ttl": "A Job's `ttlSecondsAfterFinished` was left out: the Job would run again",
     "literal-secret": "A secret value is in the synthesized JSON",
     "missing-field": "The schema requires a field that is not declared",
@@ -22,10 +23,18 @@ _OBJECTS = {
 }
 _STACKS = {
     "cluster-from-module": "A `KubernetesProvider` is fed by a module that may create its cluster",
-    "disk-category": "Alibaba's documentation does not list a disk's category or setting",
     "in-two-stacks": "Two stacks declare one object, and both adopt it or may share a cluster",
     "kube-environment": "A `KUBE_*` variable would override a `KubernetesProvider`'s access",
+    "missing-namespace": "Nothing creates the namespace on a new mesh's own API server",
     "unanchored-guard": "No provider of the library keeps the stack's protection in place",
+}
+_ACK = {
+    "disk-category": "Alibaba's documentation does not list a disk's category or setting",
+    "no-cloud-nodes": "A cluster may have no cloud node, which ACK Edge's own components need",
+    "no-pools": "A YurtAppSet names no pool and has no selector",
+    "overwritten-field": "OpenYurt's webhook replaces the declared value",
+    "printed-key": "The plan that imports a cluster prints its administrator key",
+    "unknown-container": "A YurtAppSet's tweak gives an image to a container that is not there",
 }
 _DELIVERIES = {
     "ignored-timeout": "`kubectl_manifest` has no timeout for deletion",
@@ -132,9 +141,12 @@ _EKSA = {
     "worker-taints": "Every worker group has a taint that keeps pods away",
 }
 _PLANS = {
-    "ack-ignored": "Error. Change an edge cluster's argument that counts only at creation. For "
-    "node settings it is a warning if the plan also adds nodes",
-    "ack-refused": "Error. Lower an edge cluster's worker count, or any ACK cluster's version",
+    "ack-detach": "Error. Change a mesh's clusters, which first detaches them all",
+    "ack-ignored": "Error. Change what counts only at creation, or what the provider does not "
+    "send. A warning where it reaches only new nodes and that may be meant. Synth warns of some",
+    "ack-refused": "Error. Lower a version, an edition or an edge cluster's workers, or end RRSA",
+    "ack-revokes": "Warning. Write a user's mesh grants, which revokes any made elsewhere",
+    "ack-vanished": "Error. Create a mesh anew that the provider could not read, and may exist",
     "adoption-drops-field": "Warning. Drop a field of a live worker group that the config lacks",
     "config-in-use": "Error. Delete an EKS Anywhere config that a Cluster in the plan still uses",
     "delete": "Error. Delete a cluster, node pool, mesh, mesh config, CRD, namespace, claim, "
@@ -142,7 +154,7 @@ _PLANS = {
     "drop-worker-group": "Error. Remove or rename a worker group, which deletes its nodes",
     "emptied-block": "Warning. Take the last field out of a custom resource's block, which "
     "server-side apply may refuse",
-    "immutable-field": "Error. Change a built-in field that the server refuses to change",
+    "immutable-field": "Error. Change a field that the server or a webhook refuses to change",
     "rename": "Error. Delete an object at one address, and create or adopt it at another",
     "replace": "Error. Replace any of what `delete` names, or any custom resource",
     "worker-drift": "Warning. Leave a worker group as someone else has scaled it",
@@ -162,6 +174,7 @@ TABLES: dict[str, dict[str, str]] = {
     "Objects and bundles": _OBJECTS,
     "Stacks": _STACKS,
     "What a provider cannot do": _DELIVERIES,
+    "ACK Edge and OpenYurt": _ACK,
     "Istio and ASM": _MESH,
     "EKS Anywhere": {f"eksa-{code}": meaning for code, meaning in _EKSA.items()},
     "What a plan would do": _PLANS,

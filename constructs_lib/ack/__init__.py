@@ -1,9 +1,12 @@
 """Alibaba Cloud: ACK Edge clusters, their network and their credentials."""
 
+from constructs_lib.ack.addons import ClusterAddon
 from constructs_lib.ack.cluster import AckCluster
 from constructs_lib.ack.credentials import ClusterCredentials
+from constructs_lib.ack.edge_app import EdgeApp, PoolSettings
 from constructs_lib.ack.edge_cluster import EdgeCluster
 from constructs_lib.ack.existing_cluster import ExistingCluster
+from constructs_lib.ack.grants import ClusterGrant
 from constructs_lib.ack.managed_cluster import ManagedEdgeCluster
 from constructs_lib.ack.network import EdgeNetwork, ExistingNetwork
 from constructs_lib.ack.nodes import (
@@ -19,9 +22,11 @@ from constructs_lib.ack.options import (
     Addon,
     ClusterOptions,
     EdgeClusterOptions,
+    MaintenanceWindow,
     ManagedEdgeClusterOptions,
     Runtime,
 )
+from constructs_lib.ack.pools import EdgePool
 from constructs_lib.ack.provider import AlicloudProvider, AssumeRole
 from constructs_lib.terraform import Timeouts
 
@@ -31,18 +36,24 @@ __all__ = [
     "AlicloudProvider",
     "AssumeRole",
     "Autoscaling",
+    "ClusterAddon",
     "ClusterCredentials",
+    "ClusterGrant",
     "ClusterOptions",
     "DataDisk",
+    "EdgeApp",
     "EdgeCluster",
     "EdgeClusterOptions",
     "EdgeNetwork",
+    "EdgePool",
     "ExistingCluster",
     "ExistingNetwork",
     "InstanceTypes",
+    "MaintenanceWindow",
     "ManagedEdgeCluster",
     "ManagedEdgeClusterOptions",
     "NodePool",
+    "PoolSettings",
     "Runtime",
     "SystemDisk",
     "Taint",

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Mapping
+from datetime import timedelta
 from typing import Any
 
+from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.nodes import Nodes
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, exact_json
@@ -28,6 +30,7 @@ _POOL_SYSTEM_DISK = {
     "performance_level": "system_disk_performance_level",
     "snapshot_policy_id": "system_disk_snapshot_policy_id",
 }
+_NOT_ARGUMENTS = ("adopt", "quota", "protect", "moved_from")
 _DATA_DISK = {"size_gib": "size", "snapshot_policy_id": "auto_snapshot_policy_id"}
 
 
@@ -43,6 +46,13 @@ def cluster_arguments(options: JsonObject) -> JsonObject:
     skip = Expression(f"!{hcl(keep)}") if is_token(keep) else not keep
     arguments["skip_set_certificate_authority"] = skip
     arguments["addons"] = _each(options.get("addons"), _addon)
+    if "days" in (window := options.get("maintenance_window", {})):
+        arguments["maintenance_window"] = {
+            "enable": window["enabled"],
+            "weekly_period": ",".join(window["days"]),
+            "maintenance_time": window["start"].isoformat(timespec="milliseconds"),
+            "duration": f"{window['duration'] // timedelta(hours=1)}h",
+        }
     return arguments
 
 
@@ -55,25 +65,49 @@ def edge_worker_arguments(workers: JsonObject) -> JsonObject:
 
 
 def pool_arguments(pool: JsonObject) -> JsonObject:
-    """The arguments of `alicloud_cs_kubernetes_node_pool`."""
-    fields = {name: value for name, value in pool.items() if name not in ("adopt", "quota")}
+    """The arguments of `alicloud_cs_kubernetes_node_pool`, for a pool of cloud nodes."""
+    fields = {name: value for name, value in pool.items() if name not in _NOT_ARGUMENTS}
     system_disk = _renamed(fields.pop("system_disk", {}), _POOL_SYSTEM_DISK)
-    fields["data_disks"] = _each(fields.get("data_disks"), lambda d: _data_disk(d, text_size=False))
+    fields["data_disks"] = _each(fields.get("data_disks"), _pool_disk)
     fields["desired_size"] = _as_text(fields.pop("count", None))
-    fields["scaling_config"] = fields.pop("autoscaling", None)
+    # Without the block, a pool that had autoscaling would keep it.
+    scaling = fields.pop("autoscaling", None)
+    fields.setdefault("scaling_config", {"enable": scaling is not None, **(scaling or {})})
     if script := fields.get("user_data"):
         # A pool stores base64, and plain text would differ from it in every plan.
         fields["user_data"] = Expression(f"base64encode({hcl(script)})")
-    if labels := fields.pop("labels", None):
-        fields["labels"] = [{"key": key, "value": value} for key, value in labels.items()]
-    return {**_renamed(fields, _POOL), **system_disk}
+    return or_empty(
+        {**_renamed(fields, _POOL), **system_disk, **node_marks(pool)},
+        adopted="adopt" in pool,
+        data_disks=[],
+        rds_instances=[],
+        user_data="",
+        system_disk_snapshot_policy_id="",
+        install_cloud_monitor=True,
+    )
+
+
+def node_marks(pool: JsonObject) -> JsonObject:
+    """The labels and taints of any pool."""
+    marks: JsonObject = {"labels": None, "taints": None}
+    if "labels" in pool:
+        marks["labels"] = [{"key": key, "value": value} for key, value in pool["labels"].items()]
+    if "taints" in pool:
+        marks["taints"] = [{"value": "", **taint} for taint in pool["taints"]]
+    return or_empty(marks, adopted="adopt" in pool, labels=[], taints=[])
+
+
+def _pool_disk(disk: JsonObject) -> JsonObject:
+    # Were these ignored, a disk would get those of the one that had its place in the list.
+    own = dict.fromkeys(("snapshot_id", "auto_snapshot_policy_id", "kms_key_id"), "")
+    return own | _data_disk(disk, text_size=False)
 
 
 def _addon(addon: JsonObject) -> JsonObject:
     config = addon.get("config")
     if contains_token(config):
         return {**addon, "config": Expression(f"jsonencode({hcl(config)})")}
-    text = None if config is None else json.dumps(exact_json(config), separators=(",", ":"))
+    text = None if config is None else json.dumps(exact_json(config)[0], separators=(",", ":"))
     return {**addon, "config": text}
 
 

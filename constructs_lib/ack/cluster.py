@@ -2,15 +2,21 @@
 
 from typing import Any, Protocol
 
+from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.ack.checks import is_lookup
+from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.network import Network
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.adoption import AdoptableResource
+from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.errors import Finding
+from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.resources import DataSource, precondition
 from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.warnings import report
+
+_DEFAULT_SYSTEM_DISK = "cloud_efficiency"
 
 
 class AckCluster(Protocol):
@@ -33,7 +39,7 @@ class AckCluster(Protocol):
         """The API server's URL inside the VPC."""
 
 
-class CreatedCluster(AdoptableResource):
+class CreatedCluster(AlibabaResource, ClusterAdditions):
     """A cluster that this stack manages. It is itself the Terraform resource.
 
     Attributes:
@@ -58,7 +64,10 @@ class CreatedCluster(AdoptableResource):
             scope,
             id,
             resource_type,
-            {**arguments, "timeouts": timeouts and timeouts.block()},
+            {
+                **or_empty(arguments, adopted=adopt is not None, tags={}),
+                "timeouts": timeouts and timeouts.block(),
+            },
             import_id=adopt,
             protect=protect,
             provider=provider,
@@ -67,6 +76,21 @@ class CreatedCluster(AdoptableResource):
         self.network = network
         self.has_public_endpoint = arguments.get("slb_internet_enabled") is not False
         self._alicloud = provider
+        self._is_new = adopt is None
+        self._protects_pools = _protects_pools(protect, arguments, adopted=adopt is not None)
+        self._follow_short_version(arguments.get("version"))
+        if not self.has_public_endpoint:
+            self._expect(
+                'try(self.connections.api_server_internet, "") == ""',
+                "the API server has a public endpoint, and the provider cannot take it away. "
+                "Unbind its address in the console, or drop slb_internet_enabled=False.",
+            )
+        if adopt is not None and arguments["skip_set_certificate_authority"] is not False:
+            message = (
+                "the plan that imports a cluster prints its long-lived administrator key. To avoid "
+                "that, run `terraform import` with its address and id first. Then silence this."
+            )
+            report(self, [Finding.warning(("adopt",), message, "printed-key")])
 
     @property
     def cluster_id(self) -> str:
@@ -110,7 +134,7 @@ class CreatedCluster(AdoptableResource):
 
     @property
     def slb_intranet(self) -> str:
-        """The id of the API server's private load balancer."""
+        """The private address of the API server's load balancer."""
         return self._string("slb_intranet")
 
     @property
@@ -123,11 +147,6 @@ class CreatedCluster(AdoptableResource):
         """The API server's URL inside the VPC."""
         return self._string("connections.api_server_intranet")
 
-    @property
-    def service_domain(self) -> str:
-        """The domain under which services are reached."""
-        return self._string("connections.service_domain")
-
     def _string(self, path: str) -> str:
         return framework.Token.as_string(self._attribute(path))
 
@@ -138,7 +157,8 @@ class CreatedCluster(AdoptableResource):
             return wanted
         found = precondition(
             "length(self.instance_types) > 0",
-            f"{scope.node.path}: no instance type in the zone has that CPU count and memory.",
+            f"{scope.node.path}: no instance type in the zone has that CPU count and memory, and "
+            "takes the system disk's category.",
         )
         arguments = {
             "availability_zone": self.network.zone_ids[0],
@@ -146,6 +166,7 @@ class CreatedCluster(AdoptableResource):
             "memory_size": wanted["memory_gib"],
             "kubernetes_node_role": wanted["role"],
             "instance_type_family": wanted.get("family"),
+            "system_disk_category": dig(nodes, "system_disk", "category") or _DEFAULT_SYSTEM_DISK,
             "lifecycle.postcondition": [found],
         }
         lookup = DataSource(
@@ -155,3 +176,11 @@ class CreatedCluster(AdoptableResource):
             return [lookup.get_string_attribute("instance_types[0].id")]
         ids = hcl(lookup.interpolation_for_attribute("instance_types[*].id"))
         return Expression(f"chunklist({ids}, {hcl(wanted['limit'])})[0]")
+
+
+def _protects_pools(protect: bool | None, arguments: JsonObject, *, adopted: bool) -> bool | None:
+    """Terraform deletes pools first, so the cluster's own protection would come too late."""
+    in_the_cloud = arguments.get("deletion_protection")
+    if in_the_cloud is True or (adopted and protect is None):
+        return True
+    return False if protect is None and in_the_cloud is False else protect

@@ -1,10 +1,18 @@
 """`alicloud_cs_edge_kubernetes`."""
 
+from functools import cached_property
 from typing import Unpack
 
 from constructs_lib.ack.arguments import cluster_arguments, declared_nodes, edge_worker_arguments
-from constructs_lib.ack.checks import check_cluster, check_edge_workers, check_nodes, most_nodes
+from constructs_lib.ack.checks import (
+    check_cluster,
+    check_creation,
+    check_edge_workers,
+    check_nodes,
+    most_nodes,
+)
 from constructs_lib.ack.cluster import CreatedCluster
+from constructs_lib.ack.existing_cluster import ExistingCluster
 from constructs_lib.ack.network import Network
 from constructs_lib.ack.nodes import Workers
 from constructs_lib.ack.options import EdgeClusterOptions, checked_options
@@ -60,6 +68,7 @@ class EdgeCluster(CreatedCluster):
             warnings = raise_errors(
                 [
                     *check_cluster(settings, network, most_nodes(nodes)),
+                    *(check_creation(settings) if adopt is None else ()),
                     *check_nodes(nodes, ("workers",), network, adopted=adopt is not None),
                     *check_edge_workers(nodes),
                 ]
@@ -80,7 +89,15 @@ class EdgeCluster(CreatedCluster):
         declare_move(self, origin)
         nodes["instance_types"] = self._instance_types(self, nodes)
         self.set_arguments(edge_worker_arguments(nodes))
+        if adopt is None and "deletion_protection" not in settings:
+            self.set_arguments({"deletion_protection": False})
         report(self, warnings)
+
+    @cached_property
+    def service_domain(self) -> str:
+        """The domain under which services are reached. The resource lacks it, so it is derived."""
+        found = ExistingCluster.by_id(self, "details", self.cluster_id, provider=self._alicloud)
+        return f"*.{self.cluster_id}.{found.region}.alicontainer.com"
 
     @property
     def worker_ids(self) -> list[str]:

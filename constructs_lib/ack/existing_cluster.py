@@ -3,19 +3,21 @@
 from functools import cached_property
 from typing import Self
 
+from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.errors import ConfigError
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.references import local_string
 from constructs_lib.terraform.resources import DataSource, precondition
 from constructs_lib.terraform.stack_parts import errors_at
 
 
-class ExistingCluster(Construct):
-    """Any ACK cluster, for reading only. Use one of the `by_` constructors.
+class ExistingCluster(Construct, ClusterAdditions):
+    """Any ACK cluster, to read and to add pools, add-ons and grants to. Use a `by_` constructor.
 
     Nothing is looked up until a value needs it. `provider` is the alicloud provider for the
-    lookups; left out, the stack's default one.
+    lookups; left out, the stack's default one. `moved_from` is the construct's former id.
     """
 
     def __init__(
@@ -25,14 +27,17 @@ class ExistingCluster(Construct):
         field: str,
         value: str,
         provider: framework.TerraformProvider | None,
+        moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
+            origin = parse_origin(scope, moved_from)
             if not isinstance(value, str) or not value:
                 raise ConfigError(f"{field}: must be a string that is not empty.")
         super().__init__(scope, id)
+        declare_move(self, origin)
         self._field = field
         self._value = value
-        self._provider = provider
+        self._alicloud = provider
 
     @classmethod
     def by_id(
@@ -42,9 +47,10 @@ class ExistingCluster(Construct):
         cluster_id: str,
         *,
         provider: framework.TerraformProvider | None = None,
+        moved_from: str | None = None,
     ) -> Self:
         """The cluster with this id."""
-        return cls(scope, id, "cluster_id", cluster_id, provider)
+        return cls(scope, id, "cluster_id", cluster_id, provider, moved_from)
 
     @classmethod
     def by_name(
@@ -54,9 +60,10 @@ class ExistingCluster(Construct):
         name: str,
         *,
         provider: framework.TerraformProvider | None = None,
+        moved_from: str | None = None,
     ) -> Self:
         """The cluster with exactly this name. The plan fails if there is none, or several."""
-        return cls(scope, id, "cluster_name", name, provider)
+        return cls(scope, id, "cluster_name", name, provider, moved_from)
 
     @cached_property
     def cluster_id(self) -> str:
@@ -74,6 +81,11 @@ class ExistingCluster(Construct):
         return self._look_up("vpc_id")
 
     @cached_property
+    def region(self) -> str:
+        """The id of the cluster's region."""
+        return self._look_up("region_id")
+
+    @cached_property
     def private_endpoint(self) -> str:
         """The API server's URL inside the VPC, from a deprecated lookup: no other has it."""
         found = precondition(
@@ -85,7 +97,7 @@ class ExistingCluster(Construct):
             "endpoints",
             "alicloud_cs_managed_kubernetes_clusters",
             {"ids": [self.cluster_id], "enable_details": True, "lifecycle.postcondition": [found]},
-            provider=self._provider,
+            provider=self._alicloud,
         )
         return lookup.get_string_attribute("clusters[0].connections.api_server_intranet")
 
@@ -107,7 +119,7 @@ class ExistingCluster(Construct):
         ]
         arguments = {self._field: self._value, "lifecycle.postcondition": conditions}
         return DataSource(
-            self, "lookup", "alicloud_cs_clusters", arguments, provider=self._provider
+            self, "lookup", "alicloud_cs_clusters", arguments, provider=self._alicloud
         )
 
     def _matching(self, clusters: str) -> str:

@@ -4,11 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Unpack
 
 from constructs_lib.ack.arguments import cluster_arguments, declared_nodes, pool_arguments
-from constructs_lib.ack.checks import check_cluster, check_nodes, check_pool, most_nodes
+from constructs_lib.ack.checks import (
+    check_cluster,
+    check_creation,
+    check_managed_options,
+    check_nodes,
+    check_pool,
+    most_nodes,
+)
 from constructs_lib.ack.cluster import CreatedCluster
 from constructs_lib.ack.network import Network
 from constructs_lib.ack.nodes import NodePool, Workers
 from constructs_lib.ack.options import ManagedEdgeClusterOptions, checked_options
+from constructs_lib.ack.pools import Pool
 from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.values import JsonObject, dig
@@ -18,6 +26,7 @@ from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.warnings import report
 
 _WORKERS_POOL = "default-nodepool"
 _MOST_VSWITCHES = 5
@@ -30,7 +39,7 @@ class ManagedEdgeCluster(CreatedCluster):
 
     Args:
         workers: Short for one fixed pool named `default-nodepool`.
-        node_pools: Any number of pools. With no pool and no workers, there are no cloud nodes.
+        node_pools: Pools of cloud nodes. ACK Edge needs one such node for its own components.
         options: Those of `ClusterOptions` and `ManagedEdgeClusterOptions`. `runtime` and
             `rds_instances` go to every pool.
 
@@ -60,7 +69,7 @@ class ManagedEdgeCluster(CreatedCluster):
             settings = checked_options(ManagedEdgeClusterOptions, options)
             pools = _declared_pools(workers, node_pools)
             raise_errors(check_blocks(settings))
-            raise_errors(_check(settings, pools, network, adopted=adopt is not None))
+            warnings = raise_errors(_check(settings, pools, network, adopted=adopt is not None))
             for_pools = {
                 "rds_instances": settings.pop("rds_instances", None),
                 "runtime_name": dig(settings, "runtime", "name"),
@@ -81,34 +90,44 @@ class ManagedEdgeCluster(CreatedCluster):
         )
         declare_move(self, origin)
         self.node_pools: dict[str, AdoptableResource] = {
-            pool["name"]: self._add_pool({**for_pools, **pool}, protect, timeouts)
-            for pool in pools.values()
+            pool["name"]: self._add_pool({**for_pools, **pool}, timeouts) for pool in pools.values()
         }
+        report(self, warnings)
 
-    def release(self) -> None:
-        """Stop managing the cluster and its pools, without deleting any of them."""
-        super().release()
-        for pool in self.node_pools.values():
-            pool.release()
+    @property
+    def service_domain(self) -> str:
+        """The domain under which services are reached."""
+        return self._string("connections.service_domain")
+
+    @property
+    def slb_id(self) -> str:
+        """The id of the API server's load balancer."""
+        return self._string("slb_id")
+
+    @property
+    def rrsa_issuer_url(self) -> str:
+        """With `enable_rrsa`, the issuer that a RAM role's trust policy names."""
+        return self._string("rrsa_metadata[0].rrsa_oidc_issuer_url")
+
+    @property
+    def rrsa_provider_arn(self) -> str:
+        """With `enable_rrsa`, the OIDC provider that a RAM role trusts."""
+        return self._string("rrsa_metadata[0].ram_oidc_provider_arn")
 
     def completion(self) -> Iterable[IConstruct]:
         """What depends on the cluster waits for its nodes too."""
         return [self, *self.node_pools.values()]
 
-    def _add_pool(
-        self, pool: JsonObject, protect: bool | None, timeouts: Timeouts | None
-    ) -> AdoptableResource:
-        adopted = pool.get("adopt")
-        resource = AdoptableResource(
+    def _add_pool(self, pool: JsonObject, timeouts: Timeouts | None) -> AdoptableResource:
+        protect = pool.get("protect", self._protects_pools)
+        resource = Pool(
             self,
-            f"pool-{pool['name']}",
-            "alicloud_cs_kubernetes_node_pool",
-            {
-                "cluster_id": self.get_string_attribute("id"),
-                "timeouts": timeouts and timeouts.block(),
-            },
-            import_id=adopted and f"{self._import_id}:{adopted}",
-            protect=protect if adopted else None,
+            pool,
+            # Unforced, ACK refuses to delete a pool with nodes, and so a whole cluster's destroy.
+            {"force_delete": not protect, "timeouts": timeouts and timeouts.block()},
+            cluster_id=self.get_string_attribute("id"),
+            known_cluster_id=self.cluster_id,
+            protect=protect,
             provider=self._alicloud,
         )
         pool["instance_types"] = self._instance_types(resource, pool)
@@ -136,6 +155,17 @@ def _check(
     settings: JsonObject, pools: dict[FieldPath, JsonObject], network: Network, *, adopted: bool
 ) -> Iterator[Finding]:
     yield from check_cluster(settings, network, sum(map(most_nodes, pools.values())))
+    yield from check_managed_options(settings)
+    if not adopted:
+        yield from check_creation(settings)
+    if not adopted and all(
+        0 in (p.get("count"), dig(p, "autoscaling", "min_size")) for p in pools.values()
+    ):
+        message = (
+            "no pool is sure to have a node, and ACK Edge runs its own components on one. "
+            "Pass workers=, or a pool with at least one node."
+        )
+        yield Finding.warning(("workers",), message, "no-cloud-nodes")
     if len(network.vswitch_ids) > _MOST_VSWITCHES:
         yield Finding(("network",), f"a cluster takes at most {_MOST_VSWITCHES} vSwitches.")
     names = set()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.ranges import check_ranges, parse_range
+from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.moves import declare_move, parse_origin
@@ -91,7 +92,8 @@ class EdgeNetwork(Construct):
         self.zone_ids: Sequence[str] = (
             self._look_up_zones(count, provider) if isinstance(zones, int) else list(zones)
         )
-        self.vpc = AdoptableResource(
+        tagged = or_empty({"tags": tags}, adopted=adopt is not None, tags={})
+        self.vpc = AlibabaResource(
             self,
             "vpc",
             "alicloud_vpc",
@@ -99,7 +101,7 @@ class EdgeNetwork(Construct):
                 "vpc_name": name,
                 "cidr_block": cidr,
                 "resource_group_id": resource_group_id,
-                "tags": tags,
+                **tagged,
             },
             import_id=adopt.vpc_id if adopt else None,
             protect=protect,
@@ -107,7 +109,7 @@ class EdgeNetwork(Construct):
         )
         self.vpc_id: str = self.vpc.get_string_attribute("id")
         self.vswitches = [
-            AdoptableResource(
+            AlibabaResource(
                 self,
                 f"vswitch-{index}",
                 "alicloud_vswitch",
@@ -116,7 +118,7 @@ class EdgeNetwork(Construct):
                     "cidr_block": block,
                     "vpc_id": self.vpc_id,
                     "zone_id": zone,
-                    "tags": tags,
+                    **tagged,
                     # The region's list of zones changes, and a new zone replaces the vSwitch.
                     "lifecycle.ignore_changes": ["zone_id"] if isinstance(zones, int) else None,
                 },

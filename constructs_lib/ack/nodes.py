@@ -13,7 +13,8 @@ _PerformanceLevel = Choice[Literal["PL0", "PL1", "PL2", "PL3"]]
 class InstanceTypes(Model):
     """Look instance types up by size, in the network's first zone.
 
-    The answer follows Alibaba Cloud's stock. Once it suits you, write the types out.
+    The answer follows Alibaba Cloud's stock. Once it suits you, write the types out. It has only
+    types that take the system disk, and none below 2 cores or 4 GiB.
 
     Attributes:
         role: Only types fit for this role in a cluster. Left out, `Worker`.
@@ -21,8 +22,8 @@ class InstanceTypes(Model):
         limit: How many of the matching types to take. Left out, one.
     """
 
-    cpu: Annotated[Int, Field(ge=1)]
-    memory_gib: Annotated[float, Field(gt=0)]
+    cpu: Annotated[Int, Field(ge=2)]
+    memory_gib: Annotated[float, Field(ge=4)]
     role: Choice[Literal["Master", "Worker"]] = "Worker"
     family: Annotated[str | None, Field(pattern=r"^ecs\.")] = None
     limit: Annotated[Int, Field(ge=1, le=10)] = 1
@@ -49,7 +50,7 @@ class SystemDisk(Model):
         ]
         | None
     ) = None
-    size_gib: Annotated[Int | None, Field(ge=20, le=32768)] = None
+    size_gib: Annotated[Int | None, Field(ge=20, le=2048)] = None
     performance_level: _PerformanceLevel | None = None
     snapshot_policy_id: str | None = None
 
@@ -146,10 +147,13 @@ class NodePool(Nodes):
     """A group of like nodes in a `ManagedEdgeCluster`.
 
     Attributes:
-        name: It is part of the Terraform address, so a new name replaces the pool.
+        name: It is part of the Terraform address, so a new name needs `moved_from`.
         count: A fixed size. Give exactly one of this and `autoscaling`.
         vswitch_ids: Left out, all of the cluster's.
         adopt: The id of an existing pool to take over and protect. Left out, one is created.
+        protect: Whether `destroy` and deletion from the code fail. Default: if the pool is adopted,
+            or the cluster is protected or has `deletion_protection`.
+        moved_from: The pool's former name. Default: a new name replaces the pool.
     """
 
     name: Annotated[str, Field(min_length=1)]
@@ -159,3 +163,5 @@ class NodePool(Nodes):
     taints: list[Taint] | None = None
     vswitch_ids: list[str] | None = None
     adopt: Annotated[str | None, Field(min_length=1)] = None
+    protect: bool | None = None
+    moved_from: Annotated[str | None, Field(min_length=1)] = None

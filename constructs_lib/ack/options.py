@@ -1,17 +1,18 @@
 """The options of the two kinds of created cluster."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from functools import cache
 from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
-from pydantic import Field, create_model
+from pydantic import AwareDatetime, Field, create_model
 
 from constructs_lib.objects.fields import Bool, Choice, FreeForm, Int
 from constructs_lib.objects.model import Model
 
 
 class Addon(Model):
-    """A component that is installed with the cluster. Later changes are ignored.
+    """A component that is installed with the cluster. To change one later, use `add_addon`.
 
     Attributes:
         config: Its settings, which are sent as JSON. Left out, its defaults.
@@ -32,6 +33,24 @@ class Runtime(Model):
     version: str | None = None
 
 
+class MaintenanceWindow(Model):
+    """When ACK may upgrade and repair the cluster.
+
+    Attributes:
+        start: The first window's start, with its time zone. Later ones start at that time of day.
+        duration: Whole hours, from 1 to 24.
+        enabled: False turns it off. Leaving the option out keeps whatever the cluster has.
+    """
+
+    days: Annotated[
+        list[Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]],
+        Field(min_length=1),
+    ]
+    start: AwareDatetime
+    duration: timedelta
+    enabled: Bool = True
+
+
 class ClusterOptions(TypedDict, total=False):
     """Options of `EdgeCluster` and `ManagedEdgeCluster` alike.
 
@@ -41,23 +60,27 @@ class ClusterOptions(TypedDict, total=False):
     Attributes:
         name: Unique in the account. Give at most one of this and `name_prefix`.
         name_prefix: Left out along with `name`, `Terraform-Creation`.
-        version: Left out, the latest at creation. Raise it to upgrade; it cannot go down.
+        version: Left out, the latest at creation. To upgrade, raise it and write it in full, such
+            as `1.32.1-aliyun.1`. It cannot go down.
         pod_cidr: The pod range, which Flannel needs. A new one does nothing on an `EdgeCluster`
             and shows in every plan; it replaces a `ManagedEdgeCluster`.
-        service_cidr: The service range. It is as fixed as `pod_cidr`.
+        service_cidr: The service range, from /16 to /24. It is as fixed as `pod_cidr`. Default:
+            ACK's choice.
         node_cidr_mask: The size of each node's share of the pod range. Left out, 24.
         new_nat_gateway: Left out, a NAT gateway is made, since nodes need the internet.
         slb_internet_enabled: Left out, the API server gets a public endpoint.
         security_group_id: Left out, a new group. Excludes `is_enterprise_security_group`.
         is_enterprise_security_group: Whether the new group is an advanced one. Left out, no.
         resource_group_id: Left out, the default resource group.
-        deletion_protection: Alibaba Cloud's own protection. Left out, off.
+        deletion_protection: Alibaba Cloud's own protection. The library extends it to the pools.
+            Left out, off.
         retain_resources: Ids of load balancers and the like to keep when the cluster goes.
             Deploy them before you destroy. Left out, they are deleted with it.
         rds_instances: Databases whose allow lists get the nodes.
         runtime: Left out, the version's default.
         admin_certificate_in_state: True stores a long-lived administrator key in Terraform's
             state, unmarked. Left out, it is not fetched; use `ClusterCredentials`.
+        extra_fields: Any other argument of the resource, under the provider's name, unchecked.
     """
 
     name: Annotated[str, Field(min_length=1, max_length=63)]
@@ -78,6 +101,7 @@ class ClusterOptions(TypedDict, total=False):
     addons: list[Addon]
     runtime: Runtime
     admin_certificate_in_state: Bool
+    extra_fields: FreeForm
 
 
 class EdgeClusterOptions(ClusterOptions, total=False):
@@ -110,6 +134,11 @@ class ManagedEdgeClusterOptions(ClusterOptions, total=False):
     Attributes:
         cluster_spec: The edition. Left out, ACK's choice.
         proxy_mode: kube-proxy's mode. Left out, `ipvs`. A new one replaces the cluster.
+        enable_rrsa: Let service accounts take on RAM roles. It cannot be turned off again.
+        maintenance_window: Default: none, or the one that the cluster has.
+        timezone: Such as `Asia/Shanghai`. Default: ACK's choice.
+        cluster_domain: Default: `cluster.local`. A new one replaces the cluster.
+        pod_vswitch_ids: The vSwitches of Terway's pods. They count only at creation.
     """
 
     cluster_spec: Choice[
@@ -118,6 +147,11 @@ class ManagedEdgeClusterOptions(ClusterOptions, total=False):
         ]
     ]
     proxy_mode: Choice[Literal["iptables", "ipvs", "nftables"]]
+    enable_rrsa: Bool
+    maintenance_window: MaintenanceWindow
+    timezone: Annotated[str, Field(min_length=1)]
+    cluster_domain: Annotated[str, Field(min_length=1)]
+    pod_vswitch_ids: list[str]
 
 
 def checked_options(declared: type, options: Mapping[str, Any]) -> dict[str, Any]:

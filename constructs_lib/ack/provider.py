@@ -16,13 +16,13 @@ class AssumeRole(Model):
     """A RAM role for the provider to take on.
 
     Attributes:
-        session_expiration: In seconds. Left out, the provider's default.
+        session_expiration: In seconds, from 900 to 43,200. Default: the provider's.
         policy: A policy that narrows the role. Left out, the role's own rights apply.
     """
 
     role_arn: Annotated[str, Field(min_length=1)]
     session_name: str | None = None
-    session_expiration: Annotated[Int | None, Field(gt=0)] = None
+    session_expiration: Annotated[Int | None, Field(ge=900, le=43200)] = None
     external_id: str | None = None
     policy: str | None = None
 

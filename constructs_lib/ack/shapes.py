@@ -18,7 +18,16 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "timeouts": (Timeouts | None, "a Timeouts"),
 }
 # Terraform writes these as nested blocks, so their number and shape must be known at synth.
-_BLOCKS = ("addons", "runtime", "system_disk", "data_disks", "autoscaling", "labels", "taints")
+_BLOCKS = (
+    "addons",
+    "maintenance_window",
+    "runtime",
+    "system_disk",
+    "data_disks",
+    "autoscaling",
+    "labels",
+    "taints",
+)
 
 
 def check_types(**arguments: object) -> None:

@@ -2,6 +2,7 @@
 
 from constructs_lib.asm.access import Mesh
 from constructs_lib.asm.canary import Canary
+from constructs_lib.asm.grants import MeshGrant
 from constructs_lib.asm.ingress import Backend, Ingress
 from constructs_lib.asm.mesh_config import MeshConfig
 from constructs_lib.asm.service_mesh import ExistingMesh, ServiceMesh
@@ -14,6 +15,7 @@ __all__ = [
     "Ingress",
     "Mesh",
     "MeshConfig",
+    "MeshGrant",
     "ServiceMesh",
     "declare_asm_version",
 ]

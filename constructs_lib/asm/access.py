@@ -14,6 +14,8 @@ from constructs_lib.terraform.references import without_waiting
 from constructs_lib.terraform.resources import DataSource, precondition
 from constructs_lib.terraform.stack_parts import StackParts
 
+_NAMESPACES_OF_A_NEW_MESH = frozenset({"default", "istio-system", "kube-system"})
+
 
 class Mesh(Protocol):
     """An ASM instance, created or existing."""
@@ -50,6 +52,7 @@ class MeshAccess:
     host: str | None
     provider: framework.TerraformProvider | None
     created_by: IConstruct | None = None
+    is_new: bool = False
 
     def connect(self, scope: Construct) -> Connection:
         if self.private and self.host:
@@ -81,7 +84,10 @@ class MeshAccess:
         )
         best = Expression(f"try(coalesce({endpoints}), {hcl(connection.host)})")
         connection = replace(
-            connection, host=self.host or best, cluster=self.created_by or self.mesh_id
+            connection,
+            host=self.host or best,
+            cluster=self.created_by or self.mesh_id,
+            namespaces=_NAMESPACES_OF_A_NEW_MESH if self.is_new else frozenset(),
         )
         # An adopted mesh's id is plain text, which would not order the two stacks.
         if self.created_by and not is_here:

@@ -7,16 +7,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from constructs_lib.ack import AckCluster, EdgeNetwork, ExistingNetwork
-from constructs_lib.asm.access import MeshAccess
+from constructs_lib.ack.cluster import CreatedCluster
+from constructs_lib.ack.echo import or_empty
+from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.asm.access import Mesh, MeshAccess
 from constructs_lib.asm.clusters import cluster_ids
+from constructs_lib.asm.grants import MeshGrant, MeshRole
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.istio.analysis.versions import parse_version
 from constructs_lib.kubernetes import ClusterAccess
 from constructs_lib.objects.fields import Bool, Choice
 from constructs_lib.objects.model import Model
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.terraform.adoption import AdoptableResource
-from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.moves import declare_move, parse_origin
@@ -59,18 +62,34 @@ class ExistingMesh:
             provider=provider,
         )
 
+    def grant(
+        self,
+        scope: Construct,
+        *,
+        role: MeshRole,
+        ram_user: str | None = None,
+        ram_role: str | None = None,
+        also: Mapping[Mesh, MeshRole] | None = None,
+        id: str | None = None,
+        provider: framework.TerraformProvider | None = None,
+    ) -> MeshGrant:
+        """As `ServiceMesh.grant`. The resource goes under `scope`."""
+        roles: dict[Mesh, MeshRole] = {self: role, **(also or {})}
+        return MeshGrant(scope, id, ram_user, ram_role, roles, provider=provider)
+
 
 class _MeshOptions(Model):
     name: Annotated[str, Field(min_length=1)]
-    edition: Choice[Edition]
-    public_endpoint: Bool
+    edition: Choice[Edition] | None = None
+    public_endpoint: Bool | None = None
+    reattach: bool
     serve_through_clusters: Bool | None = None
     outbound_traffic: Choice[OutboundTraffic] | None = None
     tags: dict[str, str] | None = None
     adopt: Annotated[str | None, Field(min_length=1)] = None
 
 
-class ServiceMesh(AdoptableResource):
+class ServiceMesh(AlibabaResource):
     """An ASM instance and the clusters in it. For one managed elsewhere, use `existing`.
 
     It is itself the `alicloud_service_mesh_service_mesh` resource, so `add_override` reaches the
@@ -80,13 +99,16 @@ class ServiceMesh(AdoptableResource):
         name: The mesh's name.
         network: The clusters' VPC, or one connected to it. The mesh uses its first vSwitch, and
             another VPC or vSwitch replaces the mesh.
-        clusters: The ACK clusters to attach, or their ids. Left out, none.
+        clusters: The ACK clusters to attach at creation, or their ids. From then on the plan fails
+            unless the list is the mesh's. Default: none, or whichever the mesh has.
+        reattach: Let the provider carry out a change to `clusters`. It first detaches every
+            cluster. Default: attach or detach one in the console, then change the list.
         edition: Rate limits, circuit breakers and lanes need `enterprise` or `ultimate`. Left out,
-            `standard`.
-        version: In full, as the console shows it. Left out, the latest, and later upgrades made
-            elsewhere are not drift.
+            `standard`, or what an adopted mesh has.
+        version: To upgrade, write it in full, as the console shows it. Left out, the latest, and
+            later upgrades made elsewhere are not drift.
         public_endpoint: Give the mesh's API server a public address. Changing it replaces the
-            mesh. Left out, the server is reached only from inside the VPC.
+            mesh. Left out, the server is reached only from inside the VPC, or as adopted.
         serve_through_clusters: Let each cluster's own API server take mesh objects. It needs
             `enterprise` or `ultimate`. Left out, ASM's default.
         outbound_traffic: `REGISTRY_ONLY` blocks hosts that have no ServiceEntry. Left out, ASM's
@@ -111,10 +133,11 @@ class ServiceMesh(AdoptableResource):
         *,
         name: str,
         network: EdgeNetwork | ExistingNetwork,
-        clusters: Sequence[AckCluster | str] = (),
-        edition: Choice[Edition] = "standard",
+        clusters: Sequence[AckCluster | str] | None = None,
+        reattach: bool = False,
+        edition: Choice[Edition] | None = None,
         version: str | None = None,
-        public_endpoint: Bool = False,
+        public_endpoint: Bool | None = None,
         serve_through_clusters: Bool | None = None,
         outbound_traffic: Choice[OutboundTraffic] | None = None,
         tags: Mapping[str, str] | None = None,
@@ -127,8 +150,11 @@ class ServiceMesh(AdoptableResource):
     ) -> None:
         with errors_at(scope, id):
             origin = parse_origin(scope, moved_from)
+            if adopt is None:
+                edition, public_endpoint = edition or "standard", public_endpoint or False
             given = {
                 "name": name,
+                "reattach": reattach,
                 "edition": edition,
                 "public_endpoint": public_endpoint,
                 "serve_through_clusters": serve_through_clusters,
@@ -138,35 +164,69 @@ class ServiceMesh(AdoptableResource):
             }
             options = _MeshOptions.from_wire(given)
             raise_errors([*_check(options, network), *_check_version(version)])
-            ids = cluster_ids(clusters)
+            ids = None if clusters is None else cluster_ids(clusters)
+            # A cluster is of no use to the mesh before it has nodes.
+            members = [each for each in clusters or () if isinstance(each, CreatedCluster)]
+            dependencies = [*as_list(depends_on), *members]
         arguments = {
             "service_mesh_name": name,
             "cluster_spec": edition,
-            "edition": _older_edition(edition),
+            "edition": edition and _older_edition(edition),
             "version": version,
-            "cluster_ids": ids or None,
+            "cluster_ids": ids,
             "network": {"vpc_id": network.vpc_id, "vswitche_list": _first(network.vswitch_ids)},
             "load_balancer.api_server_public_eip": public_endpoint,
             "extra_configuration.cr_aggregation_enabled": serve_through_clusters,
             "mesh_config.outbound_traffic_policy": outbound_traffic,
             "tags": options.tags,
             "timeouts": timeouts and timeouts.block(),
-            # A new `edition` would replace the mesh, where `cluster_spec` alone changes it in
-            # place. `version` is not computed, so leaving it out would differ from the live one.
-            "lifecycle.ignore_changes": ["edition"] if version else ["edition", "version"],
         }
         super().__init__(
             scope,
             id,
             "alicloud_service_mesh_service_mesh",
-            arguments,
+            or_empty(arguments, adopted=adopt is not None, tags={}),
             import_id=adopt,
             protect=protect,
             provider=provider,
-            depends_on=depends_on,
+            depends_on=dependencies,
         )
         declare_move(self, origin)
-        self._version = version
+        self._version, self._alicloud = version, provider
+        # A new `edition` would replace the mesh, where `cluster_spec` alone changes it in place.
+        self._ignore("edition")
+        self._follow_short_version(version)
+        if adopt is not None:
+            # It may have more vSwitches than the one that a new mesh gets.
+            self._ignore("network[0].vswitche_list")
+        if ids is not None and not reattach:
+            self._ignore("cluster_ids")
+            self._expect(
+                f'toset(concat([""], coalesce(self.cluster_ids, []))) == toset({hcl(["", *ids])})',
+                "its clusters are not the ones in clusters=. The provider would detach them all to "
+                "change that. Attach or detach the one in the console, or pass reattach=True.",
+            )
+
+    def grant(
+        self,
+        *,
+        role: MeshRole,
+        ram_user: str | None = None,
+        ram_role: str | None = None,
+        also: Mapping[Mesh, MeshRole] | None = None,
+        id: str | None = None,
+    ) -> MeshGrant:
+        """Give a RAM user or role a role on this mesh, in place of all its grants on any mesh.
+
+        So an app can have one such call for each user. Deleting it revokes them all.
+
+        Args:
+            ram_user: The user's id. Give exactly one of this and `ram_role`.
+            also: The same user's roles on other meshes.
+            id: Names the resource. Default: the user's id, which must then be literal.
+        """
+        roles: dict[Mesh, MeshRole] = {self: role, **(also or {})}
+        return MeshGrant(self, id, ram_user, ram_role, roles, provider=self._alicloud)
 
     @property
     def mesh_id(self) -> str:
@@ -188,6 +248,7 @@ class ServiceMesh(AdoptableResource):
             host=host,
             provider=provider,
             created_by=self,
+            is_new=self._import_id is None,
         )
 
 

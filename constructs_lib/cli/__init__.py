@@ -8,6 +8,7 @@ import typer
 from constructs_lib.cli.check_plan import check_plan
 from constructs_lib.cli.convert import convert
 from constructs_lib.cli.import_crd import import_crd
+from constructs_lib.cli.join_command import join_command
 from constructs_lib.cli.validate import validate
 from constructs_lib.errors import ConfigError
 
@@ -27,6 +28,7 @@ app.command()(convert)
 app.command()(import_crd)
 app.command()(validate)
 app.command()(check_plan)
+app.command()(join_command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,8 +13,8 @@ from constructs_lib.objects import read
 def main() -> None:
     """Generate from every CRD under a folder, and remove the modules of kinds that are gone."""
     parser = argparse.ArgumentParser("python -m constructs_lib.codegen", description=main.__doc__)
-    parser.add_argument("crds", type=Path, help="a folder with Istio's and EKS Anywhere's CRDs")
-    paths = sorted(parser.parse_args().crds.rglob("*.yaml"))
+    parser.add_argument("crds", type=Path, nargs="+", help="folders with the projects' CRDs")
+    paths = sorted(path for folder in parser.parse_args().crds for path in folder.rglob("*.yaml"))
     try:
         files = library_files(document for path in paths for document in read(path))
     except ConfigError as error:

@@ -75,9 +75,19 @@ _STYLES = {
         names=_EKSA_NAMES,
         durations=("nodeStartupTimeout", "unhealthyMachineTimeout"),
     ),
+    "openyurt": Style(
+        command="make generate", traits_module="constructs_lib.kinds.openyurt.traits"
+    ),
     "asm": Style(command="", traits_module="constructs_lib.kinds.asm.traits"),
 }
-_TITLES = {"istio": "Istio", "eksa": "EKS Anywhere"}
+_TITLES = {"istio": "Istio", "eksa": "EKS Anywhere", "openyurt": "OpenYurt"}
+# Each with its default version. A NodePool's is the one that most releases serve, not the newest.
+_OPENYURT_KINDS = {
+    "NodePool": "v1beta1",
+    "YurtAppSet": "v1beta1",
+    "YurtStaticSet": "v1alpha1",
+    "Gateway": "v1beta1",
+}
 
 _PACKAGE_INIT = '''"""{title}'s kinds. Each is imported on first use. Its parts are in `models`."""
 
@@ -102,7 +112,9 @@ def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath,
     """The generated files of `constructs_lib.kinds`, by their path under it."""
     modules: dict[str, list[Module]] = {package: [] for package in _TITLES}
     for definition in map(read_definition, filter(is_crd, documents)):
-        package = _package(definition.group)
+        package = _package(definition)
+        if not package and definition.group.endswith(".openyurt.io"):
+            continue
         if package not in modules:
             raise ConfigError(
                 f"{definition.kind} of {definition.group} is not one of the generated kinds. "
@@ -123,12 +135,15 @@ def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath,
     return files
 
 
-def style_of_group(group: str) -> Style:
+def style_of(definition: Definition) -> Style:
     """A newer CRD of a kind that the library knows keeps the library's names and rules."""
-    return _STYLES.get(_package(group), Style(command=""))
+    return _STYLES.get(_package(definition), Style(command=""))
 
 
-def _package(group: str) -> str:
+def _package(definition: Definition) -> str:
+    group = definition.group
+    if group.endswith(".openyurt.io"):
+        return "openyurt" if definition.kind in _OPENYURT_KINDS else ""
     others = {"anywhere.eks.amazonaws.com": "eksa", "istio.alibabacloud.com": "asm"}
     return "istio" if group.endswith(".istio.io") else others.get(group, "")
 
@@ -145,6 +160,9 @@ def _package_init(package: str, modules: list[Module]) -> str:
 def _as_admitted(definition: Definition) -> Definition:
     """ASM's CRDs have fields that Istio's lack, and EKS Anywhere's webhooks fill some in."""
     schemas = copy.deepcopy(definition.schemas)
+    if _package(definition) == "openyurt":
+        default = _OPENYURT_KINDS[definition.kind]
+        schemas = {default: schemas[default], **schemas}
     for schema in schemas.values():
         if definition.kind == "VirtualService":
             _add_fallback_and_subset_keys(schema)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from constructs_lib.codegen.crd import Definition
-from constructs_lib.codegen.library import style_of_group
-from constructs_lib.codegen.modules import MARKER, finished, kind_modules
+from constructs_lib.codegen.library import style_of
+from constructs_lib.codegen.modules import MARKER, Style, finished, kind_modules
 from constructs_lib.errors import ConfigError, Finding
 
 _COMMAND = "constructs-lib import-crd"
@@ -36,7 +36,7 @@ def package_changes(definitions: Iterable[Definition], folder: Path) -> dict[Pat
         folder / f"{name}.py" for name in existing if name not in entries
     )
     for definition in wanted.values():
-        style = replace(style_of_group(definition.group), command=_COMMAND)
+        style = replace(style_of(definition), command=_COMMAND)
         for module in kind_modules(definition, style):
             entry = _Entry(definition.group, definition.kind, module.class_name)
             if (other := entries.setdefault(module.name, entry)) != entry:
@@ -45,7 +45,7 @@ def package_changes(definitions: Iterable[Definition], folder: Path) -> dict[Pat
                     f"be {module.name}.py. Import each group into a folder of its own."
                 )
             files[folder / f"{module.name}.py"] = finished(module.source, style.header)
-    header = replace(style_of_group(""), command=_COMMAND).header
+    header = Style(command=_COMMAND).header
     files[folder / "__init__.py"] = finished(_package_init(entries), header)
 
     message = "exists, and was not generated. Choose a folder that is new or holds only kinds."

@@ -1,6 +1,8 @@
 """Find the type and the traits of a group and kind, importing only what is asked for."""
 
+import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -22,6 +24,8 @@ _PACKAGES = {
     "telemetry.istio.io": "istio",
     "istio.alibabacloud.com": "asm",
     "anywhere.eks.amazonaws.com": "eksa",
+    "apps.openyurt.io": "openyurt",
+    "raven.openyurt.io": "openyurt",
 }
 
 
@@ -41,9 +45,15 @@ class Untyped(Kind):
 
 def typed_kind(group: str, kind: str) -> type[Kind] | None:
     """The model for a group and kind: one of this library's, or one that the user imported."""
-    if defined_kind(group, kind) is None and kind in _kind_names(group):
-        getattr(_package(group), kind)
+    _import_versions(group, kind)
     return defined_kind(group, kind)
+
+
+@cache
+def _import_versions(group: str, kind: str) -> None:
+    for name in _kind_names(group):
+        if re.fullmatch(rf"{re.escape(kind)}(V\d\w*)?", name):
+            getattr(_package(group), name)
 
 
 def known_traits(document: Mapping[str, Any]) -> Traits | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
 
@@ -32,6 +32,8 @@ class Connection:
     """What must be deployed, in other stacks, before the cluster can be reached."""
     cluster: Any = field(default=None, compare=False)
     """Equal for connections to one cluster. Default: the kubeconfig and context, or the host."""
+    namespaces: frozenset[str] = field(default=frozenset(), compare=False)
+    """All that a server has when the app has just made it. Default: there may be any."""
 
     @classmethod
     def from_kubeconfig_text(cls, text: _Text, *, host: _Text | None = None) -> Self:
@@ -47,7 +49,7 @@ class Connection:
 
     def provider_arguments(self) -> dict[str, Any]:
         """The arguments of the provider block."""
-        return {k: v for k, v in vars(self).items() if k not in ("depends_on", "cluster")}
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
 
     def cluster_key(self) -> Hashable:
         """A value that two connections share only if they reach the same cluster."""

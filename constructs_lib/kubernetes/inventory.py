@@ -12,15 +12,17 @@ from constructs_lib.kubernetes.delivery.steps import kubectl_access
 from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.kubernetes.stack_checks import Declaration
 from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.dependencies import edge_blocks, nested_at
+from constructs_lib.terraform.dependencies import address_of, edge_blocks, nested_at
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.guard import removed
-from constructs_lib.terraform.references import References
+from constructs_lib.terraform.references import References, Source
 from constructs_lib.terraform.resources import providers_by_key
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 _APP_CRDS = "_constructs_lib_crds"
+_APP_NAMESPACES = "_constructs_lib_namespaces"
 _APP_OBJECTS = "_constructs_lib_objects"
 
 
@@ -33,6 +35,7 @@ class Inventory(StackPart):
         self._autoscalers: list[Declaration] = []
         self._connections: dict[str, Connection | None] = {}
         self._accesses: dict[str, KubectlAccess] = {}
+        self._makers: dict[str, tuple[str, ...]] = {}
         self.default_provider: framework.TerraformProvider | None = None
         """Where objects go that name no provider. None is Terraform's own choice."""
         self.first_by_default: Declaration | None = None
@@ -42,6 +45,7 @@ class Inventory(StackPart):
         app = vars(parts.stack.node.root)
         self._in_app: dict[tuple[Hashable, Identity], tuple[Inventory, Declaration]]
         self._in_app = app.setdefault(_APP_OBJECTS, {})
+        self._namespaces: list[tuple[Inventory, Declaration]] = app.setdefault(_APP_NAMESPACES, [])
         self.crds: dict[tuple[str, str], JsonObject] = app.setdefault(_APP_CRDS, {})
         """The CRDs declared so far in the app, by the group and kind that each defines."""
 
@@ -52,6 +56,8 @@ class Inventory(StackPart):
             self.first_by_default = self.first_by_default or declared
         if declared.identity[:2] == CRD:
             self.crds[defined_kind(declared.body)] = declared.body
+        elif declared.identity[:2] == ("", "Namespace"):
+            self._namespaces.append((self, declared))
         elif scale_target(declared.body):
             self._autoscalers.append(declared)
 
@@ -73,18 +79,29 @@ class Inventory(StackPart):
             self._accesses[provider_key] = kubectl_access(name, connection)
         return self._accesses.get(provider_key)
 
+    def cluster_makers(self, provider_key: str) -> tuple[str, ...]:
+        """The addresses of what, in this stack, may have to make a provider's cluster first."""
+        if provider_key not in self._makers:
+            sources = self._sources_of(provider_key)
+            self._makers[provider_key] = tuple(
+                address_of(s) for s in sources if not isinstance(s, framework.TerraformVariable)
+            )
+        return self._makers[provider_key]
+
     def blocks(self) -> Iterator[JsonObject]:
         yield from self._implicit_order()
         yield from self._forget_other_deliveries()
 
     def check(self) -> None:
-        providers, references = providers_by_key(self.parts), References(self.parts.stack)
+        references = References(self.parts.stack)
+        self._makers.clear()
         for objects in self._by_cluster():
             stack_checks.refuse_duplicates(objects)
             self._refuse_second_stacks(objects)
             stack_checks.refuse_objects_beside_their_crd(objects)
-            stack_checks.refuse_cluster_in_same_stack(objects, providers, references)
+            stack_checks.refuse_cluster_in_same_stack(objects, self._sources_of)
             stack_checks.warn_of_printed_secrets(objects, references)
+            self._warn_of_missing_namespaces(objects)
             stack_checks.run_checks_of_kinds(objects, self.facts)
         if edges := list(edge_blocks(self.parts)):
             managed = [each for each in self._objects if not each.released]
@@ -124,6 +141,22 @@ class Inventory(StackPart):
                 self._in_app[key] = self, each
             elif inventory is not self:
                 stack_checks.refuse_second_stack(each, other, is_certain=is_certain)
+
+    def _sources_of(self, provider_key: str) -> list[Source]:
+        provider = providers_by_key(self.parts).get(provider_key)
+        settings = provider.to_terraform()["provider"] if provider else None
+        return References(self.parts.stack).behind(settings) if contains_token(settings) else []
+
+    def _warn_of_missing_namespaces(self, objects: list[Declaration]) -> None:
+        connection = self._connection(objects[0].provider_key)
+        if connection and connection.namespaces:
+            cluster = connection.cluster_key()
+            declared = {
+                n.identity.name
+                for i, n in self._namespaces
+                if i._cluster(n.provider_key) == cluster
+            }
+            stack_checks.warn_of_missing_namespaces(objects, connection.namespaces | declared)
 
     def _connection(self, provider_key: str) -> Connection | None:
         if provider_key not in self._connections:

@@ -298,6 +298,7 @@ class Manifest(RenderedResource):
             meta_arguments=self.meta_arguments,
             overrides=self.overrides,
             kubectl=self._inventory.kubectl_access(self.provider_key),
+            cluster_makers=self._inventory.cluster_makers(self.provider_key),
             retired=tuple(self._retired_addresses()),
         )
 

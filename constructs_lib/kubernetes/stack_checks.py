@@ -1,6 +1,6 @@
 """The checks that need all of a cluster's objects in a stack."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from graphlib import CycleError, TopologicalSorter
 from typing import Protocol
 
@@ -8,10 +8,11 @@ from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.objects import Identity, Traits
-from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves, select
 from constructs_lib.terraform.engine import Node, framework
-from constructs_lib.terraform.references import References
+from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.references import References, Source
 
 CRD_NEEDS_OWN_STACK = (
     "but Terraform needs the CRD to exist when it plans a kubernetes_manifest. "
@@ -79,15 +80,12 @@ def refuse_objects_beside_their_crd(objects: list[Declaration]) -> None:
 
 
 def refuse_cluster_in_same_stack(
-    objects: list[Declaration],
-    providers: Mapping[str, framework.TerraformProvider],
-    references: References,
+    objects: list[Declaration], sources_of: Callable[[str], list[Source]]
 ) -> None:
     """An object that cannot be planned until its cluster is deployed."""
     planned_live = (o for o in reversed(objects) if not o.delivery.plans_without_cluster)
     for key, first in {each.provider_key: each for each in planned_live}.items():
-        settings = providers[key].to_terraform()["provider"] if key in providers else None
-        for source in references.behind(settings) if contains_token(settings) else ():
+        for source in sources_of(key):
             advice = (
                 "but Terraform must reach the cluster to plan a kubernetes_manifest. Move the "
                 "manifests and their provider to a second stack, or use KubectlProvider."
@@ -108,13 +106,23 @@ def warn_of_printed_secrets(objects: list[Declaration], references: References) 
         if not each.delivery.prints_sensitive_values:
             continue
         for path, value in leaves(each.body):
-            for source in references.behind(value) if is_token(value) else ():
+            for source in references.behind(escape(value)) if is_token(value) else ():
                 if isinstance(source, framework.TerraformVariable) and source.sensitive:
                     message = (
                         f"a plan prints the sensitive variable {source.node.path} here. Move the "
                         "value to a Secret, or use KubectlProvider, which hides it."
                     )
                     each.report(Finding.warning(path, message, "printed-secret"))
+
+
+def warn_of_missing_namespaces(objects: list[Declaration], existing: frozenset[str]) -> None:
+    """On a server that the app makes, the first object in each namespace that nothing creates."""
+    for name, first in {each.identity.namespace: each for each in reversed(objects)}.items():
+        if name and name not in existing and not any(map(is_token, (name, *existing))):
+            message = (
+                "this server has namespaces of its own, and nothing creates this one. Declare it."
+            )
+            first.report(Finding.warning(("metadata", "namespace"), message, "missing-namespace"))
 
 
 def refuse_cycles(objects: list[Declaration], blocks: Iterable[JsonObject]) -> None:

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from constructs_lib.codegen.derive import derive_crd
-from constructs_lib.kinds.registry import library_kinds
+from constructs_lib.kinds.builtin.layers import defined_kind
+from constructs_lib.kinds.registry import library_kinds, typed_kind
 from constructs_lib.objects import read
 from constructs_lib.objects.values import JsonObject
 
@@ -73,14 +74,19 @@ OFF_LOOPBACK_PROBE: JsonObject = {
 
 
 def library_crds() -> list[JsonObject]:
-    """A CRD for each typed kind: the real one under `UPSTREAM_DIR/crds`, or else a derived one."""
+    """A CRD for each typed kind: the real one under `UPSTREAM_DIR`, or else a derived one."""
     crds: dict[tuple[str, str], JsonObject] = {}
     if upstream := os.environ.get("UPSTREAM_DIR"):
         paths = sorted(Path(upstream, "crds").rglob("*.yaml"))
         if not paths:
             raise FileNotFoundError(f"UPSTREAM_DIR: there is no YAML file under {upstream}/crds.")
         for crd in (document for path in paths for document in read(path)):
-            crds[crd["spec"]["group"], crd["spec"]["names"]["kind"]] = crd
+            crds[defined_kind(crd)] = crd
+        for crd in (each for path in Path(upstream).glob("openyurt/*.yaml") for each in read(path)):
+            # Without OpenYurt's webhook, only the stored version would be served.
+            crd["spec"].pop("conversion", None)
+            if typed_kind(*defined_kind(crd)):
+                crds[defined_kind(crd)] = crd
     for kind in library_kinds():
         if (key := (kind.traits.group, kind.traits.kind)) not in crds:
             crds[key] = derive_crd(kind)

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,9 +57,10 @@ class Synthesized:
             stable["locals"][SCRIPT_LOCAL] = "<the library's script>"
         text = json.dumps(stable)
         for _, path in select(stable, "provider.*.*.config_path"):
-            if Path(path).is_absolute():
-                # Also where a script is handed the same path.
-                text = text.replace(json.dumps(path)[1:-1], json.dumps(_portable(Path(path)))[1:-1])
+            if Path(path).is_absolute() and Path(path).parent.name:
+                # Also where Terraform code has the same path, with its name escaped otherwise.
+                folder, stand_in = _portable(Path(path))
+                text = text.replace(json.dumps(f"{folder}{os.sep}")[1:-1], stand_in)
         portable: JsonObject = json.loads(text)
         return portable
 
@@ -138,6 +140,5 @@ def _without_comment(block: JsonObject) -> JsonObject:
     return {key: value for key, value in block.items() if key != "//"}
 
 
-def _portable(path: Path) -> str:
-    inside = path.is_relative_to(Path.cwd())
-    return f"./{path.relative_to(Path.cwd()).as_posix()}" if inside else f"<elsewhere>/{path.name}"
+def _portable(path: Path) -> tuple[Path, str]:
+    return (Path.cwd(), "./") if path.is_relative_to(Path.cwd()) else (path.parent, "<elsewhere>/")

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from constructs_lib.kubernetes.delivery.renames import STAMP_RESOURCES
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.synthesis import Synthesized
@@ -31,13 +32,16 @@ class Plan:
 
     @property
     def changes(self) -> dict[str, list[str]]:
-        """The actions on each address that has any, such as `["delete", "create"]`."""
+        """The actions on each address that has any, such as `["delete", "create"]`.
+
+        The stamps by which renames are noticed are left out.
+        """
         changes = {}
         for resource in self.json.get("resource_changes", ()):
             actions = [action for action in resource["change"]["actions"] if action != "no-op"]
             if "importing" in resource["change"]:
                 actions.insert(0, "import")
-            if actions:
+            if actions and not resource["address"].startswith(STAMP_RESOURCES):
                 changes[resource["address"]] = actions
         return changes
 

@@ -35,9 +35,8 @@ from tests.ack.clusters import (
     with_every_option,
     workers,
 )
+from tests.ack.stand_in.provider_facts import EDGE, POOL
 from tests.kubernetes.objects import config_map
-
-EDGE, POOL = "alicloud_cs_edge_kubernetes", "alicloud_cs_kubernetes_node_pool"
 
 
 def test_the_stand_in_refuses_what_the_schema_files_forbid(sandbox, cloud):
@@ -90,7 +89,9 @@ def test_every_option_of_both_clusters_deploys(sandbox, cloud):
     ]
     by_id = ExistingCluster.by_id(stack, "by-id", named.cluster_id)
     expiration = ClusterCredentials(stack, "login", cluster=by_id).expiration
-    TerraformOutput(stack, "attributes", value=[*attributes, by_id.vpc_id, expiration])
+    TerraformOutput(
+        stack, "attributes", value=[*attributes, named.service_domain, by_id.vpc_id, expiration]
+    )
     TerraformOutput(stack, "name", value=by_id.cluster_name)
     sandbox.terraform.variables["password"] = "hunter2"
     assert "hunter2" not in sandbox.deploy(stack)
@@ -160,10 +161,10 @@ def test_a_name_with_no_cluster_or_several_fails_the_plan(sandbox, cloud):
 
 
 def test_a_cluster_moves_to_its_successor_by_release_and_adoption(sandbox, cloud):
-    id = cloud.create(EDGE, {"name": "shop", "worker_vswitch_ids": ["vsw-1"]})["id"]
+    id = cloud.create(EDGE, {"name": "shop", "worker_vswitch_ids": ["vsw-1"], "worker_number": 2})[
+        "id"
+    ]
     pool_id = cloud.create(POOL, {"cluster_id": id})["id"].partition(":")[2]
-    # What the successor resource would read back for such a cluster.
-    cloud.update({"id": id, "profile": "Edge", "vswitch_ids": ["vsw-1"]})
 
     def build(old=None, new=None):
         stack = alicloud_stack(sandbox.app())
@@ -183,7 +184,6 @@ def test_a_cluster_moves_to_its_successor_by_release_and_adoption(sandbox, cloud
     sandbox.deploy(build(old="adopted"))
     with pytest.raises(CommandFailed, match="Instance cannot be destroyed"):
         sandbox.deploy(build(new="adopted"))
-    cloud.update({"id": id, "worker_vswitch_ids": None})
     sandbox.deploy(build(old="released", new="adopted"))
     sandbox.deploy(build(new="released"))
     sandbox.destroy(build(new="released"))

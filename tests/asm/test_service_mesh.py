@@ -11,7 +11,7 @@ from constructs_lib.asm import Canary, ServiceMesh
 from constructs_lib.kubernetes import KubernetesProvider
 from constructs_lib.terraform.literals import escape
 from constructs_lib.testing import CommandFailed, synth
-from tests.asm import mesh_cloud
+from tests.ack import stand_in
 
 TYPE = "alicloud_service_mesh_service_mesh"
 NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a", "vsw-b"], vpc_id="vpc-a")
@@ -34,7 +34,7 @@ def routes_on(stack, access):
 
 
 def test_a_mesh_is_created_and_takes_objects_from_another_stack(sandbox):
-    cloud = mesh_cloud.install(sandbox)
+    cloud = stand_in.install(sandbox)
     app = sandbox.app()
     base, routes = cloud_stack(app, "base"), cloud_stack(app, "routes")
     mesh = service_mesh(
@@ -73,7 +73,7 @@ def test_a_mesh_is_created_and_takes_objects_from_another_stack(sandbox):
 
 
 def test_an_existing_mesh_that_is_not_there_fails_the_plan_by_name(sandbox):
-    mesh_cloud.install(sandbox)
+    stand_in.install(sandbox)
     stack = cloud_stack(sandbox.app(), "routes")
     routes_on(stack, ServiceMesh.existing("c404").access())
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import select
+from constructs_lib.readers.base import DIGEST_PREFIX
 
 AWKWARD = Path(__file__).parent / "samples" / "awkward.yaml"
 BANNERS = Path(__file__).parents[2] / "examples" / "addons" / "banners.yaml"
@@ -18,7 +19,7 @@ _ARBITRARY = (
 
 
 def comparable(listing):
-    """The objects that kubectl printed, by name, without what is arbitrary."""
+    """The objects that kubectl printed, by name, without the library's marks or what varies."""
     printed = json.loads(listing)
     objects = {}
     for item in printed.get("items", [printed]):
@@ -30,6 +31,9 @@ def comparable(listing):
                     parent = parent[step]
                 if parent[path[-1]] != "None":
                     del parent[path[-1]]
+        annotations = item["metadata"].pop("annotations", {})
+        if own := {k: v for k, v in annotations.items() if not k.startswith(DIGEST_PREFIX)}:
+            item["metadata"]["annotations"] = own
         objects[str(Identity.of(item))] = item
     return objects
 

@@ -96,8 +96,10 @@ def test_deletions_replacements_and_renames(sandbox):
         password = framework.TerraformVariable(stack, "password", sensitive=True).string_value
         Manifest(stack, "namespace", core("Namespace", "shop"), protect=False)
         Manifest(stack, "cluster", cluster)
-        Manifest(stack, f"settings-{later}", core("ConfigMap", "settings", data={"a": password}))
-        Manifest(stack, f"login-{later}", core("Secret", "login", stringData={"a": password}))
+        # The library's own constructs would fail the plan instead.
+        for name, kind in (("settings", "config_map"), ("login", "secret")):
+            arguments = {"metadata": {"name": name}, "data": {"a": password}}
+            Resource(stack, f"{name}-{later}", f"kubernetes_{kind}_v1", arguments)
         Manifest(stack, "renamed-object", core("ConfigMap", "after" if later else "before"))
         if not later:
             Manifest(stack, "crd", crd, protect=False)

@@ -1,6 +1,7 @@
 import ast
 import json
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -96,7 +97,8 @@ def objects(stack):
     for each in resources:
         each.pop("depends_on", None)
         each.get("lifecycle", {}).pop("replace_triggered_by", None)
-    return sorted(json.dumps(each, sort_keys=True) for each in resources)
+    texts = (json.dumps(each, sort_keys=True) for each in resources)
+    return sorted(re.sub(r"data\.kubernetes_resources\.[\w-]+", "lookup", text) for text in texts)
 
 
 def assert_same_as_bundle(source, tmp_path, app, adopt=False):

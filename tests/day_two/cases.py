@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from constructs_lib.objects import read
-from constructs_lib.readers.base import DIGEST_PREFIX
 from tests.bundle.live import comparable
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -54,16 +53,9 @@ def uids(sandbox, documents):
     return [each["metadata"]["uid"] for each in live(sandbox, documents)]
 
 
-def without_marks(found):
-    annotations = found["metadata"].pop("annotations", {})
-    if own := {k: v for k, v in annotations.items() if not k.startswith(DIGEST_PREFIX)}:
-        found["metadata"]["annotations"] = own
-    return found
-
-
 def content(sandbox, documents):
     """The live objects without their namespace, the library's marks, and what is arbitrary."""
-    objects = [without_marks(each) for each in live(sandbox, documents)]
+    objects = live(sandbox, documents)
     for each in objects:
         each["metadata"].pop("namespace", None)
     return comparable(json.dumps({"items": objects}))

@@ -1,6 +1,7 @@
 """Whole lives of clusters, through real Terraform on a real API server."""
 
 import json
+import re
 
 import pytest
 
@@ -213,7 +214,8 @@ def test_a_config_is_swapped_in_order_and_may_be_collected_before_terraform_dele
     sandbox.deploy(stack({}))
     places = ("Machine:/metadata.name", "cp.machineGroupRef.name", "workers.0.machineGroupRef.name")
     output = sandbox.deploy(stack(dict.fromkeys(places, "larger")))
-    assert output.index("Modifications complete") < output.index("Destroying...")
+    steps = re.findall(r"^kubernetes_manifest\S+ (Modifications complete|Destroying)", output, re.M)
+    assert steps == ["Modifications complete", "Destroying"]
 
     sandbox.plan(sandbox.stack())
     sandbox.kubectl("delete", "SnowMachineConfig", "larger")

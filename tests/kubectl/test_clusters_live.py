@@ -22,7 +22,6 @@ from constructs_lib.testing import CommandFailed
 from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.bundle.live import AWKWARD, live_objects, stored_by_kubectl
-from tests.day_two.cases import without_marks
 from tests.eksa.controller import Controller
 from tests.eksa.samples import CLUSTERS, MANAGEMENT, PROVIDERS, live_groups, sample
 from tests.kubernetes.objects import config_map, namespace, secret, widget, widget_crd
@@ -196,5 +195,4 @@ def test_awkward_built_in_objects_end_as_kubectl_leaves_them(bare_sandbox):
     Bundle(stack, "all", AWKWARD)
     bare_sandbox.deploy(stack)
     bare_sandbox.assert_plan_empty(stack)
-    live = live_objects(bare_sandbox, AWKWARD)
-    assert {name: without_marks(each) for name, each in live.items()} == expected
+    assert live_objects(bare_sandbox, AWKWARD) == expected

@@ -135,12 +135,13 @@ def test_options_become_arguments_and_overrides_still_win(stack):
     )
     manifest.add_override("manifest.data.a", "2")
     manifest.override_logical_id("renamed")
-    resource = synth(stack).resources["kubernetes_manifest.renamed"]
+    resources = synth(stack).resources
+    resource = resources["kubernetes_manifest.renamed"]
+    assert "the condition Ready to be True" in json.dumps(resources["terraform_data.renamed_ready"])
     assert resource.pop("manifest")["data"] == {"a": "2"}
     assert resource == {
         "computed_fields": [*DEFAULTS, "data"],
         "field_manager": {"name": "platform"},
-        "wait": {"condition": [{"type": "Ready", "status": "True"}]},
         "timeouts": {"create": "120s"},
     }
 

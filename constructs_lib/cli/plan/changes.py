@@ -21,6 +21,8 @@ class Change(Sides):
 
     address: str
     type: str
+    vanished: bool = False
+    """The state had it, and the refresh did not find it."""
 
     @cached_property
     def reader(self) -> Reader | None:
@@ -81,8 +83,15 @@ def parse_plan(data: bytes | str) -> list[Change]:
     entries = plan.get("resource_changes") or []
     if not isinstance(entries, list) or not all(map(_is_change, entries)):
         raise ConfigError(f"the plan's resource_changes are malformed. {_HOW}")
+    drifts = (each for _, each in select(plan, "resource_drift.*"))
+    gone = [dig(each, "address") for each in drifts if dig(each, "change", "actions") == ["delete"]]
     changes = [
-        Change(entry["change"], address=entry["address"], type=entry["type"])
+        Change(
+            entry["change"],
+            address=entry["address"],
+            type=entry["type"],
+            vanished=entry["address"] in gone,
+        )
         for entry in entries
         if entry.get("mode") != "data"
     ]

@@ -5,8 +5,9 @@ from typing import Any
 
 from constructs_lib.cli.plan.changes import Change
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.document_set import scale_target
+from constructs_lib.kinds.registry import known_traits
 
 
 def check_updates(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]:
@@ -23,10 +24,11 @@ def check_updates(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]
 def _refused(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Finding]:
     if not old or not new:
         return
-    if traits := builtin_traits(str(new.get("apiVersion")), str(new.get("kind"))):
-        for path in traits.refused_changes(old, new):
-            message = "the server refuses this change. Undo it, or apply with -replace."
-            yield Finding(path, message, code="immutable-field")
+    traits = known_traits(new)
+    for path in traits.refused_changes(old, new) if traits else ():
+        message = "the server refuses this change. Undo it, or apply with -replace."
+        yield Finding(path, message, code="immutable-field")
+    if isinstance(traits, BuiltinTraits):
         return
     for path in _emptied(old.get("spec"), new.get("spec"), ("spec",)):
         message = (

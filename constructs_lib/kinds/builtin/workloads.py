@@ -9,6 +9,7 @@ from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig, remove
 
+_OPENYURT_STRATEGY = "apps.openyurt.io/update-strategy"
 _JOB_LABELS = tuple(
     prefix + name
     for prefix in ("", "batch.kubernetes.io/")
@@ -60,6 +61,22 @@ class DaemonSetTraits(WorkloadTraits):
     """The server counts its templates in `deprecated.daemonset.template.generation`."""
 
     counts_templates = True
+
+    def check(self, manifest: JsonObject) -> Iterable[Finding]:
+        yield from super().check(manifest)
+        at = ("metadata", "annotations", _OPENYURT_STRATEGY)
+        wanted, strategy = dig(manifest, *at), dig(manifest, "spec", "updateStrategy")
+        if not isinstance(wanted, str) or contains_token([wanted, strategy]):
+            return
+        if wanted.lower() not in ("ota", "advancedrollingupdate"):
+            message = "OpenYurt ignores any value but OTA and AdvancedRollingUpdate."
+            yield Finding.warning(at, message, "ignored-update-strategy")
+        elif dig(strategy, "type") != "OnDelete":
+            message = (
+                "OpenYurt ignores this unless spec.updateStrategy.type is OnDelete, so Kubernetes "
+                "would roll each new version out to every node. Set that type."
+            )
+            yield Finding.warning(at, message, "ignored-update-strategy")
 
 
 class StatefulSetTraits(WorkloadTraits):

@@ -39,6 +39,8 @@ class Site:
     overrides: Overrides
     kubectl: KubectlAccess | None
     """How a script reaches the cluster. None where the provider is not the library's own."""
+    cluster_makers: tuple[str, ...]
+    """What a lookup must wait for, because the same stack may make the cluster."""
     retired: tuple[str, ...]
     """Where the same construct would be under `KubernetesProvider`, if this is not there."""
 

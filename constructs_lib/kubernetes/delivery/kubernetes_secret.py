@@ -1,7 +1,9 @@
 """A Secret as `kubernetes_secret_v1`, which keeps its values out of plans.
 
 The resource writes each map whole. So the keys that are someone else's are read from the live
-Secret and carried over. Whenever the declared ones change, that reading waits for the apply.
+Secret and carried over. Whenever the declared data changes, its reading waits for the apply.
+Labels and annotations are patched key by key, and the provider mistakes unknown ones for unchanged,
+so they are read at plan.
 """
 
 import re
@@ -68,15 +70,14 @@ class KubernetesSecret(ImportingDelivery):
         # It only counts at creation. An import leaves it null, and a plan that sets it can fail.
         ignored.append("wait_for_service_account_token")
         arguments = {**_declared(prepared.manifest), "lifecycle.ignore_changes": ignored}
-        before = None
+        before, lookup = lookup_before_apply(prepared, site, depends_on=site.cluster_makers or None)
+        blocks.append(lookup)
         if intent.adopted:
-            before, lookup = lookup_before_apply(prepared, site)
-            blocks.append(lookup)
             for name in ("type", "immutable"):
                 if arguments[name] is None:
                     arguments[name] = Expression(f"{before}[0].{name}")
         finished = dig(site.resource(arguments), "resource", *site.address.split("."))
-        return [*_with_others_keys(finished, prepared, site, before), *blocks]
+        return [*_with_others_keys(finished, prepared, site, before, intent.adopted), *blocks]
 
 
 def _declared(manifest: JsonObject) -> JsonObject:
@@ -96,12 +97,12 @@ def _declared(manifest: JsonObject) -> JsonObject:
 
 
 def _with_others_keys(
-    resource: JsonObject, prepared: Prepared, site: Site, before: str | None
+    resource: JsonObject, prepared: Prepared, site: Site, before: str, adopted: bool
 ) -> Iterator[JsonObject]:
     """The resource and what it reads. The declared maps go into a local, overrides and all.
 
     Args:
-        before: For an adopted Secret, code for the lookup that is always read at plan.
+        before: Code for the lookup that is read at plan.
     """
     name = f"{site.address.partition('.')[2]}_declared"
     maps = {field: resource.get(field) for field in ("data", "binary_data")}
@@ -109,30 +110,30 @@ def _with_others_keys(
     yield {"locals": {name: {field: value or {} for field, value in maps.items()}}}
 
     changes = f"terraform_data.{site.helper_id('changes')}"
-    digest = Expression(f"sensitive(sha256(jsonencode(local.{name})))")
+    data = f"[local.{name}.data, local.{name}.binary_data]"
+    digest = Expression(f"sensitive(sha256(jsonencode({data})))")
     yield helper(changes, {"triggers_replace": digest})
     objects, lookup = lookup_before_apply(prepared, site, "current", depends_on=[changes])
     yield lookup
 
     def others(*path: str) -> str:
-        live = f"{objects}[0].{'.'.join(path)}"
-        if before:
-            at_plan = f"{before}[0].{'.'.join(path)}"
-            # Labels and annotations are patched key by key, so only the data can go stale. New
-            # data would replace an immutable Secret, though, so there it must be known at plan.
-            live = at_plan if path[1:] else f"{before}[0].immutable == true ? {at_plan} : {live}"
-        test = "true" if before else _is_others(objects, path)
+        source = before if path[0] == "metadata" else objects
+        live = f"{source}[0].{'.'.join(path)}"
+        if adopted and source == objects:
+            # New data would replace an immutable Secret, so there it must be known at plan.
+            live = f"{before}[0].immutable == true ? {before}[0].data : {live}"
+        test = "true" if adopted else _is_others(source, path)
         return f"{{for k, v in try(merge({live}), {{}}) : k => v if {test}}}"
 
     metadata = {
         field: Expression(f"merge({others('metadata', field)}, local.{name}.{field})")
         for field in ("labels", "annotations")
     }
-    if before:
+    if adopted:
         # `kubectl apply` keeps a copy of all the values in one of them.
         metadata["annotations"] = Expression(f"sensitive({metadata['annotations'].code})")
     values: dict[str, Any] = {}
-    if resource.get("immutable") is not True or before:
+    if resource.get("immutable") is not True or adopted:
         declared = f"keys(merge(local.{name}.data, local.{name}.binary_data))"
         theirs = f"for k, v in {others('data')} : k => %s if !contains({declared}, k) && %s"
         # The provider reads a key that it does not know as text, so only the rest is binary.

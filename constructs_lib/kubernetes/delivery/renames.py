@@ -20,6 +20,7 @@ from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 _STAMPS = "terraform_data.address_first_deployed"
 _OBJECTS = "terraform_data.object_first_deployed"
+STAMP_RESOURCES = (_STAMPS, _OBJECTS)
 _FROZEN = {"ignore_changes": ["input"]}
 _ADVICE = (
     "%s was deployed at another address, so this plan would delete it. Its construct has a new id "

@@ -1,8 +1,8 @@
 """A stand-in for the `aliyun/alicloud` provider, which cannot be installed in CI.
 
-It serves the real provider's schema (1.289.0, trimmed to the types in use) and enforces its
-declared limits, so that real Terraform can validate, plan and apply. Its cloud is a folder of
-JSON files. It says nothing about how Alibaba Cloud itself behaves.
+It serves the real provider's schema (1.289.0, trimmed to the types in use), enforces its declared
+limits, and plans, reads and updates as its source does. Its cloud is a folder of JSON files, whose
+defaults come from the API's documentation.
 """
 
 import shlex

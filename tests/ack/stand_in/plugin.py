@@ -12,8 +12,9 @@ import msgpack
 from tf.gen import grpc_controller_pb2, grpc_controller_pb2_grpc, tfplugin_pb2_grpc
 from tf.gen import tfplugin_pb2 as pb
 
+from tests.ack.stand_in import reads, sdk
 from tests.ack.stand_in.cloud import Cloud, CloudError
-from tests.ack.stand_in.schema import LIMITS, SCHEMA, UNKNOWN, is_unknown, violations, whole_block
+from tests.ack.stand_in.schema import LIMITS, SCHEMA, is_unknown, violations, whole_block
 
 FLAGS = ("required", "optional", "computed", "sensitive")
 
@@ -32,6 +33,14 @@ def errors(messages):
 
 def block_of(section, request):
     return SCHEMA[section][request.type_name]["block"]
+
+
+def known(value):
+    if isinstance(value, dict):
+        return {name: known(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(known, value))
+    return None if is_unknown(value) else value
 
 
 def protocol_block(block):
@@ -97,53 +106,56 @@ class StandIn(tfplugin_pb2_grpc.ProviderServicer):
         return pb.UpgradeResourceState.Response(upgraded_state=state)
 
     def ReadResource(self, request, context):
-        exists = self.cloud.get(decode(request.current_state)["id"])
-        return pb.ReadResource.Response(new_state=request.current_state if exists else encode(None))
+        return pb.ReadResource.Response(
+            new_state=self._read(request, decode(request.current_state))
+        )
 
     def ImportResourceState(self, request, context):
-        if (record := self.cloud.get(request.id)) is None:
+        if self.cloud.get(request.id) is None:
             return pb.ImportResourceState.Response(diagnostics=errors([f"no {request.id}"]))
-        state = encode(whole_block(block_of("resource", request), record))
+        state = encode(whole_block(block_of("resource", request), {"id": request.id}))
         imported = pb.ImportResourceState.ImportedResource(type_name=request.type_name, state=state)
         return pb.ImportResourceState.Response(imported_resources=[imported])
 
     def PlanResourceChange(self, request, context):
-        prior, planned = decode(request.prior_state), decode(request.proposed_new_state)
+        prior, config = decode(request.prior_state), decode(request.config)
         fields = LIMITS["resource"][request.type_name]["fields"]
+        planned = config and sdk.planned(block_of("resource", request), fields, prior, config)
         replacing = [
             pb.AttributePath(steps=[pb.AttributePath.Step(attribute_name=name)])
             for name, limits in fields.items()
-            if prior and planned and limits.get("force_new") and prior[name] != planned[name]
+            if prior and planned and sdk.replaces(limits, prior.get(name), planned.get(name))
         ]
-        if prior is None:
-            for name, attribute in block_of("resource", request)["attributes"].items():
-                if attribute.get("computed") and planned[name] is None:
-                    planned[name] = UNKNOWN
         return pb.PlanResourceChange.Response(
-            planned_state=encode(planned), requires_replace=replacing
+            planned_state=encode(planned), requires_replace=replacing, legacy_type_system=True
         )
 
     def ApplyResourceChange(self, request, context):
-        prior, planned = decode(request.prior_state), decode(request.planned_state)
+        prior, planned = decode(request.prior_state), known(decode(request.planned_state))
         try:
             if planned is None:
-                self.cloud.delete(prior["id"])
+                self.cloud.delete(prior)
                 return pb.ApplyResourceChange.Response(new_state=encode(None))
-            known = {name: None if is_unknown(value) else value for name, value in planned.items()}
-            record = (
-                self.cloud.update(known) if prior else self.cloud.create(request.type_name, known)
-            )
+            if prior:
+                changes = {k: v for k, v in planned.items() if sdk.differs(prior[k], v)}
+                self.cloud.update(request.type_name, prior["id"], changes)
+            else:
+                planned["id"] = self.cloud.create(request.type_name, planned)["id"]
         except CloudError as error:
             return pb.ApplyResourceChange.Response(
                 new_state=request.prior_state, diagnostics=errors([error])
             )
-        state = whole_block(block_of("resource", request), record)
-        return pb.ApplyResourceChange.Response(new_state=encode(state))
+        state = self._read(request, planned)
+        return pb.ApplyResourceChange.Response(new_state=state, legacy_type_system=True)
+
+    def _read(self, request, state):
+        state = reads.refreshed(self.cloud, request.type_name, state)
+        return encode(state and whole_block(block_of("resource", request), state))
 
     def ReadDataSource(self, request, context):
         query = decode(request.config)
         try:
-            found = self.cloud.look_up(request.type_name, query)
+            found = reads.look_up(self.cloud, request.type_name, query)
         except CloudError as error:
             return pb.ReadDataSource.Response(diagnostics=errors([error]))
         state = whole_block(block_of("data", request), {**query, **found, "id": "lookup"})

@@ -1,0 +1,83 @@
+"""What every resource of the alicloud provider needs for its second plan to be empty."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from constructs_lib.ack.echo import unset_echoes
+from constructs_lib.objects.values import JsonObject, select
+from constructs_lib.terraform.adoption import AdoptableResource
+from constructs_lib.terraform.dependencies import Dependencies, nested_at
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.resources import precondition
+from constructs_lib.terraform.stack_parts import StackPart, StackParts
+
+
+class AlibabaResource(AdoptableResource):
+    """It ignores whatever the provider reads back and nobody has set, overrides included."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str,
+        resource_type: str,
+        arguments: Mapping[str, Any],
+        *,
+        import_id: str | None = None,
+        protect: bool | None = None,
+        provider: framework.TerraformProvider | None = None,
+        depends_on: Dependencies = (),
+    ) -> None:
+        super().__init__(
+            scope,
+            id,
+            resource_type,
+            arguments,
+            import_id=import_id,
+            protect=protect,
+            provider=provider,
+            depends_on=depends_on,
+        )
+        self._lifecycle = _Lifecycles.of(self).by_resource.setdefault(self, {})
+
+    def release(self) -> None:
+        """Stop managing this, with any pools, add-ons and grants, and delete none of them."""
+        super().release()
+        for part in self.node.children:
+            if isinstance(part, AdoptableResource):
+                part.release()
+
+    def _ignore(self, path: str) -> None:
+        self._lifecycle.setdefault("ignore_changes", []).append(path)
+
+    def _expect(self, condition: str, advice: str) -> None:
+        """Fail the plan unless Terraform code about `self` holds."""
+        entry = precondition(condition, f"{self.node.path}: {advice}")
+        self._lifecycle.setdefault("postcondition", []).append(entry)
+
+    def _follow_short_version(self, version: object) -> None:
+        """The provider reads a version in full, and would upgrade to `1.30` in every apply."""
+        if isinstance(version, str) and re.fullmatch(r"v?\d+(\.\d+)*", version):
+            self._ignore("version")
+            live = '"${replace(trimprefix(self.version, "v"), "-", ".")}."'
+            self._expect(
+                f'startswith({live}, "{version.removeprefix("v")}.")',
+                f"the live version is not {version}. To upgrade, write the version in full.",
+            )
+
+
+class _Lifecycles(StackPart):
+    def __init__(self, parts: StackParts) -> None:
+        super().__init__(parts)
+        self.by_resource: dict[AlibabaResource, JsonObject] = {}
+
+    def blocks(self) -> Iterator[JsonObject]:
+        for resource in filter(self.parts.constructs().__contains__, self.by_resource):
+            ((_, arguments),) = select(resource.to_terraform(), "resource.*.*")
+            own = self.by_resource[resource]
+            echoes = unset_echoes(resource.terraform_resource_type, arguments)
+            ignored = sorted({*own.get("ignore_changes", ()), *echoes})
+            if own or ignored:
+                lifecycle = {**own, "ignore_changes": ignored or None}
+                yield nested_at(resource.address, {"lifecycle": escape(lifecycle)})

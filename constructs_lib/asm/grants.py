@@ -1,0 +1,67 @@
+"""A RAM user's or role's grants on meshes, which ASM only ever writes all at once."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from constructs_lib.ack.grants import Principal
+from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.asm.access import Mesh
+from constructs_lib.errors import ConfigError, Finding, did_you_mean
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.stack_parts import errors_at
+
+MeshRole = Literal["istio-admin", "istio-ops", "istio-readonly"]
+
+_APP_GRANTS = "_constructs_lib_mesh_grants"
+
+
+class MeshGrant(AlibabaResource):
+    """All of one user's or role's grants, on every mesh. A mesh's `grant` makes one."""
+
+    def __init__(
+        self,
+        scope: Construct,
+        id: str | None,
+        ram_user: str | None,
+        ram_role: str | None,
+        roles: Mapping[Mesh, MeshRole],
+        *,
+        provider: framework.TerraformProvider | None,
+    ) -> None:
+        in_app: dict[str, MeshGrant] = vars(scope.node.root).setdefault(_APP_GRANTS, {})
+        with errors_at(scope, "grant"):
+            principal = Principal.of(ram_user, ram_role)
+            id = principal.construct_id(id)
+            for role in roles.values():
+                if role not in (known := get_args(MeshRole)) and not is_token(role):
+                    message = f"must be one of {', '.join(known)}.{did_you_mean(str(role), known)}"
+                    raise Finding(("role",), message).as_error()
+            if (other := in_app.get(principal.uid)) and not other.released:
+                raise ConfigError(
+                    f"{other.node.path} is for the same user, and each would revoke what the "
+                    "other grants. Keep one, and pass it also={other_mesh: role}."
+                )
+        permissions = [
+            {
+                "service_mesh_id": mesh.mesh_id,
+                "role_name": role,
+                "role_type": "custom",
+                "is_ram_role": principal.is_role,
+                # The provider reads it back so, whatever was sent.
+                "is_custom": not principal.is_role,
+            }
+            for mesh, role in roles.items()
+        ]
+        super().__init__(
+            scope,
+            id,
+            "alicloud_service_mesh_user_permission",
+            {"sub_account_user_id": principal.uid, "permissions": permissions},
+            provider=provider,
+        )
+        in_app[principal.uid] = self
+
+    def can_change_stacks(self) -> bool:
+        # Writing the same grants again changes nothing.
+        return True
