@@ -14,6 +14,7 @@ from stacks.fleet import FleetStack
 from stacks.management import ManagementStack
 from stacks.mesh import MeshStack
 from stacks.mesh_settings import MeshSettingsStack
+from stacks.stores import StoresStack
 
 
 def default_context() -> dict[str, Any]:
@@ -32,6 +33,8 @@ def add_stacks(app: App) -> None:
     AddonsStack(app, "addons", cluster=cluster)
     ApplicationStack(app, "application", cluster=cluster)
     BannersStack(app, "banners", cluster=cluster)
+
+    StoresStack(app, "stores")
 
     management = ManagementStack(app, "management").cluster
     FleetStack(app, "fleet", management=management)

@@ -6,7 +6,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from cdktf import TerraformOutput
 
-from constructs_lib.ack import Autoscaling, EdgeNetwork, ManagedEdgeCluster, NodePool
+from constructs_lib.ack import (
+    Autoscaling,
+    EdgeNetwork,
+    MaintenanceWindow,
+    ManagedEdgeCluster,
+    NodePool,
+)
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.cli.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
@@ -30,7 +36,9 @@ def mesh(sandbox, **options):
 
 
 def with_pool(sandbox, **size):
-    return managed(sandbox, workers=None, node_pools=[NodePool(name="batch", **size, **NODES)])
+    pools = [NodePool(name="batch", **size, **NODES)]
+    ranges = {"pod_cidr": "10.99.0.0/16", "service_cidr": "172.16.0.0/16"}
+    return managed(sandbox, workers=None, node_pools=pools, **ranges)
 
 
 def events(cloud, *actions):
@@ -51,7 +59,7 @@ def test_ranges_and_versions_that_ack_fills_in_are_no_change(sandbox, cloud):
     assert events(cloud, "upgrade", "delete") == [f"upgrade {MANAGED}"]
 
 
-def test_a_pool_converges_with_autoscaling_and_leaves_it(sandbox, cloud):
+def test_a_pool_with_autoscaling_converges(sandbox, cloud):
     scaled = with_pool(sandbox, autoscaling=Autoscaling(min_size=1, max_size=5), labels={"a": "b"})
     sandbox.deploy(scaled)
     (pool,) = cloud.records(POOL)
@@ -119,8 +127,6 @@ def test_an_adopted_cluster_and_pool_keep_what_is_not_declared(sandbox, cloud):
 
 
 def test_the_options_of_real_clusters_arrive_and_converge(sandbox, cloud):
-    from constructs_lib.ack import MaintenanceWindow
-
     start = datetime(2027, 1, 4, 2, tzinfo=UTC)
     stack = managed(
         sandbox,

@@ -79,14 +79,16 @@ def test_the_guides_examples_argument_for_argument(stack, differences):
         "cpu_core_count": 4,
         "memory_size": 8,
         "kubernetes_node_role": "Master",
+        "system_disk_category": "cloud_efficiency",
     }
-    vpc = {"vpc_name": "${var.name}", "cidr_block": "10.4.0.0/16"}
+    vpc = {"vpc_name": "${var.name}", "cidr_block": "10.4.0.0/16", "tags": {}}
     assert arguments(resources["alicloud_vpc"]) == vpc
     assert arguments(resources["alicloud_vswitch"]) == {
         "vswitch_name": "${var.name}",
         "cidr_block": "10.4.0.0/24",
         "vpc_id": "${alicloud_vpc.network_vpc.id}",
         "zone_id": zone,
+        "tags": {},
     }
     assert arguments(resources[EDGE]) == {
         "name_prefix": "${var.name}",
@@ -106,6 +108,8 @@ def test_the_guides_examples_argument_for_argument(stack, differences):
         "is_enterprise_security_group": True,
         "worker_data_disks": [{"category": "cloud_ssd", "size": "200", "encrypted": "false"}],
         "skip_set_certificate_authority": True,
+        "deletion_protection": False,
+        "tags": {},
         **differences,
     }
 

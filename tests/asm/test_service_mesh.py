@@ -6,12 +6,13 @@ import pytest
 from cdktf import TerraformOutput, TerraformStack
 
 from constructs_lib import ConfigError
-from constructs_lib.ack import AlicloudProvider, EdgeNetwork
+from constructs_lib.ack import AlicloudProvider, EdgeNetwork, ManagedEdgeCluster
 from constructs_lib.asm import Canary, ServiceMesh
 from constructs_lib.kubernetes import KubernetesProvider
 from constructs_lib.terraform.literals import escape
 from constructs_lib.testing import CommandFailed, synth
 from tests.ack import stand_in
+from tests.ack.clusters import workers
 
 TYPE = "alicloud_service_mesh_service_mesh"
 NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a", "vsw-b"], vpc_id="vpc-a")
@@ -91,7 +92,15 @@ def test_what_is_left_out_is_not_drift_and_an_edition_does_not_replace_the_mesh(
         "edition": "Default",
         "network": {"vpc_id": "vpc-a", "vswitche_list": ["vsw-a"]},
         "load_balancer": {"api_server_public_eip": False},
-        "lifecycle": {"ignore_changes": ["edition", "version"]},
+        "tags": {},
+        "lifecycle": {
+            "ignore_changes": [
+                "cluster_ids",
+                "edition",
+                "load_balancer[0].pilot_public_eip_id",
+                "version",
+            ]
+        },
     }
 
 
@@ -145,3 +154,29 @@ def test_bad_options_are_refused(app, options, message):
 def test_bad_access_options_are_refused(app, options, message):
     with pytest.raises(ConfigError, match=f"routes/k8s: host: .*{message}"):
         routes_on(cloud_stack(app, "routes"), ServiceMesh.existing("c77").access(**options))
+
+
+def test_a_mesh_waits_for_its_new_clusters_nodes(app):
+    stack = cloud_stack(app, "base")
+    cluster = ManagedEdgeCluster(stack, "cluster", network=NETWORK, workers=workers())
+    service_mesh(stack, clusters=[cluster])
+
+    pool = cluster.node_pools["default-nodepool"].address
+    assert pool in synth(stack).resources[f"{TYPE}.mesh"]["depends_on"]
+
+
+def test_a_namespace_that_nothing_creates_on_a_new_mesh_is_a_warning(app):
+    routes = cloud_stack(app, "routes")
+    KubernetesProvider(routes, "k8s", access=service_mesh(cloud_stack(app, "base")).access())
+    Canary(routes, "cart", host="cart", namespace="shop", weights={"v1": 1})
+
+    synth(routes).assert_warning("missing-namespace")
+
+
+def test_a_users_second_mesh_grant_is_refused_in_any_stack(app):
+    service_mesh(cloud_stack(app, "base")).grant(ram_user="7", role="istio-ops")
+
+    with pytest.raises(ConfigError, match="each would revoke what the other grants"):
+        ServiceMesh.existing("c77").grant(
+            cloud_stack(app, "more"), ram_user="7", role="istio-admin"
+        )

@@ -13,13 +13,13 @@ from constructs_lib.objects import read
 KINDS = Path(kinds.__file__).parent
 GENERATED = [
     path
-    for package in ("istio", "eksa")
+    for package in ("istio", "eksa", "openyurt")
     for path in (KINDS / package / "__init__.py", *(KINDS / package / "models").glob("*.py"))
 ]
 
 
 def test_the_committed_code_is_what_the_generator_writes(upstream):
-    fresh = library_files(read(f"{upstream}/crds/**/*.yaml"))
+    fresh = library_files(read(f"{upstream}/crds/**/*.yaml", upstream / "openyurt"))
 
     committed = {str(path.relative_to(KINDS)): path.read_text() for path in GENERATED}
     assert committed == {str(name): text for name, text in fresh.items()}, "run `make generate`"
@@ -34,7 +34,9 @@ def test_no_class_is_numbered_or_unwieldy():
     ]
 
     assert len(names) > 300
-    assert [name for name in names if re.search(r"[\d_]$", name) or len(name) > 34] == []
+    assert [
+        name for name in names if re.search(r"(?<!alpha)(?<!beta)[\d_]$", name) or len(name) > 34
+    ] == []
 
 
 def test_importing_a_kind_loads_its_module_alone():

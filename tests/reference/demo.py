@@ -19,7 +19,7 @@ from constructs_lib.testing.tools import program
 from tests.ack import stand_in
 
 ROOT = Path(__file__).parents[2]
-KINDS = "virtualservices,destinationrules,asmmeshconfigs,deployments,clusters"
+KINDS = "virtualservices,destinationrules,asmmeshconfigs,deployments,yurtappsets,clusters"
 
 
 def cdktf_environment(sandbox):

@@ -2,9 +2,10 @@
 
 import base64
 
+from tests.ack.stand_in.provider_facts import EDGE, MANAGED, POOL, VPC, VSWITCH
 from tests.reference.demo import Demo
 
-CHAIN = ["alicloud_vpc", "alicloud_vswitch", "alicloud_cs_edge_kubernetes"]
+CLOUD = sorted([VPC, VSWITCH, EDGE, VPC, VSWITCH, MANAGED, POOL, POOL, POOL])
 
 
 def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(sandbox):
@@ -13,12 +14,13 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
     theirs = demo.objects()
 
     seen = demo.cdktf("deploy")
-    assert demo.cloud_events("create") == CHAIN
+    assert sorted(demo.cloud_events("create")) == CLOUD
     assert set(demo.objects()) - set(theirs) == {
         "virtualservice.networking.istio.io/productpage",
         "virtualservice.networking.istio.io/api",
         "destinationrule.networking.istio.io/api",
         "banner.shop.example.com/restocking",
+        "yurtappset.apps.openyurt.io/pos",
         "deployment.apps/api",
         "deployment.apps/page",
         "cluster.anywhere.eks.amazonaws.com/w01",
@@ -28,7 +30,7 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
         "enableGatewayAPI": True,
         "sidecarInjectorWebhookConfiguration": {"rewriteAppHTTPProbe": False},
     }
-    assert len(demo.second_plans()) == 8
+    assert len(demo.second_plans()) == 9
     seen += "".join(path.read_text() for path in demo.folder.glob("cdktf.out/stacks/*/cdk.tf.json"))
     seen += (demo.folder / "terraform.edge.tfstate").read_text()
     for pem in vars(sandbox.server.certificates.admin).values():
@@ -37,5 +39,5 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
 
     demo.cdktf("deploy", release_protected=True)
     demo.cdktf("destroy", "--skip-synth", release_protected=True)
-    assert demo.cloud_events("delete") == CHAIN[::-1]
+    assert sorted(demo.cloud_events("delete")) == CLOUD
     assert demo.objects() == theirs

@@ -13,6 +13,7 @@ STACKS = [
     "addons",
     "application",
     "banners",
+    "stores",
     "management",
     "fleet",
 ]

@@ -6,14 +6,15 @@ POOL, ADDON = "alicloud_cs_kubernetes_node_pool", "alicloud_cs_kubernetes_addon"
 GRANT = "alicloud_cs_kubernetes_permissions"
 MESH, MESH_GRANT = "alicloud_service_mesh_service_mesh", "alicloud_service_mesh_user_permission"
 
-_CLUSTER = """cluster_spec connections deletion_protection name nat_gateway_id node_cidr_mask pod_cidr
-    proxy_mode resource_group_id security_group_id service_cidr slb_internet slb_intranet tags
-    version vpc_id worker_ram_role_name """
+_CLUSTER = """cluster_spec connections deletion_protection name nat_gateway_id node_cidr_mask
+    pod_cidr proxy_mode resource_group_id security_group_id service_cidr slb_internet slb_intranet
+    tags version vpc_id worker_ram_role_name """
 _READ = {
     VPC: """cidr_block classic_link_enabled description dns_hostname_status enable_ipv6 is_default
         resource_group_id status system_route_table_description system_route_table_name tags
         vpc_name""",
-    VSWITCH: "cidr_block description enable_ipv6 is_default status tags vpc_id vswitch_name zone_id",
+    VSWITCH: """cidr_block description enable_ipv6 is_default status tags vpc_id vswitch_name
+        zone_id""",
     EDGE: _CLUSTER
     + """install_cloud_monitor slb_internet_enabled worker_disk_category worker_disk_size
         worker_instance_charge_type worker_instance_types worker_nodes worker_number
