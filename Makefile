@@ -28,7 +28,8 @@ bench: .venv/.development
 
 generate: .venv/.development
 	$(if $(UPSTREAM_DIR),,$(error Set UPSTREAM_DIR to a folder whose crds/ holds upstream's CRDs))
-	$(WITH_NODE) python -m constructs_lib.codegen "$(UPSTREAM_DIR)/crds" "$(UPSTREAM_DIR)/openyurt"
+	$(WITH_NODE) python -m constructs_lib.codegen "$(UPSTREAM_DIR)"/crds "$(UPSTREAM_DIR)"/openyurt \
+	  "$(UPSTREAM_DIR)"/eksa-packages
 
 docs: .venv/.development
 	$(WITH_NODE) python -m scripts.api_reference

@@ -46,6 +46,8 @@ class Finding:
     """The object, such as `VirtualService istio-system/reviews`."""
     origin: str = ""
     """Where the object came from: a construct path, a `file:line`, or both."""
+    lowerable: bool = False
+    """Only a webhook refuses this, so a team whose cluster lacks it can make it a warning."""
 
     @classmethod
     def warning(cls, path: FieldPath, message: str, code: str) -> "Finding":

@@ -60,8 +60,7 @@ class EdgeApp(Construct):
             containers' ports, and a dict maps the Service's ports to theirs. Default: none.
         adopt: Take over the objects, which all exist. Default: they are created.
         protect: As on `Manifest`, for each object.
-        provider: As on `Manifest`. Under `KubernetesProvider`, an edit that adds or removes a
-            field of the template or a patch replaces the YurtAppSet, with its pods.
+        provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`.
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from constructs_lib.asm.subsets import CanaryChecks, retire_subsets_first
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
@@ -18,14 +19,15 @@ from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.stack_parts import StackParts, errors_at
 
 
 class Canary(Construct):
     """A DestinationRule with a subset for each version, and a VirtualService that routes to them.
 
-    The subsets are deployed before the routes, so a version can be added in one step. To remove
-    one, first deploy it with weight 0 and no headers, which takes it out of the routes.
+    The subsets are deployed before the routes, so a version can be added in one step. Under
+    `KubectlProvider` one can be removed in one step too. Under `KubernetesProvider`, first deploy
+    it with weight 0 and no headers, which takes it out of the routes.
 
     Args:
         host: The Service: a short name in `namespace`, or a full one.
@@ -98,6 +100,23 @@ class Canary(Construct):
         manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
         self.destination_rule = manifest("subsets", prepared[0], depends_on=depends_on)
         self.virtual_service = manifest("routes", prepared[1], depends_on=self.destination_rule)
+        CanaryChecks.of(self).canaries.append((self.destination_rule, self.virtual_service))
+        self._routes: list[Manifest] = []
+        self._heaviest = _subset(
+            max(weights, key=lambda v: 1 if is_token(weights[v]) else weights[v])
+        )
+        self.is_routed_by(self.virtual_service)
+
+    def is_routed_by(self, routes: Manifest) -> None:
+        """Name a VirtualService that uses the subsets, so that a removal takes them out of it."""
+        rule = self.destination_rule
+        is_beside = (
+            StackParts.of(routes) is StackParts.of(rule)
+            and routes.provider_key == rule.provider_key
+        )
+        if is_beside and rule.delivery.sends_only_what_is_declared:
+            self._routes.append(routes)
+            retire_subsets_first(rule, self._routes, self._heaviest)
 
 
 def _subset(version: str) -> str:

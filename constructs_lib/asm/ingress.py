@@ -121,8 +121,11 @@ class Ingress(Construct):
         manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
         self.istio_gateway = manifest("proxy", prepared[0], depends_on=depends_on)
         self.gateway = manifest("gateway", prepared[1], depends_on=self.istio_gateway)
-        subsets = [each.destination_rule for each in routes.values() if isinstance(each, Canary)]
+        canaries = dict.fromkeys(each for each in routes.values() if isinstance(each, Canary))
+        subsets = [each.destination_rule for each in canaries]
         self.virtual_service = manifest("routes", prepared[2], depends_on=[self.gateway, *subsets])
+        for canary in canaries:
+            canary.is_routed_by(self.virtual_service)
 
 
 def _overrides(settings: GatewaySettings | Mapping[str, Any] | None) -> JsonObject:

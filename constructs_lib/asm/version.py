@@ -1,14 +1,16 @@
 """Tell the checks across a stack which ASM version its objects are for."""
 
-from constructs_lib.kinds.istio.analysis.versions import parse_version
+from constructs_lib.kinds.istio.analysis.versions import rules_not_yet_in
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.warnings import Warnings
 
 
 def declare_asm_version(scope: IConstruct, version: str) -> None:
-    """Warn about each kind, apiVersion and field in the stack that this ASM version lacks.
+    """Apply this version's webhook rules, and warn about each kind and field that it lacks.
 
+    Call it before the stack's objects are made.
     A stack whose provider reaches a `ServiceMesh` with a known version needs no declaration.
 
     Args:
@@ -16,5 +18,8 @@ def declare_asm_version(scope: IConstruct, version: str) -> None:
         version: Such as `1.24`, or `v1.24.6.64-g1a2b3c4d-aliyun` as the console shows it.
     """
     with errors_at(scope):
-        parse_version(version)
-    Inventory.of(scope).facts["asm_version"] = version
+        codes = rules_not_yet_in(version)
+    inventory = Inventory.of(scope)
+    inventory.facts["asm_version"] = version
+    if codes:
+        Warnings.of(inventory.parts.stack).silence(*codes)

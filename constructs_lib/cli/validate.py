@@ -29,6 +29,12 @@ def validate(
         list[str] | None,
         typer.Option(metavar="CODE", help="Leave out the warnings with this code. Repeatable."),
     ] = None,
+    lower: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CODE", help="Make this error of Istio's webhook a warning. * is all."
+        ),
+    ] = None,
     namespace: Annotated[
         str, typer.Option("--namespace", "-n", help="For namespaced objects that name none.")
     ] = "default",
@@ -50,7 +56,9 @@ def validate(
     from constructs_lib.cli.validation import check_all
 
     check_codes("--ignore", tuple(ignore or ()))
-    count, findings = check_all(scan_arguments(sources), namespace, asm_version)
+    check_codes("--lower", tuple(lower or ()))
+    lower = [*(lower or ()), *(ignore or ())]
+    count, findings = check_all(scan_arguments(sources), namespace, asm_version, lower)
     findings = [f for f in findings if f.severity == "error" or f.code not in (ignore or ())]
     errors = sum(finding.severity == "error" for finding in findings)
     warnings = len(findings) - errors

@@ -8,17 +8,23 @@ from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
+from constructs_lib.objects.lowering import LOWERED, lowered
 from constructs_lib.objects.metadata import is_dns_label
 
 _EKSA = "anywhere.eks.amazonaws.com"
 
 
 def check_all(
-    entries: Iterable[Document | Finding], namespace: str, asm_version: str | None
+    entries: Iterable[Document | Finding],
+    namespace: str,
+    asm_version: str | None,
+    lower: Sequence[str] = (),
 ) -> tuple[int, list[Finding]]:
     """How many objects there are, and all findings in the order of their files and lines."""
     if not is_dns_label(namespace):
         raise ConfigError("--namespace: must be lower-case letters, digits and inner '-'.")
+    not_enforced = _rules_not_yet_in(asm_version)
+    lower = [*lower, *not_enforced]
     read = list(entries)
     findings = [entry for entry in read if isinstance(entry, Finding)]
     documents = [entry for entry in read if isinstance(entry, Document)]
@@ -26,7 +32,8 @@ def check_all(
     passed: list[tuple[Document, Prepared]] = []
     for document in documents:
         try:
-            prepared = document_set.prepare(document)
+            with LOWERED.only(lower):
+                prepared = document_set.prepare(document)
         except ConfigError as error:
             findings += error.findings
         else:
@@ -36,7 +43,16 @@ def check_all(
     findings += _duplicates(documents, document_set)
     findings += _mesh_findings(passed, asm_version)
     findings += _cluster_findings(documents, document_set)
-    return len(documents), sorted(dict.fromkeys(findings), key=place_of)
+    kept = (each for each in lowered(findings, lower) if each.code not in not_enforced)
+    return len(documents), sorted(dict.fromkeys(kept), key=place_of)
+
+
+def _rules_not_yet_in(asm_version: str | None) -> list[str]:
+    if asm_version is None:
+        return []
+    from constructs_lib.kinds.istio.analysis.versions import rules_not_yet_in
+
+    return rules_not_yet_in(asm_version)
 
 
 def place_of(finding: Finding) -> tuple[str, int]:

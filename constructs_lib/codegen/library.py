@@ -144,7 +144,11 @@ def _package(definition: Definition) -> str:
     group = definition.group
     if group.endswith(".openyurt.io"):
         return "openyurt" if definition.kind in _OPENYURT_KINDS else ""
-    others = {"anywhere.eks.amazonaws.com": "eksa", "istio.alibabacloud.com": "asm"}
+    others = {
+        "anywhere.eks.amazonaws.com": "eksa",
+        "packages.eks.amazonaws.com": "eksa",
+        "istio.alibabacloud.com": "asm",
+    }
     return "istio" if group.endswith(".istio.io") else others.get(group, "")
 
 

@@ -13,6 +13,7 @@ _WORD = re.compile(
     r"V\d+(?:alpha|beta)\d+|I[Pp]v[46]|[A-Z]{2,}s(?![a-z])"  # V1beta1, IPv6, CIDRs
     r"|[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+"
 )
+_BYTE_UNIT = re.compile(r"([KMGTP])iB(?![a-z])")
 _NOT_PLURAL = (
     *("ss", "us", "is", "os", "tls", "dns", "nfs", "aws", "cors", "https", "kubernetes"),
     *("credentials", "metrics", "options", "params", "settings", "stats"),
@@ -21,12 +22,12 @@ _NOT_PLURAL = (
 _FIELDS_THAT_IDENTIFY = 3
 
 IMPORTED_NAMES = {
-    "typing": ("Annotated", "Any", "Literal"),
+    "typing": ("TYPE_CHECKING", "Annotated", "Any", "Literal"),
     "pydantic": ("ConfigDict", "Field"),
     "constructs_lib.objects": ("Kind", "Traits"),
     "constructs_lib.objects.constraints": ("AtLeastOne", "AtMostOne", "ExactlyOne", "Unique"),
     "constructs_lib.objects.fields": ("Bool", "Choice", "Duration", "FreeForm", "Int", "UInt32"),
-    "constructs_lib.objects.model": ("Model", "PartialModel"),
+    "constructs_lib.objects.model": ("FormerName", "Model", "PartialModel"),
 }
 """What a generated module may import, by module."""
 
@@ -79,6 +80,11 @@ def module_name(class_name: str) -> str:
     return _unused(re.sub(r"^(.)_", r"\1", snake_case(class_name)), keyword.kwlist)
 
 
+def former_field_name(wire: str) -> str | None:
+    """The name that programs may still use for a field such as `memoryMiB`: `memory_mi_b`."""
+    return snake_case(wire) if _BYTE_UNIT.search(wire) else None
+
+
 def field_names(record: Record, *, is_kind: bool) -> dict[str, str]:
     """A Python name for each wire name. No field takes another's wire name as its own."""
     wire_names = [name for name, _ in record.fields]
@@ -88,7 +94,7 @@ def field_names(record: Record, *, is_kind: bool) -> dict[str, str]:
         taken = {*_TAKEN_FIELD_NAMES, *envelope, *names.values(), *wire_names}
         if wire not in _TAKEN_FIELD_NAMES and wire not in envelope:
             taken.remove(wire)
-        name = snake_case(wire)
+        name = snake_case(_BYTE_UNIT.sub(r"\1ib", wire))
         if not name[:1].isalpha():
             name = f"field_{name}"
         if name != wire and name in wire_names and re.fullmatch(r"[a-z]\w*", wire, re.ASCII):

@@ -3,6 +3,16 @@
 from constructs_lib.eksa.kubeconfig import KubeconfigSecret
 from constructs_lib.eksa.management import ManagementCluster
 from constructs_lib.eksa.readiness import Readiness
+from constructs_lib.eksa.sites import BareMetalSite, Servers, VirtualMachines, VSphereSite
 from constructs_lib.eksa.workload import WorkloadCluster
 
-__all__ = ["KubeconfigSecret", "ManagementCluster", "Readiness", "WorkloadCluster"]
+__all__ = [
+    "BareMetalSite",
+    "KubeconfigSecret",
+    "ManagementCluster",
+    "Readiness",
+    "Servers",
+    "VSphereSite",
+    "VirtualMachines",
+    "WorkloadCluster",
+]

@@ -1,21 +1,23 @@
 """What management and workload clusters have in common."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
-from constructs_lib.eksa import edits
+from constructs_lib.eksa import edits, packages
 from constructs_lib.eksa.config import ClusterConfig
 from constructs_lib.eksa.preconditions import exists_before_encryption, keeps_live_groups
 from constructs_lib.eksa.readiness import Readiness, Waiter, Waiters
 from constructs_lib.eksa.shared import SharedConfig, SharedConfigs
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
-from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, is_paused
+from constructs_lib.kinds.eksa.facts import PACKAGES_GROUP, WORKER_GROUPS, is_paused
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
@@ -57,7 +59,10 @@ class BaseCluster(Construct):
         moved_from: str | None,
     ) -> None:
         self._config, self._manager, self._adopted = config, manager, adopt
-        self._provider = provider
+        self._provider, self._manager_name = provider, manager_name
+        self._packages: dict[str, Manifest] = {}
+        self._upgraded: set[Identity] = set()
+        self._needs_autoscaler = False
         drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
             StackParts.of(scope)
@@ -85,6 +90,7 @@ class BaseCluster(Construct):
                 adopted = adopt and identity.name not in create
                 shared.join(self, each, adopted, protect is not False if adopted else None)
                 self._configs[identity] = shared
+            later = [c for c in self._configs.values() if c.identity.group == PACKAGES_GROUP]
             self.manifest = Manifest(
                 self,
                 "cluster",
@@ -92,7 +98,7 @@ class BaseCluster(Construct):
                 provider=provider,
                 adopt=adopt,
                 protect=protect,
-                depends_on=[*self._configs.values(), *filter(None, [manager])],
+                depends_on=[c for c in (*self._configs.values(), manager) if c and c not in later],
             )
             if any(c.provider_key != self.manifest.provider_key for c in self._configs.values()):
                 raise ConfigError(
@@ -102,6 +108,8 @@ class BaseCluster(Construct):
             depend(self, depends_on)
         self._add_preconditions(drop)
         self._waiter = self._add_waiter(wait)
+        for config_object in later:
+            self._after_cluster(config_object, compare_config=False)
         report(self, [*warnings, *self._secret_warnings()])
         _ManagedClusters.of(self).clusters.append(self)
 
@@ -114,9 +122,68 @@ class BaseCluster(Construct):
         """
         return self._edit(lambda: edits.scale(self._config, group, count, stop_autoscaling))
 
-    def autoscale(self, group: str, *, min_count: int | float, max_count: int | float) -> Self:
-        """Let the cluster autoscaler, which must be installed, size a worker group."""
-        return self._edit(lambda: edits.autoscale(self._config, group, min_count, max_count))
+    def autoscale(
+        self,
+        group: str,
+        *,
+        min_count: int | float,
+        max_count: int | float,
+        install: bool | None = None,
+    ) -> Self:
+        """Let the cluster autoscaler size a worker group.
+
+        Args:
+            install: True installs its package on the management cluster, and False says that it
+                is there. Default: a warning that it is needed.
+        """
+        with errors_at(self):
+            check_switches(install=install)
+        self._edit(lambda: edits.autoscale(self._config, group, min_count, max_count))
+        self._needs_autoscaler |= install is None
+        if install and "autoscaler" not in self._packages:
+            self._add_package("autoscaler", packages.autoscaler(self.name, self._manager_name))
+        return self
+
+    def add_package(
+        self,
+        package: str,
+        *,
+        config: Mapping[str, Any] | None = None,
+        target_namespace: str | None = None,
+        version: str | None = None,
+        name: str | None = None,
+        adopt: bool = False,
+        protect: bool | None = None,
+        depends_on: Dependencies = (),
+    ) -> Manifest:
+        """Install a curated package, such as `harbor`. Deleting it from the code uninstalls it.
+
+        Unless the cluster has `wait=False`, a deploy waits for an active bundle before it, and
+        then until it is installed.
+
+        Args:
+            config: The chart's values, which may be tokens. Default: the chart's own.
+            target_namespace: On this cluster. It must exist, and cannot change. Default: the
+                chart's, or else `default`.
+            version: One in the active bundle. Default: the bundle's own.
+            name: Of the Package and its Helm release. Default: the package's.
+            adopt: As on `Manifest`, and so is `protect`.
+        """
+        id = f"package-{name or package}"
+        with errors_at(self, id):
+            if id in self._packages or is_token(id):
+                raise Finding(("name",), "must be literal, and no other package's.").as_error()
+            if self.name == self._manager_name and package in packages.WORKLOAD_ONLY:
+                raise ConfigError(f"{package} is for workload clusters only.")
+            manifest = packages.package(
+                self.name,
+                name or package,
+                package,
+                version=version,
+                config=config,
+                target_namespace=target_namespace,
+            )
+        return self._add_package(id, manifest, adopt=adopt, protect=protect, depends_on=depends_on)
 
     def upgrade(
         self,
@@ -132,6 +199,8 @@ class BaseCluster(Construct):
             image: The template, image name, AMI or image URL for the nodes that get the version;
                 or one for each machine config, by its name.
             eksa_version: The EKS Anywhere version. A management cluster's is upgraded by eksctl.
+                A machine config that other clusters share and keep as it is is copied first, as
+                `<its name>-<this cluster's>`.
             group: Set this worker group's own version. Left out, the cluster's is set, which
                 every group without one of its own follows.
         """
@@ -151,7 +220,8 @@ class BaseCluster(Construct):
         """Stop managing the cluster without deleting it. Once deployed, delete it from the code."""
         if self.manifest.released:
             return
-        self.manifest.release()
+        for manifest in (self.manifest, *self._packages.values()):
+            manifest.release()
         for config in self._configs.values():
             config.leave(self)
         if self._waiter:
@@ -184,7 +254,49 @@ class BaseCluster(Construct):
             else:
                 self._configs[prepared.identity].update(prepared)
                 self._configs[prepared.identity].declarations[self] = prepared
+                self._upgraded.add(prepared.identity)
         return self
+
+    def _take_own_copy(self, identity: Identity) -> None:
+        name = f"{identity.name}-{self.name}"
+        edits.rename_machine_config(self._config, identity, name)
+        self._configs.pop(identity).part_with(self)
+        (entry,) = (e for e in self._config.entries if e.identity == identity._replace(name=name))
+        prepared = self._config.prepare(entry, adopted=False)
+        copy = SharedConfigs.of(self).get(
+            self,
+            prepared,
+            manager_name=self._manager_name,
+            manager=self._manager,
+            provider=self._provider,
+        )
+        copy.join(self, prepared, False, None)
+        self._configs[entry.identity] = copy
+        self.manifest.update(self._config.prepare(self._config.cluster, adopted=self._adopted))
+        depend(self.manifest, copy)
+
+    def _add_package(self, id: str, manifest: JsonObject, **options: Any) -> Manifest:
+        self._packages[id] = added = Manifest(
+            self, id, manifest, provider=self._provider, **options
+        )
+        self._after_cluster(added, compare_config=not added.adopted)
+        return added
+
+    def _after_cluster(self, manifest: Manifest, *, compare_config: bool) -> None:
+        depend(manifest, self.completion())
+        if self._waiter and manifest.identity.kind == "Package":
+            packages.await_bundle_and_installation(
+                manifest, self._manager_name, compare_config=compare_config
+            )
+
+    def _autoscaler_warnings(self) -> Iterator[Finding]:
+        declared = (each.body for each in Inventory.of(self).in_app())
+        if self._needs_autoscaler and not any(packages.autoscales(b, self.name) for b in declared):
+            message = (
+                "autoscale() has no effect until the cluster autoscaler runs. Pass install=True, "
+                "or install=False if it is installed already."
+            )
+            yield Finding.warning((), message, "eksa-autoscaler")
 
     def _declared(self) -> list[JsonObject]:
         return [entry.declared for entry in self._config.entries]
@@ -266,7 +378,7 @@ class BaseCluster(Construct):
             Resource(self, "ready", "terraform_data", {}),
             Readiness() if wait is True else wait,
             self.manifest,
-            list(self._configs.values()),
+            self._configs.values(),
             self._view,
         )
         Waiters.of(self).waiters.append(waiter)
@@ -280,8 +392,19 @@ class _ManagedClusters(StackPart):
         super().__init__(parts)
         self.clusters: list[BaseCluster] = []
 
+    def before_checks(self) -> None:
+        """Only now is it known whether all the users of a machine config got the same image."""
+        users: dict[SharedConfig, list[BaseCluster]] = {}
+        for cluster in (each for each in self.clusters if not each.manifest.released):
+            for config in cluster._configs.values():
+                users.setdefault(config, []).append(cluster)
+        for config, clusters in users.items():
+            if config.identity.kind.endswith("MachineConfig"):
+                _copy_for_upgraded(config, clusters)
+
     def check(self) -> None:
         for cluster in self.clusters:
+            report(cluster, () if cluster.manifest.released else cluster._autoscaler_warnings())
             if cluster._manager and not cluster.manifest.released:
                 theirs = cluster._manager._declared()
                 own = [cluster.manifest, *cluster._configs.values()]
@@ -289,3 +412,17 @@ class _ManagedClusters(StackPart):
                     if index >= len(theirs):
                         manifest = own[index - len(theirs)]
                         report(manifest, [finding.about(str(manifest.identity))])
+
+
+def _copy_for_upgraded(config: SharedConfig, clusters: list[BaseCluster]) -> None:
+    """The config stays with the clusters that are furthest behind."""
+
+    def progress(cluster: BaseCluster) -> tuple[bool, str, str]:
+        version = cluster._config.spec["kubernetesVersion"].text
+        return config.identity in cluster._upgraded, version, cluster.name
+
+    kept = config.declarations[min(clusters, key=progress)].manifest
+    for cluster in clusters:
+        if progress(cluster)[0] and config.declarations[cluster].manifest != kept:
+            with errors_at(cluster):
+                cluster._take_own_copy(config.identity)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from constructs_lib.eksa.packages import namespace_of
 from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
 from constructs_lib.kinds import eksa
 from constructs_lib.kinds.eksa.config import ConfigObjects, create_only_rules, missing_objects
-from constructs_lib.kinds.eksa.facts import GROUP
+from constructs_lib.kinds.eksa.facts import GROUP, PACKAGES_GROUP
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView, identity_of, is_cluster
 from constructs_lib.kinds.eksa.stored.defaults import fill_cluster_health_checks
@@ -57,6 +58,11 @@ class ClusterConfig:
         entries = [_entry(item, namespace) for item in _items(source)]
         self.cluster = _choose_cluster(entries, name)
         self.entries = entries
+        for entry in entries:
+            metadata = Node(entry.declared)["metadata"]
+            is_package = entry.identity[:2] == (PACKAGES_GROUP, "Package")
+            if is_package and metadata.present and metadata["namespace"].empty:
+                metadata.value["namespace"] = namespace_of(self.cluster.identity.name)
         if name is not None:
             self.entries = [self.cluster, *filter(self._is_referenced, entries)]
 
@@ -112,6 +118,8 @@ class ClusterConfig:
             raise ConfigError(*map(entry.place, error.findings)) from None
 
     def _is_referenced(self, entry: Entry) -> bool:
+        if entry.identity.group == PACKAGES_GROUP:
+            return entry.identity.namespace == namespace_of(self.cluster.identity.name)
         return any(entry.identity == each.target for each in self.view().references())
 
 
@@ -138,7 +146,8 @@ def _entry(item: Kind | Mapping[str, Any], namespace: str | None) -> Entry:
     live_copy = is_live_copy(document)
     drop_controller_metadata(declared, live_copy=live_copy)
     metadata = Node(declared)["metadata"]
-    if namespace and isinstance(metadata.value, dict) and metadata["namespace"].empty:
+    is_config = Identity.of(declared).group != PACKAGES_GROUP
+    if namespace and is_config and isinstance(metadata.value, dict) and metadata["namespace"].empty:
         metadata.value["namespace"] = namespace
     return Entry(declared, item, live_copy)
 

@@ -7,6 +7,7 @@ from constructs_lib.eksa.config import ClusterConfig, Entry
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, node_groups, provider_of
 from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
 
 _IMAGE_FIELDS: dict[str, Callable[[str], JsonObject]] = {
@@ -117,3 +118,12 @@ def _image_holder(config: ClusterConfig, name: str) -> Entry:
 
 def _has_image_url(entry: Entry) -> bool:
     return not Node(entry.declared)["spec"]["osImageURL"].empty
+
+
+def rename_machine_config(config: ClusterConfig, identity: Identity, name: str) -> None:
+    """Give a machine config another name, also in the groups that refer to it."""
+    (entry,) = (each for each in config.entries if each.identity == identity)
+    entry.declared["metadata"]["name"] = name
+    for reference in (group["machineGroupRef"] for group in node_groups(config.spec)):
+        if reference["name"].value == identity.name:
+            reference.value["name"] = name

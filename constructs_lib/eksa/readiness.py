@@ -1,7 +1,7 @@
 """Wait for a cluster in a resource of its own, so that a timeout never taints the Cluster."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from functools import cache
@@ -59,7 +59,7 @@ class Waiter:
     resource: Resource
     readiness: Readiness
     cluster: Manifest
-    configs: list[Manifest]
+    configs: Iterable[Manifest]
     view: Callable[[], ClusterView]
 
 

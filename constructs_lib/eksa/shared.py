@@ -39,8 +39,13 @@ class SharedConfig(Manifest):
         self.declarations[user] = prepared
         self._protections[user] = protect
         if adopt and not self.adopted:
-            self._start_adopting()
+            self.amend(adopted=True)
         self._protect()
+
+    def part_with(self, user: Construct) -> None:
+        """Drop a cluster that has a copy of its own from now on."""
+        del self.declarations[user], self._protections[user]
+        self.update(next(iter(self.declarations.values())))
 
     def leave(self, user: Construct) -> None:
         """Drop a cluster that is released. The config is released with the last one."""
@@ -110,7 +115,7 @@ class SharedConfigs(StackPart):
                 if prepared.manifest != first.manifest:
                     message = (
                         f"{first_user.node.path} declares this differently. "
-                        "Make the two the same to share it, or rename one."
+                        "Give one a name of its own, or make the two the same to share it."
                     )
                     report(user, [Finding((), message, subject=str(config.identity))])
 

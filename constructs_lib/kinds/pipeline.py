@@ -13,6 +13,7 @@ from constructs_lib.kinds.registry import known_traits, typed
 from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.documents import locate, locate_error
 from constructs_lib.objects.kind import Checked, run_rules, still_checked
+from constructs_lib.objects.lowering import LOWERED, lowered
 from constructs_lib.objects.values import NULL, JsonObject, copied, dig, exact_json, put
 
 
@@ -125,7 +126,7 @@ def _canonical(
         traits = replace(traits, namespaced=namespaced)
     subject = str(Identity.of(declared))
     try:
-        warnings = raise_errors(findings)
+        warnings = raise_errors(lowered(findings, LOWERED.codes))
         manifest, left_out = exact_json(declared)
         for name in ("finalizers", "ownerReferences"):
             if manifest["metadata"].get(name) == []:

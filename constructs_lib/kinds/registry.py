@@ -1,7 +1,7 @@
 """Find the type and the traits of a group and kind, importing only what is asked for."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -9,13 +9,15 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from constructs_lib.codes import check_codes
 from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.kind import defined_kind
+from constructs_lib.objects.lowering import lowered
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import dig
+from constructs_lib.objects.values import dig, listed
 
 _PACKAGES = {
     "extensions.istio.io": "istio",
@@ -24,6 +26,7 @@ _PACKAGES = {
     "telemetry.istio.io": "istio",
     "istio.alibabacloud.com": "asm",
     "anywhere.eks.amazonaws.com": "eksa",
+    "packages.eks.amazonaws.com": "eksa",
     "apps.openyurt.io": "openyurt",
     "raven.openyurt.io": "openyurt",
 }
@@ -84,10 +87,25 @@ def typed(document: Mapping[str, Any]) -> Kind:
     return (model or Untyped).from_wire(document)
 
 
-def parse(document: Mapping[str, Any]) -> Kind:
-    """A dict as its typed kind, or as `Untyped`. Raises `ConfigError` with every error in it."""
+def parse(
+    document: Mapping[str, Any], *, lower: Iterable[str] = (), asm_version: str | None = None
+) -> Kind:
+    """A dict as its typed kind, or as `Untyped`. Raises `ConfigError` with every error in it.
+
+    Args:
+        lower: Codes of Istio's webhook that are not to be errors, or `["*"]` for all of them.
+        asm_version: Apply that version's webhook rules. Default: Istio 1.30's.
+    """
+    codes = listed(lower)
+    check_codes("lower", tuple(codes))
     parsed = typed(document)
-    raise_errors(parsed.findings())
+    found = parsed.findings()
+    if asm_version is not None:
+        from constructs_lib.kinds.istio.analysis import analyze, versions
+
+        codes += versions.rules_not_yet_in(asm_version)
+        found += [each for _, each in analyze([parsed.to_manifest()], asm_version)]
+    raise_errors(lowered(found, codes))
     return parsed
 
 

@@ -6,6 +6,7 @@ from constructs_lib.errors import Finding, raise_errors
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
+from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.timeouts import Timeouts
 
@@ -17,6 +18,29 @@ def check_switches(**switches: object) -> None:
         for name, value in switches.items()
         if value not in (None, True, False)
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prerequisite:
+    """Another object, which something else makes, that must be ready before the first write."""
+
+    manifest: JsonObject
+    """Its apiVersion, kind, namespace and name."""
+    wait: Wait
+
+
+@dataclass(frozen=True, kw_only=True)
+class PatchAhead:
+    """Patches to live objects that must come before a write, and that the deploy then overwrites.
+
+    Attributes:
+        on_change_of: They run when this value changes.
+        templates: For each object, a Go template that makes JSON patch operations of it, each
+            with a comma in front.
+    """
+
+    on_change_of: object
+    templates: tuple[tuple[JsonObject, str], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +56,8 @@ class Intent:
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
     from_another_stack: bool = False
+    prerequisite: Prerequisite | None = None
+    patch_ahead: PatchAhead | None = None
 
     def __post_init__(self) -> None:
         for path in self.computed_fields:

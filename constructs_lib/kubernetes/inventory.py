@@ -22,7 +22,7 @@ from constructs_lib.terraform.resources import providers_by_key
 from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 _APP_CRDS = "_constructs_lib_crds"
-_APP_NAMESPACES = "_constructs_lib_namespaces"
+_APP_BY_KIND = "_constructs_lib_by_kind"
 _APP_OBJECTS = "_constructs_lib_objects"
 
 
@@ -45,21 +45,25 @@ class Inventory(StackPart):
         app = vars(parts.stack.node.root)
         self._in_app: dict[tuple[Hashable, Identity], tuple[Inventory, Declaration]]
         self._in_app = app.setdefault(_APP_OBJECTS, {})
-        self._namespaces: list[tuple[Inventory, Declaration]] = app.setdefault(_APP_NAMESPACES, [])
+        self._by_kind: dict[tuple[str, str], list[tuple[Inventory, Declaration]]]
+        self._by_kind = app.setdefault(_APP_BY_KIND, {})
         self.crds: dict[tuple[str, str], JsonObject] = app.setdefault(_APP_CRDS, {})
         """The CRDs declared so far in the app, by the group and kind that each defines."""
 
     def add(self, declared: Declaration, *, by_default: bool) -> None:
         """Record a new object."""
         self._objects.append(declared)
+        self._by_kind.setdefault(declared.identity[:2], []).append((self, declared))
         if by_default:
             self.first_by_default = self.first_by_default or declared
         if declared.identity[:2] == CRD:
             self.crds[defined_kind(declared.body)] = declared.body
-        elif declared.identity[:2] == ("", "Namespace"):
-            self._namespaces.append((self, declared))
         elif scale_target(declared.body):
             self._autoscalers.append(declared)
+
+    def in_app(self) -> Iterator[Declaration]:
+        """The objects of every stack, on whichever cluster."""
+        return (each for of_kind in self._by_kind.values() for _, each in of_kind)
 
     def is_autoscaled(self, workload: Declaration) -> bool:
         """Whether one of the stack's autoscalers sets the object's replicas."""
@@ -153,7 +157,7 @@ class Inventory(StackPart):
             cluster = connection.cluster_key()
             declared = {
                 n.identity.name
-                for i, n in self._namespaces
+                for i, n in self._by_kind.get(("", "Namespace"), ())
                 if i._cluster(n.provider_key) == cluster
             }
             stack_checks.warn_of_missing_namespaces(objects, connection.namespaces | declared)

@@ -9,13 +9,17 @@ from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import Prepared, prepare
 from constructs_lib.kubernetes.delivery.base import Delivery, Site, lookup_arguments
+from constructs_lib.kubernetes.delivery.before_write import (
+    prerequisite_addresses,
+    steps_before_write,
+)
 from constructs_lib.kubernetes.delivery.renames import RenameAlarm
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.intent import Intent, check_switches
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, declared_but_ignored, with_keys
 from constructs_lib.kubernetes.provider import ClusterProvider, delivery_of
-from constructs_lib.kubernetes.secret import is_secret, literal_values
+from constructs_lib.kubernetes.secret import literal_values, reveals_secret
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.tokens import contains_token
@@ -187,6 +191,10 @@ class Manifest(RenderedResource):
         ignored = with_keys(self._intent.ignored_keys, self._prepared, field, keys, pod_template)
         self._intent = replace(self._intent, ignored_keys=ignored)
 
+    def amend(self, **intent: Any) -> None:
+        """For the library's constructs, which learn some of an object's intent only later."""
+        self._intent = replace(self._intent, **intent)
+
     def report(self, finding: Finding) -> None:
         """Report a finding about this object at synth."""
         report(self, [self._prepared.place(finding)])
@@ -232,7 +240,13 @@ class Manifest(RenderedResource):
             intent = replace(intent, from_another_stack=True)
         # cdktf asks more than once in each synth.
         if self._rendered[0] != (inputs := (self._prepared, intent, self._site())):
-            self._rendered = inputs, self.delivery.render(*inputs)
+            blocks = self.delivery.render(*inputs)
+            if intent.prerequisite or intent.patch_ahead:
+                checks = [
+                    a for a in self.delivery.first_addresses(self.address) if a != self.address
+                ]
+                blocks += steps_before_write(self.body, intent, inputs[2], checks)
+            self._rendered = inputs, blocks
         return self._rendered[1]
 
     @unseen_by_node
@@ -284,7 +298,8 @@ class Manifest(RenderedResource):
         return self._retired_addresses() if self.delivery.migrates else super().predecessors()
 
     def first_addresses(self) -> list[str]:
-        return self.delivery.first_addresses(self.address)
+        own = self.delivery.first_addresses(self.address)
+        return [*own, *prerequisite_addresses(self._intent, self.address)]
 
     def last_addresses(self) -> list[str]:
         if self._intent.awaited(self.traits) is None:
@@ -331,20 +346,16 @@ class Manifest(RenderedResource):
     def _check(self, prepared: Prepared, intent: Intent) -> list[Finding]:
         """Raise the errors about a declaration, and return its warnings."""
         found = [
-            *(literal_values(prepared.manifest) if is_secret(prepared.identity) else ()),
+            *literal_values(prepared),
             *self.delivery.findings(prepared, intent),
             *declared_but_ignored(prepared, intent.ignored_keys),
         ]
         return raise_errors([*prepared.warnings, *map(prepared.place, found)])
 
-    def _start_adopting(self) -> None:
-        """For a subclass that learns only later that the object exists."""
-        self._intent = replace(self._intent, adopted=True)
-
     def _live(self, conversion: str, path: str) -> framework.IResolvable:
         with errors_at(self):
             steps = parse_path(path)
-            if is_secret(self.identity) and steps[0] != "metadata":
+            if reveals_secret(self._prepared, steps):
                 raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
         if attribute := self.delivery.attribute(self._prepared, self._intent, steps, path):
             value = hcl(self._attribute(attribute))

@@ -18,6 +18,8 @@ class Wait:
     conditions: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)
     rollout: bool = False
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """Text fields that a controller copies from others, both as plain dotted paths."""
 
     @classmethod
     def for_condition(cls, condition: str, *more: str, status: str = "True") -> Self:

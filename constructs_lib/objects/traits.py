@@ -50,6 +50,10 @@ class KindStructure:
         """Declared string maps outside lists. On an adopted object others own keys in them."""
         return ()
 
+    def secret_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        """The declared fields that are as secret as a Secret's values, in any other kind."""
+        return ()
+
     def pod_template_path(self, manifest: JsonObject) -> FieldPath | None:
         """Where a workload keeps its pod template."""
         return None

@@ -9,6 +9,7 @@ from functools import cache, wraps
 from typing import Any, ClassVar, Self, cast
 
 from constructs_lib.errors import ConfigError
+from constructs_lib.objects.lowering import LOWERED
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements, stack_of
 
@@ -43,6 +44,9 @@ class StackPart:
         """Terraform JSON to merge into the stack. Called more than once."""
         return ()
 
+    def before_checks(self) -> None:
+        """Settle what depends on the finished stack."""
+
     def check(self) -> None:
         """Raise `ConfigError`, or report findings, about the finished stack."""
 
@@ -58,6 +62,7 @@ class StackParts(framework.TerraformElement):
         if app.hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1":
             raise ConfigError(_NO_HCL).within(stack.node.path)
         super().__init__(stack, "constructs-lib")
+        LOWERED.of(app)
         self.stack = stack
         self.by_type: dict[type[StackPart], StackPart] = {}
         self.checking = False
@@ -96,8 +101,10 @@ class StackParts(framework.TerraformElement):
 
     def run_checks(self) -> None:
         """Raise `ConfigError` with every error in the stack, and report its warnings."""
-        self.checking = True
         try:
+            for part in list(self.by_type.values()):
+                part.before_checks()
+            self.checking = True
             for part in list(self.by_type.values()):
                 part.check()
             for part in list(self.by_type.values()):

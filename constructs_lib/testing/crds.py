@@ -80,6 +80,7 @@ def library_crds() -> list[JsonObject]:
         paths = sorted(Path(upstream, "crds").rglob("*.yaml"))
         if not paths:
             raise FileNotFoundError(f"UPSTREAM_DIR: there is no YAML file under {upstream}/crds.")
+        paths += Path(upstream).glob("eksa-packages/*.yaml")
         for crd in (document for path in paths for document in read(path)):
             crds[defined_kind(crd)] = crd
         for crd in (each for path in Path(upstream).glob("openyurt/*.yaml") for each in read(path)):

@@ -1,20 +1,25 @@
 """ASM's own kinds: scopes, names, bounds, and what is kept of fields we do not know."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from constructs_lib import ConfigError
+from constructs_lib.codegen import derive_crd
 from constructs_lib.errors import format_path
 from constructs_lib.kinds import asm, parse
+from constructs_lib.kinds.builtin.layers import defined_kind
 from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kinds.pipeline import prepare
+from constructs_lib.kinds.registry import typed_kind
 from constructs_lib.objects import read
 from tests.istio.specs import mesh_object
 from tests.upstream import upstream_files
 
 SELECTED = {"workloadSelector": {"labels": {"app": "cart"}}}
 TARGETS = [{"name": "stock", "port": 80}]
+FURTHER = read(Path(__file__).with_name("further_kinds.yaml"))
 
 
 def config(**spec):
@@ -54,13 +59,15 @@ def test_a_sample_dumps_back_equal_without_a_finding(path):
 def test_the_samples_cover_every_kind_and_fit_together(upstream):
     documents = read(upstream.parent / "samples/asm")
 
-    assert {document["kind"] for document in documents} == set(asm.KIND_NAMES)
+    assert {document["kind"] for document in documents + FURTHER} == set(asm.KIND_NAMES)
     assert analyze(documents, "1.28") == []
 
 
 def test_scopes():
-    assert len(asm.KIND_NAMES) == 16
+    assert len(asm.KIND_NAMES) == 22
     assert {name for name in asm.KIND_NAMES if not getattr(asm, name).traits.namespaced} == {
+        "ASMExtensionProvider",
+        "ASMSecurityPolicy",
         "ASMMeshConfig",
         "ASMReconcileNSLabels",
         "ASMSwimLane",
@@ -135,7 +142,21 @@ def test_a_broken_rule_is_refused_at_its_field(document, path):
     assert [format_path(finding.path) for finding in raised.value.findings] == [path]
 
 
+LABEL = {"name": "lane", "valueFrom": ["$getLabel(lane)"]}
+
+
+def labels_v1(**label):
+    document = mesh_object("TrafficLabel", {"rules": [{"labels": [{**LABEL, **label}]}]})
+    return {**document, "apiVersion": "istio.alibabacloud.com/v1"}
+
+
 WARNED = [
+    (labels_v1(overwrite=True), "unknown-field"),
+    (labels_v1(valueFrom=["$getHeader(a)"]), "unknown-value"),
+    (mesh_object("ASMSwimLaneGroup", {"newSetting": 1}), "unknown-field"),
+    (mesh_object("ASMCompressor", {"portNumber": 80}), "documented-as-required"),
+    (mesh_object("ASMGlobalRateLimiter", {**SELECTED, "configs": []}), "documented-as-required"),
+    (mesh_object("ASMCredential", {"type": "ssh"}), "unknown-value"),
     (config(cniConfiguration={"repair": {"enabled": True}}), "unknown-field"),
     (config(newSetting={"a": [1]}), "unknown-field"),
     (limiter(limit={"quota": 1, "distinct": True}), "unknown-field"),
@@ -191,3 +212,30 @@ def test_a_sysctl_is_one_key_with_dots():
     spec = parse(mesh_object("IstioGateway", {"kernel": kernel})).to_manifest()["spec"]
 
     assert spec == {"kernel": {"parameters": {"net.core.somaxconn": "4096"}}}
+
+
+def differences(theirs, ours, at=""):
+    if "x-kubernetes-preserve-unknown-fields" in ours or "type" not in theirs:
+        return
+    if theirs["type"] != ours.get("type", theirs["type"]):
+        yield f"{at}: {theirs['type']}"
+    for name, field in theirs.get("properties", {}).items():
+        if name in ours.get("properties", {}):
+            yield from differences(field, ours["properties"][name], f"{at}.{name}")
+        else:
+            yield f"{at}.{name}: missing"
+    for inner in ("items", "additionalProperties"):
+        if inner in theirs and inner in ours:
+            yield from differences(theirs[inner], ours[inner], at)
+
+
+def test_the_types_have_every_field_of_alibabas_own_crds(upstream):
+    crds = read(upstream / "asm")
+    assert len(crds) == 15
+    for crd in crds:
+        own = derive_crd(typed_kind(*defined_kind(crd)))
+        theirs, ours = (
+            each["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+            for each in (crd, own)
+        )
+        assert list(differences(theirs, ours, crd["spec"]["names"]["kind"])) == []

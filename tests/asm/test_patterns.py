@@ -1,18 +1,30 @@
 """Canary and Ingress, and the checks across a stack as a team sees them."""
 
+import contextlib
+import json
 import re
 from datetime import timedelta
+from random import Random
 
 import pytest
 from cdktf import TerraformStack, TerraformVariable
+from constructs import Construct
 
 from constructs_lib import ConfigError
 from constructs_lib.asm import Backend, Canary, Ingress, MeshConfig, declare_asm_version
+from constructs_lib.kinds import parse
 from constructs_lib.kinds.asm.models.istio_gateway import GatewaySettings
 from constructs_lib.kinds.istio.models.virtual_service import StringMatch
-from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider, Manifest, Warnings
+from constructs_lib.kubernetes import (
+    Kubeconfig,
+    KubectlProvider,
+    KubernetesProvider,
+    Manifest,
+    Warnings,
+)
 from constructs_lib.testing import synth
 from tests.istio.specs import SPECS, mesh_object
+from tests.kubernetes.objects import deployment, namespace
 
 CART = "cart.shop.svc.cluster.local"
 
@@ -120,6 +132,10 @@ def test_an_ingress_puts_the_longest_path_first_and_repeats_a_canarys_routes(sta
         (canary, {"host": "${TfToken[TOKEN.1]}"}, "name: is required when host is a token"),
         (canary, {"timeout": "5"}, "VirtualService shop/cart: spec.http[0].timeout: must be a"),
         (ingress, {"hosts": "shop.example.com"}, "mesh/in: hosts: must be a list"),
+        (ingress, {"hosts": ["*.example.com", "shop.example.com"]}, "[overlapping-hosts]"),
+        (ingress, {"hosts": ["shop"]}, "[invalid-host]"),
+        (ingress, {"routes": {"/": Backend("10.0.0.1")}}, "[invalid-host]"),
+        (canary, {"retries": {"attempts": 2, "retry_on": "5xx, reset"}}, "[retries]"),
         (ingress, {"clusters": []}, "clusters: needs at least one"),
         (ingress, {"clusters": "c1"}, "clusters: must be a list"),
         (ingress, {"routes": {"api": Backend("a")}}, "starts with /"),
@@ -209,3 +225,106 @@ def test_a_version_is_added_to_the_subsets_before_the_routes(sandbox):
         ]
         assert revision("destinationrule", "cart") < revision("virtualservice", name)
     sandbox.assert_plan_empty(both)
+
+
+def test_a_version_is_swapped_in_one_deploy_and_no_route_ever_lacks_its_subset(sandbox):
+    sandbox.provider = KubectlProvider
+    sandbox.apply(namespace("istio-system"))
+
+    def stack_with(*versions):
+        stack = sandbox.stack()
+        headers = {versions[-1]: {"x-canary": "true"}}
+        cart = canary(stack, namespace=None, weights=dict.fromkeys(versions, 1), headers=headers)
+        ingress(stack, routes={"/cart": cart, "/": Backend("web")})
+        return stack
+
+    def history(resource, since):
+        path = f"/apis/networking.istio.io/v1/{resource}?watch=1&timeoutSeconds=1&resourceVersion="
+        lines = sandbox.kubectl("get", "--raw", path + since).splitlines()
+        return [json.loads(line)["object"] for line in lines]
+
+    sandbox.deploy(stack_with("v1", "v2"))
+    live = json.loads(sandbox.kubectl("get", "destinationrules,virtualservices", "-ojson"))["items"]
+    start = str(max(int(each["metadata"]["resourceVersion"]) for each in live))
+    sandbox.deploy(stack_with("v3", "v4"))
+
+    writes = history("destinationrules", start) + history("virtualservices", start)
+    subsets = {}
+    for each in live + sorted(writes, key=lambda each: int(each["metadata"]["resourceVersion"])):
+        names = re.findall(r'"(?:subset|name)": "(v\d)"', json.dumps(each["spec"]))
+        subsets[each["kind"], each["metadata"]["name"]] = set(names)
+        assert set().union(*subsets.values()) == subsets["DestinationRule", "cart"]
+    assert list(subsets.values()) == [{"v3", "v4"}] * 3
+    sandbox.assert_plan_empty(stack_with("v3", "v4"))
+
+
+def test_a_canary_is_compared_with_its_service_in_another_stack(app, stack):
+    canary(stack, namespace=None, weights={"v1": 1, "v2": 1, "v3": 0}, port=81)
+    synth(stack).assert_no_warnings()
+
+    apps = TerraformStack(app, "apps")
+    KubernetesProvider(apps, "k8s", access=Kubeconfig("~/other"))
+    spec = {"selector": {"app": "api"}, "ports": [{"port": 80}]}
+    Manifest(
+        apps,
+        "cart",
+        {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "cart"}, "spec": spec},
+    )
+    pods = deployment()
+    pods["spec"]["template"]["metadata"]["labels"]["version"] = "v1"
+    Manifest(apps, "v1", pods)
+
+    warnings = synth(stack).warnings
+    assert sorted(each.rpartition(" ")[2] for each in warnings) == [
+        "[subset-without-workload]",
+        "[unknown-port]",
+        "[unknown-port]",
+    ]
+    assert any("app=api, version=v2" in each for each in warnings)
+
+
+def test_whatever_the_patterns_accept_passes_the_webhook(stack):
+    random = Random(1)
+    hosts = [
+        "a.test",
+        "b.a.test",
+        "*.a.test",
+        "*",
+        "shop",
+        "10.0.0.1",
+        "A.test",
+        "a/b.test",
+        "-a.b",
+    ]
+
+    def some(choices):
+        return random.sample(choices, random.randint(1, 2))
+
+    made = []
+    for index in range(150):
+        scope = Construct(stack, str(index))
+        versions = some(["v1", "1.4.0", "V_2", "a-", "x" * 63])
+        with contextlib.suppress(ConfigError):
+            cart = canary(
+                scope,
+                host=random.choice(["cart", "cart.shop", *hosts[:6]]),
+                weights={version: random.choice([0, 1, 70]) for version in versions},
+                headers={
+                    versions[0]: {random.choice(["X-A", "x-b", "a b"]): random.choice(["", "1"])}
+                },
+                port=random.choice([None, 80, 80, 0]),
+                timeout=random.choice([None, "2s", timedelta(seconds=0.5), "1500us"]),
+            )
+            made += [cart.destination_rule, cart.virtual_service]
+        with contextlib.suppress(ConfigError):
+            routes = {
+                path: Backend(random.choice(hosts[:6])) for path in some(["/", "/a", "/a.b/"])
+            }
+            if made and made[-1] is cart.virtual_service:
+                routes["/cart"] = cart
+            name, secret = random.choice(["front", "front", "a.b"]), random.choice([None, "tls"])
+            front = ingress(scope, name=name, hosts=some(hosts), routes=routes, tls_secret=secret)
+            made += [front.gateway, front.virtual_service]
+
+    assert len(made) > 40
+    assert [found for each in made for found in parse(each.body).findings()] == []

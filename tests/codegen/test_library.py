@@ -19,7 +19,11 @@ GENERATED = [
 
 
 def test_the_committed_code_is_what_the_generator_writes(upstream):
-    fresh = library_files(read(f"{upstream}/crds/**/*.yaml", upstream / "openyurt"))
+    fresh = library_files(
+        read(f"{upstream}/crds/**/*.yaml")
+        + read(upstream / "openyurt")
+        + read(upstream / "eksa-packages")
+    )
 
     committed = {str(path.relative_to(KINDS)): path.read_text() for path in GENERATED}
     assert committed == {str(name): text for name, text in fresh.items()}, "run `make generate`"

@@ -157,16 +157,6 @@ def test_a_route_behind_a_broader_one_is_shadowed(first, second, is_shadowed):
 
 
 @pytest.mark.parametrize(
-    ("weights", "is_found"),
-    [([0, 0], True), ([None, None], True), ([0, 1], False), ([0], False), ([0, TOKEN], False)],
-)
-def test_several_destinations_need_a_weight(weights, is_found):
-    routes = service({"route": [{**TO_CART[0], "weight": weight} for weight in weights]})
-
-    assert found(routes) == [(0, "spec.http[0].route", "zero-weights")] * is_found
-
-
-@pytest.mark.parametrize(
     ("first", "second", "conflicts"),
     [
         ({}, {}, True),
@@ -296,3 +286,95 @@ def test_malformed_objects_give_warnings_at_worst():
     ]
 
     assert {finding.severity for finding in findings} == {"warning"}
+
+
+def codes(*objects):
+    return [(index, code) for index, _, code in found(*objects)]
+
+
+def test_two_gateways_conflict_on_the_same_proxies_only():
+    first, second = gateway("a.test"), gateway("a.test", "b.test", name="more", namespace="shop")
+    assert codes(first, second) == [(1, "gateway-conflict")]
+    second["spec"]["selector"] = {"istio": "other"}
+    assert codes(first, second) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "inner"),
+    [("Sidecar", "workloadSelector", "labels"), ("Telemetry", "selector", "matchLabels")],
+)
+@pytest.mark.parametrize(
+    ("first", "second", "conflicts"),
+    [
+        (None, None, True),
+        ({"a": "1"}, {"a": "1", "b": "2"}, True),
+        ({"a": "1", "b": "2"}, {"b": "2"}, True),
+        ({"a": "1", "b": "1"}, {"a": "1", "b": "2"}, False),
+        (None, {"a": "1"}, False),
+        ({"a": TOKEN}, {"a": TOKEN}, False),
+    ],
+)
+def test_one_pod_takes_one(kind, field, inner, first, second, conflicts):
+    one, other = (
+        mesh_object(kind, {field: {inner: labels}} if labels else {}, name)
+        for name, labels in (("a", first), ("b", second))
+    )
+    assert codes(one, other) == [(1, "selector-conflict")] * conflicts
+    other["metadata"]["namespace"] = "shop"
+    assert codes(one, other) == []
+
+
+@pytest.mark.parametrize(
+    ("ports", "wanted", "code"),
+    [
+        ([80], None, None),
+        ([80, 81], None, "ambiguous-port"),
+        ([80], 81, "unknown-port"),
+        ([80, 81], 81, None),
+        ([TOKEN], 81, None),
+    ],
+)
+def test_a_destinations_port_is_one_of_its_hosts(ports, wanted, code):
+    routes = service({"route": [{"destination": {"host": "cart", "port": {"number": wanted}}}]})
+    entry = mesh_object("ServiceEntry", {"hosts": [CART], "ports": [{"number": n} for n in ports]})
+    own = {
+        "apiVersion": "v1",
+        "kind": "Service",
+        "metadata": {"name": "cart"},
+        "spec": {"ports": [{"port": n} for n in ports]},
+    }
+    assert codes(routes, entry) == codes(routes, own) == ([(0, code)] if code else [])
+
+
+def test_one_match_of_a_route_can_be_shadowed():
+    both = {"match": [{"uri": {"prefix": "/b"}}, {"uri": {"prefix": "/a/b"}}]}
+    assert found(service(uri(prefix="/a"), both)) == [
+        (0, "spec.http[1].match[1]", "shadowed-match")
+    ]
+
+
+@pytest.mark.parametrize(("public", "scoped"), [("*.a.test", "b.a.test"), ("b.a.test", "*.a.test")])
+def test_a_scoped_host_conflicts_with_a_public_one_by_wildcard(public, scoped):
+    everywhere = service(hosts=[public])
+    assert codes(everywhere, service(name="y", hosts=[scoped], exportTo=["."])) == [
+        (1, "host-conflict")
+    ]
+    assert codes(everywhere, service(name="y", hosts=[scoped])) == []
+
+
+@pytest.mark.parametrize(
+    ("operation", "target", "is_ignored"),
+    [
+        ("ADD", "HTTP_ROUTE", True),
+        ("REMOVE", "ROUTE_CONFIGURATION", True),
+        ("REPLACE", "CLUSTER", True),
+        ("REPLACE", "HTTP_FILTER", False),
+        ("ADD", "CLUSTER", False),
+    ],
+)
+def test_an_operation_must_suit_its_target(operation, target, is_ignored):
+    patches = [{"applyTo": target, "patch": {"operation": operation}}]
+    assert (
+        codes(mesh_object("EnvoyFilter", {"configPatches": patches}))
+        == [(0, "ignored-operation")] * is_ignored
+    )

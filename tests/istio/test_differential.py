@@ -33,7 +33,7 @@ def server_refusal(connection, token, manifest):
 
 def our_refusal(manifest):
     try:
-        parse(manifest)
+        parse(manifest, lower="*")
     except ConfigError as error:
         return str(error)
     return None

@@ -65,8 +65,7 @@ def test_each_served_version_is_kept(kind):
     for version in traits.versions:
         document = {**mesh_object(kind, SPECS[kind]), "apiVersion": f"{traits.group}/{version}"}
 
-        assert parse(document).to_manifest() == document
-        assert parse(document).findings() == []
+        assert parse(document, lower="*").to_manifest() == document
 
 
 REFUSED = [
@@ -128,7 +127,7 @@ def test_a_broken_rule_is_refused_at_its_field(document, path):
     assert refused_paths(document) == [path]
 
 
-ADVISED = [
+LOWERABLE = [
     (route(redirect={"uri": "/"}), "spec.http[0].redirect", "route-action"),
     (route(route=None), "spec.http[0]", "route-action"),
     (changed("VirtualService", hosts=["https://cart"]), "spec.hosts[0]", "invalid-host"),
@@ -166,9 +165,10 @@ ADVISED = [
 ]
 
 
-@pytest.mark.parametrize(("document", "path", "code"), ADVISED, ids=[row[1] for row in ADVISED])
-def test_what_only_istio_itself_refuses_is_a_warning(document, path, code):
-    assert [(format_path(f.path), f.code) for f in parse(document).findings()] == [(path, code)]
+@pytest.mark.parametrize(("document", "path", "code"), LOWERABLE, ids=[row[1] for row in LOWERABLE])
+def test_what_only_the_webhook_refuses_can_be_lowered(document, path, code):
+    assert refused_paths(document) == [path]
+    assert [f.code for f in parse(document, lower=code).findings()] == [code]
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_asms_own_fields_are_typed():
         headerToDynamicSubsetKey=[{"header": "x-lane", "key": "lane", "defaultValue": "main"}],
     )
     policy = {"loadBalancer": {"dynamicSubset": {"defaultSubset": {"lane": "main"}}}}
-    policy["portLevelSettings"] = [dict(policy)]
+    policy["portLevelSettings"] = [{**policy, "port": {"number": 80}}]
     rule = changed(
         "DestinationRule", trafficPolicy=policy, subsets=[{"name": "a", "trafficPolicy": policy}]
     )

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -6,7 +5,6 @@ from cdktf import TerraformStack
 
 from constructs_lib import ConfigError
 from constructs_lib.ack import EdgeApp, PoolSettings
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.kinds.openyurt import NodePool
 from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider, Manifest
 from constructs_lib.testing import synth
@@ -62,7 +60,7 @@ def test_mistakes(stack, options, message):
         EdgeApp(stack, "pos", **{"template": deployment(), "pools": ["north"], **options})
 
 
-def test_under_the_kubernetes_provider_only_a_new_field_in_the_template_replaces(sandbox):
+def test_under_the_kubernetes_provider_edits_arrive_in_place(sandbox):
     def stack(spec=(), **settings):
         stack, template = sandbox.stack(), deployment()
         template["spec"].update(spec)
@@ -73,11 +71,11 @@ def test_under_the_kubernetes_provider_only_a_new_field_in_the_template_replaces
     sandbox.deploy(stack(image="app:2", env={"A": "1"}))
     uid = sandbox.get("yurtappset", "api")["metadata"]["uid"]
     edited = {"image": "app:3", "env": {"A": "2", "B": "2"}}
-    sandbox.deploy(stack(**edited))
-    sandbox.assert_plan_empty(stack(**edited))
+    sandbox.deploy(stack({"minReadySeconds": 5}, **edited))
+    sandbox.assert_plan_empty(stack({"minReadySeconds": 5}, **edited))
 
     live = sandbox.get("yurtappset", "api")
     tweaks = live["spec"]["workload"]["workloadTweaks"][0]["tweaks"]
     assert (live["metadata"]["uid"], len(tweaks["patches"][0]["value"])) == (uid, 2)
-    plan = sandbox.plan(stack({"minReadySeconds": 5}, **edited))
-    assert "replace" in {each.finding.code for each in review_plan(json.dumps(plan.json))}
+    template = live["spec"]["workload"]["workloadTemplate"]["deploymentTemplate"]
+    assert template["spec"]["minReadySeconds"] == 5

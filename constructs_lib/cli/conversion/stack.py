@@ -7,13 +7,14 @@ from typing import Any
 
 from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out, listed
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
+from constructs_lib.errors import format_path
 from constructs_lib.kinds import Untyped
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.kinds.builtin.layers import Layer, layer_of
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
 from constructs_lib.kinds.document_set import scale_target
 from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.objects import Identity, ObjectMeta
+from constructs_lib.objects import Identity, Kind, ObjectMeta
 from constructs_lib.objects.values import JsonObject, copied, dig
 
 _KUBERNETES = "constructs_lib.kubernetes"
@@ -94,14 +95,28 @@ class StackWriter:
         if not isinstance(prepared.source, Untyped):
             # As it was written: the canonical form also spells out a webhook's defaults.
             fields = ObjectMeta.model_validate(_known_metadata(metadata))
-            return prepared.source.model_copy(update={"metadata": fields})
-        source = prepared.source.to_input()
+            source = prepared.source.model_copy(update={"metadata": fields}, deep=True)
+            return self._without_secrets(source, prepared)
+        given = prepared.source.to_input()
         # In the canonical form, such fields have lost the mark that lets them through.
-        has_extras = f"'{EXTRA_FIELDS}'" in repr(source)
-        body = copied(source, keep_nulls=False) if has_extras else prepared.with_blanks()
+        has_extras = f"'{EXTRA_FIELDS}'" in repr(given)
+        body = copied(given, keep_nulls=False) if has_extras else prepared.with_blanks()
         declared = {**body, "metadata": metadata}
         is_secret = prepared.identity[:2] == ("", "Secret")
         return self._with_variables(declared, prepared.identity) if is_secret else declared
+
+    def _without_secrets(self, source: Kind, prepared: Prepared) -> Kind:
+        models = dict(source.walk())
+        for path in prepared.traits.secret_paths(prepared.manifest):
+            holder, text = models[path[:-1]], format_path(path)
+            fields = type(holder).model_fields.items()
+            name = next((key for key, field in fields if field.alias == path[-1]), str(path[-1]))
+            setattr(
+                holder,
+                name,
+                self._variable(prepared.identity, text, f"{text} of {prepared.identity}"),
+            )
+        return source
 
     def _with_variables(self, secret: JsonObject, identity: Identity) -> JsonObject:
         fields: dict[str, JsonObject] = {"data": {}, "stringData": {}}

@@ -4,14 +4,16 @@ Alibaba publishes no CRDs for most of them. A stated bound is an error; where it
 and its Go types disagree, or a list of values may be incomplete, the finding is a warning.
 """
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.istio.rules import BASE64
+from constructs_lib.kinds.istio.webhook.syntax import is_header_name
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Must, ObjectRule, Rules, nested
+from constructs_lib.objects.rules import Must, ObjectRule, Rule, Rules, apply_rules, nested
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, select
 
@@ -38,6 +40,20 @@ def _documented_as_required(name: str, otherwise: str) -> ObjectRule:
             yield Finding.warning((*at, name), message, "documented-as-required")
 
     return check
+
+
+def _documented(*names: str) -> list[Rule]:
+    return [_documented_as_required(name, "Set it.") for name in names]
+
+
+def _names_its_traffic(config: JsonObject, at: FieldPath) -> Iterator[Finding]:
+    if "target_services" not in config:
+        yield from _documented_as_required("match", "Set it, or target_services.")(config, at)
+
+
+def _v1_label(manifest: JsonObject, at: FieldPath) -> Iterator[Finding]:
+    if manifest["apiVersion"].endswith("/v1"):
+        yield from apply_rules(_V1_TRAFFIC_LABEL, manifest, at)
 
 
 def _keepalive_probes_sooner(keepalive: JsonObject, at: FieldPath) -> Iterator[Finding]:
@@ -121,6 +137,32 @@ _BREAKER: Rules = {
     "gateway_error_percent.value": [_PERCENT],
     "custom_response": [_NOT_EMPTY],
 }
+_ONLY_V1BETA1 = Must(object, lambda _: False, "ASM documents it for v1beta1 only.", "unknown-field")
+_V1_TRAFFIC_LABEL: Rules = {
+    "spec": _documented("rules"),
+    "spec.hosts": [_ONLY_V1BETA1],
+    "spec.rules.*": _documented("labels"),
+    **{f"spec.rules.*.{name}": [_ONLY_V1BETA1] for name in ("attachTo", "protocols", "http")},
+    "spec.rules.*.labels.*": _documented("name", "valueFrom"),
+    "spec.rules.*.labels.*.name": [
+        Must(str, is_header_name, "is no header's name.", "unknown-value")
+    ],
+    "spec.rules.*.labels.*.overwrite": [_ONLY_V1BETA1],
+    "spec.rules.*.labels.*.valueFrom.*": [
+        Must(
+            str,
+            re.compile(
+                r"[^$].*|\$get(?:(?:Inbound|LocalOutbound)RequestHeader|Label)\([^,]+\)"
+                r"|\$getExternalInboundRequestHeader\([^,]+,[^,]+\)"
+            ).fullmatch,
+            "is not one of the four functions that ASM documents, with its arguments.",
+            "unknown-value",
+        )
+    ],
+}
+
+OBJECT_RULES: dict[str, Rules] = {"TrafficLabel": {"": [_v1_label]}}
+"""By kind, for rules that need more than the spec."""
 
 SPEC_RULES: dict[str, Rules] = {
     "ASMAdaptiveConcurrency": {
@@ -133,8 +175,9 @@ SPEC_RULES: dict[str, Rules] = {
         "": [_documented_as_required("workloadSelector", "Select the calling workloads.")],
         "configs.*.breaker_config": [nested(_BREAKER)],
     },
+    "ASMCredential": {"type": [_known("tls", "mtls")]},
     "ASMCompressor": {
-        "": [_ALL_LISTENERS],
+        "": [_ALL_LISTENERS, *_documented("workloadSelector")],
         "compressor_library.gzip.compression_level": [_known("DEFAULT", "BEST", "SPEED")],
         "compressor_library.gzip.compression_strategy": [
             _known(
@@ -150,8 +193,20 @@ SPEC_RULES: dict[str, Rules] = {
             )
         ],
     },
-    "ASMGlobalRateLimiter": {**_RATE_LIMITS, "rateLimitService.timeout": [_signs_agree]},
-    "ASMGrpcJsonTranscoder": {"": [_ALL_LISTENERS], "protoDescriptorBin": [BASE64]},
+    "ASMGlobalRateLimiter": {
+        **_RATE_LIMITS,
+        "": _documented("workloadSelector", "rateLimitService", "configs"),
+        "rateLimitService": _documented("host", "port"),
+        "rateLimitService.timeout": [_signs_agree],
+        "configs.*": [*_documented("name", "limit"), _names_its_traffic],
+        "configs.*.limit": _documented("quota", "unit"),
+        "configs.*.limit.unit": [_known("SECOND", "MINUTE")],
+        "configs.*.limit_overrides.*.limit.unit": [_known("SECOND", "MINUTE")],
+    },
+    "ASMGrpcJsonTranscoder": {
+        "": [_ALL_LISTENERS, *_documented("workloadSelector", "services")],
+        "protoDescriptorBin": [BASE64],
+    },
     "ASMHashTagging": {"rules.*": [_partitions_fit]},
     "ASMHeaderPropagation": {
         "workloadSelector": [
@@ -186,6 +241,15 @@ SPEC_RULES: dict[str, Rules] = {
                 "must be an ordinary header. baggage can only be the traceHeader.",
             )
         ]
+    },
+    "EnvoyFilterTemplate": {
+        "": _documented("templates"),
+        "templates.*": _documented("istioVersion", "value"),
+    },
+    "EnvoyFilterTemplateBinding": {
+        "": _documented("templateRef", "workloads"),
+        "templateRef": _documented("name", "istioVersion"),
+        "workloads.*": _documented("namespace", "name", "kind"),
     },
     "IstioGateway": {"": [_replica_range], "overrides.*": [_replica_range]},
 }

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable
 
-from constructs_lib.errors import Finding
-from constructs_lib.kinds.asm.rules import SPEC_RULES
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.asm.rules import OBJECT_RULES, SPEC_RULES
 from constructs_lib.kinds.istio.traits import MeshTraits
 from constructs_lib.objects.rules import apply_rules
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig, select
+
+_OIDC = ("clientSecret", "cookieSecret")
+_SECRETS: dict[str, dict[str, tuple[str, ...]]] = {
+    "ASMCredential": {"spec": ("key",)},
+    "ASMExtensionProvider": {"spec.*.oidc": _OIDC, "spec.*": ("accessToken",)},
+    "ASMSecurityPolicy": {"spec.oidcConfig": _OIDC, "spec.*.*.oidc": _OIDC},
+}
 
 
 class AsmTraits(MeshTraits):
@@ -20,6 +27,16 @@ class AsmTraits(MeshTraits):
             message = f"must be {only}, the only namespace in which ASM reads this kind."
             yield Finding(("metadata", "namespace"), message)
         yield from apply_rules(SPEC_RULES.get(self.kind, {}), manifest.get("spec"), ("spec",))
+        yield from apply_rules(OBJECT_RULES.get(self.kind, {}), manifest)
+
+    def secret_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [
+            (*at, name)
+            for pattern, names in _SECRETS.get(self.kind, {}).items()
+            for at, holder in select(manifest, pattern)
+            for name in names
+            if dig(holder, name) is not None
+        ]
 
 
 class SingletonTraits(AsmTraits):

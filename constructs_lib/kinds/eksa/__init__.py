@@ -22,6 +22,9 @@ __all__ = [
     "NutanixDatacenterConfig",
     "NutanixMachineConfig",
     "OIDCConfig",
+    "Package",
+    "PackageBundle",
+    "PackageBundleController",
     "SnowDatacenterConfig",
     "SnowIPPool",
     "SnowMachineConfig",
@@ -49,6 +52,9 @@ _MODULES = {
     "NutanixDatacenterConfig": "nutanix_datacenter_config",
     "NutanixMachineConfig": "nutanix_machine_config",
     "OIDCConfig": "oidc_config",
+    "Package": "package",
+    "PackageBundle": "package_bundle",
+    "PackageBundleController": "package_bundle_controller",
     "SnowDatacenterConfig": "snow_datacenter_config",
     "SnowIPPool": "snow_ip_pool",
     "SnowMachineConfig": "snow_machine_config",
@@ -79,6 +85,9 @@ if TYPE_CHECKING:
     from constructs_lib.kinds.eksa.models.nutanix_datacenter_config import NutanixDatacenterConfig
     from constructs_lib.kinds.eksa.models.nutanix_machine_config import NutanixMachineConfig
     from constructs_lib.kinds.eksa.models.oidc_config import OIDCConfig
+    from constructs_lib.kinds.eksa.models.package import Package
+    from constructs_lib.kinds.eksa.models.package_bundle import PackageBundle
+    from constructs_lib.kinds.eksa.models.package_bundle_controller import PackageBundleController
     from constructs_lib.kinds.eksa.models.snow_datacenter_config import SnowDatacenterConfig
     from constructs_lib.kinds.eksa.models.snow_ip_pool import SnowIPPool
     from constructs_lib.kinds.eksa.models.snow_machine_config import SnowMachineConfig

@@ -117,6 +117,9 @@ def create_only_rules(view: ClusterView) -> Iterator[Located]:
             yield from (
                 (machine, f) for f in machine["spec"].require("template", hint=FILLED_BY_CLI)
             )
+    if (datacenter := view.datacenter)["kind"].text == "NutanixDatacenterConfig":
+        found = datacenter["spec"].require("credentialRef", hint=FILLED_BY_CLI)
+        yield from ((datacenter, each) for each in found if not is_paused(datacenter))
     encryption = view.spec["etcdEncryption"]
     if encryption.present and not is_paused(view.cluster):
         message = "is refused in a new cluster. Create the cluster first, then add it."

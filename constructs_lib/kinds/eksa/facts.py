@@ -6,6 +6,9 @@ from constructs_lib.kinds.eksa.node import Node
 
 GROUP = "anywhere.eks.amazonaws.com"
 API_VERSION = f"{GROUP}/v1alpha1"
+PACKAGES_GROUP = "packages.eks.amazonaws.com"
+PACKAGES_NAMESPACE = "eksa-packages"
+"""It has each cluster's bundle controller. A cluster's Packages are in this, `-` and its name."""
 SYSTEM_NAMESPACE = "eksa-system"
 PROVIDERS = ("VSphere", "Tinkerbell", "Snow", "Nutanix", "CloudStack", "Docker")
 WORKER_GROUPS = "workerNodeGroupConfigurations"

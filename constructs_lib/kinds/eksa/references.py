@@ -8,6 +8,8 @@ from constructs_lib.kinds.eksa.facts import GROUP, PROVIDERS, node_groups, provi
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.objects.identity import Identity
 
+_IMPLIED_KINDS = {"templateRef": "TinkerbellTemplateConfig", "ipPoolRef": "SnowIPPool"}
+
 
 class Reference(NamedTuple):
     """A `{kind, name}` field, the object that holds it, and the object that it names."""
@@ -58,7 +60,7 @@ class ClusterView:
     def references(self) -> Iterator[Reference]:
         """Every reference that the controller follows, those of the machine configs included."""
         for holder, field in self._fields():
-            if field["kind"].text and isinstance(field["name"].value, str) and field["name"].value:
+            if _kind_of(field) and isinstance(field["name"].value, str) and field["name"].value:
                 yield Reference(holder, field, self._target(field))
 
     def _fields(self) -> Iterator[tuple[Node, Node]]:
@@ -76,4 +78,9 @@ class ClusterView:
 
     def _target(self, reference: Node) -> Identity:
         namespace = identity_of(self.cluster.value).namespace
-        return Identity(GROUP, reference["kind"].text, namespace, str(reference["name"].value))
+        return Identity(GROUP, _kind_of(reference), namespace, str(reference["name"].value))
+
+
+def _kind_of(reference: Node) -> str:
+    """The controller reads only the name in the fields that can refer to one kind."""
+    return reference["kind"].text or _IMPLIED_KINDS.get(str(reference.path[-1]), "")

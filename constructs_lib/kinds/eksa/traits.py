@@ -7,6 +7,7 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
 from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.kinds.eksa.packages import BundleControllerTraits, PackageTraits
 from constructs_lib.kinds.eksa.rules import cloudstack, identity, nutanix, snow, tinkerbell, vsphere
 from constructs_lib.kinds.eksa.rules.cluster import check_cluster
 from constructs_lib.kinds.eksa.stored.defaults import (
@@ -101,9 +102,12 @@ class ClusterTraits(ConfigTraits):
 
 def traits_class(kind: str) -> type[Traits]:
     """The traits of an EKS Anywhere kind."""
-    if kind == "Cluster":
-        return ClusterTraits
-    return ConfigTraits if kind in _RULES else Traits
+    special: dict[str, type[Traits]] = {
+        "Cluster": ClusterTraits,
+        "Package": PackageTraits,
+        "PackageBundleController": BundleControllerTraits,
+    }
+    return special.get(kind) or (ConfigTraits if kind in _RULES else Traits)
 
 
 def _in_list(path: FieldPath) -> bool:

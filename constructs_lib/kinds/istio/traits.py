@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.istio.advice import SPEC_ADVICE
 from constructs_lib.kinds.istio.rules import SPEC_RULES
+from constructs_lib.kinds.istio.webhook import refusals
 from constructs_lib.objects.rules import apply_rules
 from constructs_lib.objects.traits import StackCheck, Traits
 from constructs_lib.objects.values import JsonObject
@@ -32,8 +32,9 @@ class IstioTraits(MeshTraits):
     hides_metadata = True
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        for table in (SPEC_RULES, SPEC_ADVICE):
-            yield from apply_rules(table.get(self.kind, {}), manifest.get("spec"), ("spec",))
+        found = list(apply_rules(SPEC_RULES.get(self.kind, {}), manifest.get("spec"), ("spec",)))
+        # The webhook sees only what the CRD has let through.
+        return found or refusals(self.kind, manifest)
 
 
 def traits_class(kind: str) -> type[Traits]:

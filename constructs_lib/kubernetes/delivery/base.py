@@ -66,6 +66,8 @@ class Delivery(ABC):
     """Whether a plan shows what a sensitive variable puts into the object."""
     takes_any_scope: ClassVar[bool] = False
     """Whether it can give a namespace to a kind that may not have one."""
+    sends_only_what_is_declared: ClassVar[bool] = False
+    """Whether a step can change the object between the plan and the write."""
     migrates = False
     """Whether objects are taken over from `KubernetesProvider`."""
 

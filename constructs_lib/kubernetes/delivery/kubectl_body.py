@@ -84,12 +84,13 @@ def as_local(manifest: JsonObject) -> Any:
     return escape(_with_null_values(manifest))
 
 
-def sensitive_fields(escaped: JsonObject, local: str | None, *, secret: bool) -> Any:
+def sensitive_fields(escaped: JsonObject, local: str | None, prepared: Prepared) -> Any:
     """The paths that a plan must hide. Only Terraform knows which tokens are sensitive.
 
     The annotations are hidden along with any of them, since the digest would let a reader test
     guesses at the secret.
     """
+    secret = is_secret(prepared.identity)
     paths = dict.fromkeys(
         _through_maps(path)
         for path, value in (leaves(escaped) if local else ())
@@ -101,7 +102,9 @@ def sensitive_fields(escaped: JsonObject, local: str | None, *, secret: bool) ->
         for path in paths
         if not (secret and path[0] == "data")
     ]
-    always = ["data", "metadata.annotations"] if secret else []
+    hidden = [".".join(_through_maps(at)) for at in prepared.traits.secret_paths(prepared.manifest)]
+    hidden += ["data"] if secret else []
+    always = [*hidden, "metadata.annotations"] if hidden else []
     if not tests:
         return always or None
     return Expression(f"distinct(concat({', '.join([hcl(always), *tests])}))")

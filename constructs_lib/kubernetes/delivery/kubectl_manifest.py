@@ -35,6 +35,7 @@ class KubectlManifest(Delivery):
     plans_without_cluster = True
     chooses_address = True
     takes_any_scope = True
+    sends_only_what_is_declared = True
 
     def __init__(self, *, provider: str, alias: str | None, migrates: bool) -> None:
         self._provider, self._alias = provider, alias
@@ -197,15 +198,14 @@ def _overridden(manifest: JsonObject, site: Site) -> JsonObject:
 def _body_arguments(
     sent: JsonObject, prepared: Prepared, site: Site, blocks: list[JsonObject]
 ) -> JsonObject:
-    secret = is_secret(prepared.identity)
     if not contains_token(prepared.manifest) and not site.overrides.split("manifest")[0]:
         return {
             "yaml_body": kubectl_body.literal_body(sent, _owner(site)),
-            "sensitive_fields": kubectl_body.sensitive_fields(sent, None, secret=secret),
+            "sensitive_fields": kubectl_body.sensitive_fields(sent, None, prepared),
         }
     local, escaped = f"local.{_owner(site)}", _overridden(sent, site)
     blocks.append({"locals": {_owner(site): escaped}})
     return {
         "yaml_body": kubectl_body.evaluated_body(local, _owner(site)),
-        "sensitive_fields": kubectl_body.sensitive_fields(escaped, local, secret=secret),
+        "sensitive_fields": kubectl_body.sensitive_fields(escaped, local, prepared),
     }

@@ -38,19 +38,23 @@ def step(
         arguments: More arguments of the resource.
     """
     access = site.kubectl or KubectlAccess(f"{SCRIPT_LOCAL}_without_provider", "${{}}")
-    group, _, version = manifest["apiVersion"].rpartition("/")
-    given = {
-        "TYPE": f"{manifest['kind']}.{version}.{group}",
-        "NAMESPACE": manifest["metadata"].get("namespace"),
-        "NAME": manifest["metadata"]["name"],
-        **inputs,
-    }
+    given = {**object_inputs(manifest), **inputs}
     variables = {f"STEP_{name}": unmarked(v) for name, v in given.items() if v is not None}
     environment = Expression(f"merge(local.{access.name}, {hcl({'STEP': function, **variables})})")
     resource = escape({**arguments, "provisioner": run_script("STEP_SCRIPT", environment)})
     return {
         **nested_at(address, resource),
         "locals": {SCRIPT_LOCAL: _script(), access.name: access.value},
+    }
+
+
+def object_inputs(manifest: JsonObject) -> dict[str, str | None]:
+    """The inputs by which the script finds an object."""
+    group, _, version = manifest["apiVersion"].rpartition("/")
+    return {
+        "TYPE": f"{manifest['kind']}.{version}.{group}",
+        "NAMESPACE": manifest["metadata"].get("namespace"),
+        "NAME": manifest["metadata"]["name"],
     }
 
 

@@ -118,6 +118,22 @@ hand_over() {
   done
 }
 
+# Patches each of some objects with the operations that a template makes of it. The first object
+# is the one that is about to be written: while it is not there, the others may not be ours.
+patch_ahead() {
+  n=0
+  while STEP_NAME=$(printenv "STEP_NAME_$n"); do
+    STEP_TYPE=$(printenv "STEP_TYPE_$n") STEP_NAMESPACE=$(printenv "STEP_NAMESPACE_$n")
+    look "$(printenv "STEP_TEMPLATE_$n")"
+    $exists || [ "$n" != 0 ] || return 0
+    if $exists && [ -n "$found" ]; then
+      reply=$(kube patch --type=json --field-manager="${STEP_MANAGER:-Terraform}" \
+        --patch="[${found#,}]" -- "$STEP_TYPE" "$STEP_NAME") || fail "$reply"
+    fi
+    n=$((n + 1))
+  done
+}
+
 # Sets $pending to what is still to happen. It is empty when the object is ready.
 look_at_readiness() {
   pending='' n=0

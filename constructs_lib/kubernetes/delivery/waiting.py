@@ -30,21 +30,28 @@ def waiter(
     wait: Wait, timeouts: Timeouts | None, manifest: JsonObject, site: Site, content: str
 ) -> JsonObject:
     """The blocks of that resource. It waits again after each write, and after each timeout."""
-    limits = [limit for limit in (timeouts.create, timeouts.update) if limit] if timeouts else []
-    inputs = {"ROLLOUT": "true" if wait.rollout else None}
-    for index, test in enumerate(_tests(wait)):
-        inputs |= {f"{name}_{index}": value for name, value in test.items()}
-    seconds = math.ceil(max(limits, default=_DEFAULT_TIMEOUT).total_seconds())
+    inputs = wait_inputs(wait, timeouts)
+    tests = {name: value for name, value in inputs.items() if name != "TIMEOUT"}
     return step(
         waiter_address(site.address),
         "wait_until_ready",
         manifest,
         site,
-        {**inputs, "TIMEOUT": str(seconds)},
+        inputs,
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
-        triggers_replace=Expression(f"sha256(jsonencode([{content}, {hcl(inputs)}]))"),
+        triggers_replace=Expression(f"sha256(jsonencode([{content}, {hcl(tests)}]))"),
         lifecycle={"replace_triggered_by": [site.address]},
     )
+
+
+def wait_inputs(wait: Wait, timeouts: Timeouts | None) -> dict[str, str | None]:
+    """The inputs of the script's `wait_until_ready`."""
+    limits = [limit for limit in (timeouts.create, timeouts.update) if limit] if timeouts else []
+    inputs = {"ROLLOUT": "true" if wait.rollout else None}
+    for index, test in enumerate(_tests(wait)):
+        inputs |= {f"{name}_{index}": value for name, value in test.items()}
+    seconds = math.ceil(max(limits, default=_DEFAULT_TIMEOUT).total_seconds())
+    return {**inputs, "TIMEOUT": str(seconds)}
 
 
 def pattern_findings(wait: Wait | None) -> Iterator[Finding]:
@@ -78,6 +85,14 @@ def _tests(wait: Wait) -> Iterator[dict[str, str]]:
             "OPTION": "--allow-missing-template-keys=false",
             "GREP": "-Ei" if pattern.startswith("(?i)") else "-E",
             "PATTERN": _for_grep(pattern) or "",
+        }
+    for path, other in wait.copies.items():
+        yield {
+            "WHAT": f"{path} to equal {other}",
+            "FORMAT": "go-template",
+            "TEMPLATE": f'{{{{eq (or .{path} "") (or .{other} "")}}}}',
+            "GREP": "-Fx",
+            "PATTERN": "true",
         }
 
 

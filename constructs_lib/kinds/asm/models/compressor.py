@@ -120,7 +120,7 @@ class PerRouteConfig(Model):
 class ASMCompressorSpec(Model):
     """The proxies and the port that compress, and how."""
 
-    workload_selector: Annotated[Selector, Field(alias="workloadSelector")]
+    workload_selector: Annotated[Selector | None, Field(alias="workloadSelector")] = None
     is_gateway: Annotated[Bool | None, Field(alias="isGateway")] = None
     port_number: Annotated[UInt32 | None, Field(alias="portNumber")] = None
     compressor_library: CompressorLibrary | None = None

@@ -2,28 +2,55 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from constructs_lib.kinds.asm.models.compressor import Dictionary
 from constructs_lib.kinds.asm.models.shared import GROUP, V1, EnabledFlag, Selector
 from constructs_lib.kinds.asm.traits import AsmTraits
 from constructs_lib.objects import Kind
 from constructs_lib.objects.constraints import AtMostOne
-from constructs_lib.objects.fields import Bool, UInt32
+from constructs_lib.objects.fields import Bool, Int, UInt32
 from constructs_lib.objects.model import PartialModel
 
 
 class Algorithm(PartialModel):
-    """The settings of an algorithm. They are not typed; an empty object takes the defaults."""
+    """What the algorithms share. An empty object takes the defaults."""
+
+    chunk_size: UInt32 | None = None
+
+
+class Gzip(Algorithm):
+    """The settings of gzip."""
+
+    window_bits: Annotated[Int | None, Field(ge=9, le=15)] = None
+    max_inflate_ratio: UInt32 | None = None
+
+
+class Brotli(Algorithm):
+    """The settings of Brotli."""
+
+    disable_ring_buffer_reallocation: Bool | None = None
+
+
+class Zstd(Algorithm):
+    """The settings of Zstandard."""
+
+    dictionaries: list[Dictionary] | None = None
 
 
 class DecompressorLibrary(PartialModel):
     """The algorithm."""
 
-    gzip: Algorithm | None = None
-    brotli: Algorithm | None = None
-    zstd: Algorithm | None = None
+    gzip: Gzip | None = None
+    brotli: Brotli | None = None
+    zstd: Zstd | None = None
 
     __constraints__ = (AtMostOne("gzip", "brotli", "zstd"),)
+
+    @field_validator("gzip", "brotli", "zstd", mode="before")
+    @classmethod
+    def _takes_any_algorithm(cls, value: object) -> object:
+        return value.to_input() if type(value) is Algorithm else value
 
 
 class CommonConfig(PartialModel):

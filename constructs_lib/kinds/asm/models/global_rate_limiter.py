@@ -8,7 +8,6 @@ from constructs_lib.kinds.asm.models.matching import Interval, Match, RequestMat
 from constructs_lib.kinds.asm.models.shared import GROUP, Selector, V1OrV1Beta1
 from constructs_lib.kinds.asm.traits import AsmTraits
 from constructs_lib.objects import Kind
-from constructs_lib.objects.constraints import AtLeastOne
 from constructs_lib.objects.fields import Bool, Choice, Int32
 from constructs_lib.objects.model import PartialModel
 
@@ -16,16 +15,16 @@ from constructs_lib.objects.model import PartialModel
 class RateLimitService(PartialModel):
     """The gRPC endpoint of the service that counts."""
 
-    host: str
-    port: Int32
+    host: str | None = None
+    port: Int32 | None = None
     timeout: Interval | None = None
 
 
 class Limit(PartialModel):
     """`quota` requests for each `unit` of time."""
 
-    quota: Int32
-    unit: Choice[Literal["SECOND", "MINUTE"]]
+    quota: Int32 | None = None
+    unit: Choice[str] | None = None
 
 
 class LimitOverride(PartialModel):
@@ -38,23 +37,21 @@ class LimitOverride(PartialModel):
 class LimitConfig(PartialModel):
     """A limit, and the traffic that it applies to."""
 
-    name: str
+    name: str | None = None
     match: Match | None = None
     target_services: list[TargetService] | None = None
-    limit: Limit
+    limit: Limit | None = None
     limit_overrides: list[LimitOverride] | None = None
-
-    __constraints__ = (AtLeastOne("match", "target_services"),)
 
 
 class ASMGlobalRateLimiterSpec(PartialModel):
     """The proxies that limit, their service and their limits."""
 
-    workload_selector: Annotated[Selector, Field(alias="workloadSelector")]
+    workload_selector: Annotated[Selector | None, Field(alias="workloadSelector")] = None
     is_gateway: Annotated[Bool | None, Field(alias="isGateway")] = None
     apply_to_traffic: Annotated[str | None, Field(alias="applyToTraffic")] = None
-    rate_limit_service: Annotated[RateLimitService, Field(alias="rateLimitService")]
-    configs: list[LimitConfig]
+    rate_limit_service: Annotated[RateLimitService | None, Field(alias="rateLimitService")] = None
+    configs: list[LimitConfig] | None = None
 
 
 class ASMGlobalRateLimiter(Kind):

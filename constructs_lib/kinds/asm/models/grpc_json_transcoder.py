@@ -28,10 +28,10 @@ class PrintOptions(Model):
 class ASMGrpcJsonTranscoderSpec(Model):
     """`services` are `package.Service` names in `proto_descriptor_bin`, which is base64."""
 
-    workload_selector: Annotated[Selector, Field(alias="workloadSelector")]
+    workload_selector: Annotated[Selector | None, Field(alias="workloadSelector")] = None
     is_gateway: Annotated[Bool | None, Field(alias="isGateway")] = None
     port_number: Annotated[UInt32 | None, Field(alias="portNumber")] = None
-    services: list[str]
+    services: list[str] | None = None
     proto_descriptor_bin: Annotated[str | None, Field(alias="protoDescriptorBin")] = None
     builtin_proto_descriptor: Annotated[
         Choice[Literal["KServe_Predict_V2"]] | None, Field(alias="builtinProtoDescriptor")

@@ -9,10 +9,10 @@ from constructs_lib.kinds.asm.models.swim_lane import LaneMatch, Service
 from constructs_lib.kinds.asm.traits import AsmTraits
 from constructs_lib.objects import Kind
 from constructs_lib.objects.fields import Bool, Choice, FreeForm
-from constructs_lib.objects.model import Model
+from constructs_lib.objects.model import PartialModel
 
 
-class GatewayRef(Model):
+class GatewayRef(PartialModel):
     """An Istio `Gateway`, not an `IstioGateway`."""
 
     name: str | None = None
@@ -20,14 +20,14 @@ class GatewayRef(Model):
     type: Choice[Literal["ASM", "ingress"]] | None = None
 
 
-class WeightedRoutingRule(Model):
+class WeightedRoutingRule(PartialModel):
     """The requests that are shared among the lanes by weight."""
 
     hosts: list[str] | None = None
     request_matches: Annotated[list[LaneMatch] | None, Field(alias="requestMatches")] = None
 
 
-class IngressRouting(Model):
+class IngressRouting(PartialModel):
     """How the gateway picks a lane."""
 
     ingress_routing_strategy: Annotated[
@@ -38,14 +38,14 @@ class IngressRouting(Model):
     ] = None
 
 
-class Ingress(Model):
+class Ingress(PartialModel):
     """Where traffic enters the group."""
 
     gateway: GatewayRef | None = None
     ingress_routing: Annotated[IngressRouting | None, Field(alias="ingressRouting")] = None
 
 
-class PermissiveModeConfiguration(Model):
+class PermissiveModeConfiguration(PartialModel):
     """The lanes that stand in for missing services, and the headers that carry a lane."""
 
     fallback_target: Annotated[str | None, Field(alias="fallbackTarget")] = None
@@ -56,7 +56,7 @@ class PermissiveModeConfiguration(Model):
     route_header: Annotated[str | None, Field(alias="routeHeader")] = None
 
 
-class ASMSwimLaneGroupSpec(Model):
+class ASMSwimLaneGroupSpec(PartialModel):
     """Unless `is_permissive` is true, each lane must run all of the services."""
 
     services: list[Service] | None = None
@@ -75,7 +75,7 @@ class ASMSwimLaneGroupSpec(Model):
 
 
 class ASMSwimLaneGroup(Kind):
-    """A group of lanes. Cluster-scoped."""
+    """A group of lanes. Cluster-scoped. Unknown fields are kept, with a warning."""
 
     traits = AsmTraits(
         group=GROUP,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from constructs_lib.kinds.asm.models.shared import GROUP, Selector, V1Beta1
+from constructs_lib.kinds.asm.models.shared import GROUP, Selector, V1OrV1Beta1
 from constructs_lib.kinds.asm.traits import AsmTraits
 from constructs_lib.kinds.istio.models.virtual_service import HttpMatch
 from constructs_lib.objects import Kind
@@ -46,16 +46,16 @@ class TrafficLabelSpec(Model):
 
 
 class TrafficLabel(Kind):
-    """Labels requests. Namespaced."""
+    """Labels requests. Namespaced. ASM recommends `v1`; the default is `v1beta1`."""
 
     traits = AsmTraits(
         group=GROUP,
         kind="TrafficLabel",
         namespaced=True,
         plural="trafficlabels",
-        versions=("v1beta1",),
+        versions=("v1beta1", "v1"),
     )
 
-    api_version: V1Beta1 = "istio.alibabacloud.com/v1beta1"
+    api_version: V1OrV1Beta1 = "istio.alibabacloud.com/v1beta1"
     kind: Literal["TrafficLabel"] = "TrafficLabel"
     spec: TrafficLabelSpec | None = None

@@ -1,14 +1,14 @@
 # Generated from CustomResourceDefinitions by `make generate`. Do not edit.
 """The VSphereMachineConfig kind of anywhere.eks.amazonaws.com, and its parts."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
 from constructs_lib.kinds.eksa.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.fields import Bool, Choice, Int
-from constructs_lib.objects.model import Model
+from constructs_lib.objects.model import FormerName, Model
 
 
 class Boot(Model):
@@ -120,12 +120,12 @@ class VSphereMachineConfigSpec(Model):
         Choice[Literal["fullClone", "linkedClone"]] | None, Field(alias="cloneMode")
     ] = None
     datastore: str
-    disk_gi_b: Annotated[Int | None, Field(alias="diskGiB")] = None
+    disk_gib: Annotated[Int | None, Field(alias="diskGiB")] = None
     folder: str | None = None
     host_os_configuration: Annotated[
         HostOsConfiguration | None, Field(alias="hostOSConfiguration")
     ] = None
-    memory_mi_b: Annotated[Int | None, Field(alias="memoryMiB")] = None
+    memory_mib: Annotated[Int | None, Field(alias="memoryMiB")] = None
     networks: Annotated[list[str] | None, Field(max_length=2)] = None
     num_cpus: Annotated[Int | None, Field(alias="numCPUs")] = None
     os_family: Annotated[str | None, Field(alias="osFamily")] = None
@@ -134,6 +134,14 @@ class VSphereMachineConfigSpec(Model):
     tags: list[str] | None = None
     template: str | None = None
     users: list[User] | None = None
+    if TYPE_CHECKING:
+        disk_gi_b: Any = None
+    else:
+        disk_gi_b = FormerName("disk_gib")
+    if TYPE_CHECKING:
+        memory_mi_b: Any = None
+    else:
+        memory_mi_b = FormerName("memory_mib")
 
 
 class VSphereMachineConfig(Kind):

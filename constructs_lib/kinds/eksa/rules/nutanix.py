@@ -8,7 +8,6 @@ from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kinds.eksa.rules.across import Located, check_image_version
 from constructs_lib.kinds.eksa.rules.machines import (
-    FILLED_BY_CLI,
     check_certificates,
     check_first_user,
 )
@@ -21,7 +20,8 @@ def check_datacenter(config: Node) -> Iterator[Finding]:
         return
     spec = config["spec"]
     yield from spec.require("endpoint", "port")
-    yield from spec["credentialRef"].require("kind", "name", hint=FILLED_BY_CLI)
+    if spec["credentialRef"].present:
+        yield from spec["credentialRef"].require("kind", "name")
     yield from spec["credentialRef"]["kind"].one_of("Secret", optional=True)
     yield from check_certificates(spec["additionalTrustBundle"], first_only=True)
     for domain in spec["failureDomains"]:

@@ -24,6 +24,7 @@ _DURATIONS = _names("""
 _QUANTITIES = _names("memorySize systemDiskSize")
 
 # Zeros that stay: the schema requires the field, or Go holds it by pointer so that 0 has a meaning.
+# A name that only some of a kind's structs keep has its parent's name in front.
 _ZEROS_KEPT = {
     "Cluster": _names("""
         count maxSurge maxUnavailable maxUnhealthy cachesize skipUpgrade cniExclusive cidrMaskSize
@@ -35,10 +36,15 @@ _ZEROS_KEPT = {
         "global_timeout id name version tasks actions image timeout worker"
     ),
     "SnowMachineConfig": _names("vlanID"),
-    "NutanixDatacenterConfig": _names("subnets"),
-    "NutanixMachineConfig": _names("deviceID name sshAuthorizedKeys"),
-    "CloudStackDatacenterConfig": _names("credentialsRef domain managementApiEndpoint name"),
-    "CloudStackMachineConfig": _names("device filesystem label mountPath name sshAuthorizedKeys"),
+    "NutanixMachineConfig": _names(
+        "deviceID users.name image.name cluster.name subnet.name project.name sshAuthorizedKeys"
+    ),
+    "CloudStackDatacenterConfig": _names(
+        "credentialsRef domain managementApiEndpoint availabilityZones.name"
+    ),
+    "CloudStackMachineConfig": _names(
+        "device filesystem label mountPath users.name sshAuthorizedKeys"
+    ),
 }
 
 
@@ -75,9 +81,13 @@ def vanishing_zeros(kind: str, spec: Node) -> list[tuple[Node, str]]:
         (owner, name)
         for owner, name in fields_of(spec)
         if owner[name].empty
-        and name not in _ZEROS_KEPT.get(kind, ())
+        and {name, f"{_field_name(owner)}.{name}"}.isdisjoint(_ZEROS_KEPT.get(kind, ()))
         and (name in STRING_MAPS or not isinstance(owner[name].value, dict))
     ]
+
+
+def _field_name(node: Node) -> str:
+    return next(step for step in reversed(node.path) if isinstance(step, str))
 
 
 def go_duration(seconds: Fraction) -> str:

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.istio.analysis import references, routes, versions
+from constructs_lib.kinds.istio.analysis import (
+    overlaps,
+    patches,
+    ports,
+    references,
+    routes,
+    versions,
+)
 from constructs_lib.kinds.istio.analysis.mesh import Mesh
 
 __all__ = ["analyze"]
@@ -16,7 +23,11 @@ _CHECKS = (
     references.unknown_routes,
     references.lanes_without_group,
     routes.shadowed_routes,
-    routes.zero_weights,
+    references.overlapping_wildcards,
+    overlaps.conflicting_gateways,
+    overlaps.overlapping_selectors,
+    patches.ignored_operations,
+    ports.destination_ports,
 )
 
 

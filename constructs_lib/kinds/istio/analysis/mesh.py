@@ -79,10 +79,11 @@ Found: TypeAlias = Iterator[tuple[Member, Finding]]
 
 
 class Mesh:
-    """The Istio and ASM objects among some manifests."""
+    """The Istio and ASM objects among some manifests, and the Services beside them."""
 
     def __init__(self, manifests: Sequence[Mapping[str, Any]]) -> None:
         self.members: list[Member] = []
+        self.services: list[Mapping[str, Any]] = []
         self._by_kind: dict[str, list[Member]] = defaultdict(list)
         for index, manifest in enumerate(manifests):
             identity = Identity.of(manifest)
@@ -91,6 +92,8 @@ class Mesh:
                 member = Member(index, manifest, identity, spec if isinstance(spec, dict) else {})
                 self.members.append(member)
                 self._by_kind[identity.kind].append(member)
+            elif identity[:2] == ("", "Service"):
+                self.services.append(manifest)
 
     def all(self, *kinds: str) -> Iterator[Member]:
         """The members of some kinds."""

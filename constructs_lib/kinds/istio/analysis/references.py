@@ -17,7 +17,7 @@ from constructs_lib.kinds.istio.analysis.mesh import (
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig
 
-_DESTINATIONS = (
+DESTINATIONS = (
     "*.*.route.*.destination",
     "http.*.route.*.fallback.target",
     "http.*.mirror",
@@ -55,7 +55,7 @@ def missing_subsets(mesh: Mesh) -> Found:
             undecided_hosts.add(host)
 
     for service in mesh.all("VirtualService"):
-        for at, destination in (pair for p in _DESTINATIONS for pair in service.select(p)):
+        for at, destination in (pair for p in DESTINATIONS for pair in service.select(p)):
             host, subset = _literal(dig(destination, "host")), _literal(dig(destination, "subset"))
             if host is None or subset is None or subset in of_unknown_hosts:
                 continue
@@ -138,6 +138,29 @@ def conflicting_hosts(mesh: Mesh) -> Found:
                 yield service, Finding.warning(at, message, "host-conflict")
             for name in audience:
                 earlier.setdefault(name, service)
+
+
+def overlapping_wildcards(mesh: Mesh) -> Found:
+    """A host for some namespaces that overlaps one for all. Equal hosts are found apart."""
+    on_sidecars = [
+        s for s in mesh.all("VirtualService") if any(n == SIDECARS for _, n in s.gateways())
+    ]
+    scoped = [each for each in on_sidecars if each.audience() - {EVERYWHERE}]
+    public: dict[str, Member] = {}
+    under: dict[str, Member] = {}
+    for service in (each for each in on_sidecars if scoped and EVERYWHERE in each.audience()):
+        for host in (service.full_host(name) for _, name in service.texts("hosts.*")):
+            public.setdefault(host, service)
+            under.update({w: service for w in covering_wildcards(host) if w != host})
+    for service in scoped:
+        for at, name in service.texts("hosts.*"):
+            host = service.full_host(name)
+            over = (public.get(w) for w in covering_wildcards(host) if w != host)
+            if rival := under.get(host) or next(filter(None, over), None):
+                message = (
+                    f"overlaps a host of {rival.subject}, which every namespace sees. Narrow one."
+                )
+                yield service, Finding.warning(at, message, "host-conflict")
 
 
 def _route_names(service: Member) -> set[str] | None:

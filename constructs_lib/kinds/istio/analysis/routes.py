@@ -51,7 +51,7 @@ def _matches(route: Any) -> list[JsonObject | None]:
 
 
 def shadowed_routes(mesh: Mesh) -> Found:
-    """A route whose requests are all taken by earlier routes."""
+    """A route, or one of its matches, whose requests are all taken by earlier routes."""
     for service in mesh.all("VirtualService"):
         for protocol in ("http", "tcp", "tls"):
             if dig(service.spec, protocol, 1) is None:
@@ -67,6 +67,12 @@ def shadowed_routes(mesh: Mesh) -> Found:
                         f"requests. Move it in front of {earlier}."
                     )
                     yield service, Finding.warning(at, message, "shadowed-route")
+                elif len(takers) > 1 and None in takers:
+                    for index, taker in enumerate(takers):
+                        if taker is not None:
+                            message = f"never applies: {protocol}[{taker}] takes its requests."
+                            where = (*at, "match", index)
+                            yield service, Finding.warning(where, message, "shadowed-match")
                 # What a delegate does not match goes on to the next route.
                 if dig(route, "delegate") is None:
                     for match in matches:
@@ -85,14 +91,3 @@ def _under_fault(route: Any, routes: list[Any], takers: list[Any]) -> bool:
 def _taker(conditions: JsonObject, taken_by: dict[str, str | int]) -> str | int | None:
     keys = map(_key, _as_broad_or_broader(conditions)) if taken_by else ()
     return next((taken_by[key] for key in keys if key in taken_by), None)
-
-
-def zero_weights(mesh: Mesh) -> Found:
-    """Several destinations and no weight. A lone destination needs none."""
-    for service in mesh.all("VirtualService"):
-        for at, targets in service.select("*.*.route"):
-            if dig(targets, 1) is None or any(map(is_token, targets)):
-                continue
-            if not any(dig(target, "weight") for target in targets):
-                message = "every weight is 0 or left out, so no destination gets traffic. Set them."
-                yield service, Finding.warning(at, message, "zero-weights")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.istio.analysis.mesh import Found, Member, Mesh
+from constructs_lib.objects.values import dig
 
 _VERSION = re.compile(r"v?([0-9]{1,6}(?:\.[0-9]{1,6}){1,3})(?:-[\w.-]+)?")
 
@@ -26,6 +27,7 @@ _V1 = {
     **dict.fromkeys(("DestinationRule", "Gateway", "PeerAuthentication"), ("1.22", "v1beta1")),
     **dict.fromkeys(("ServiceEntry", "Sidecar", "VirtualService"), ("1.22", "v1beta1")),
     **dict.fromkeys(("WorkloadEntry", "WorkloadGroup"), ("1.22", "v1beta1")),
+    "TrafficLabel": ("1.17", "v1beta1"),
     "Telemetry": ("1.22", "v1alpha1"),
 }
 _TARGETING = {"applyToTraffic": "1.25", "configs.*.target_services": "1.25"}
@@ -44,6 +46,16 @@ _FIELDS = {
     "ASMMeshConfig": {"rateLimitService": "1.25.6.84"},
     "ASMSwimLaneGroup": {"permissiveModeConfiguration.serviceLevelFallbackTarget": "1.21"},
 }
+# The webhook's rules that came later than the oldest version that Terraform works with.
+_RULES = {
+    "header-name": "1.23",
+    "service-account": "1.25",
+    "configmap-credential": "1.26",
+    "parent-annotation": "1.27",
+    "certificate-sources": "1.27",
+    "cookie-attribute": "1.28",
+    "trust-domain": "1.30.1",
+}
 
 
 def parse_version(text: str) -> tuple[int, ...]:
@@ -59,6 +71,28 @@ def _is_before(version: tuple[int, ...], minimum: str) -> bool:
     needed = parse_version(minimum)
     length = min(len(version), len(needed))
     return version[:length] < needed[:length]
+
+
+def rules_not_yet_in(version: str) -> list[str]:
+    """The codes of the webhook's rules that this version does not enforce."""
+    declared = parse_version(version)
+    return [code for code, since in _RULES.items() if _is_before(declared, since)]
+
+
+def _refused_before(member: Member) -> Iterator[tuple[FieldPath, str]]:
+    """What older webhooks refuse, with the version that first takes it."""
+    kind = member.identity.kind
+    if kind == "VirtualService":
+        for pattern in ("hosts.*", "tls.*.match.*.sniHosts.*"):
+            yield from ((at, "1.24") for at, h in member.texts(pattern) if "outbound_." in h)
+    elif kind == "RequestAuthentication":
+        yield from ((at, "1.27") for at, r in member.select("jwtRules.*") if not dig(r, "issuer"))
+    elif kind == "ServiceEntry" and member.spec.get("resolution") == "DYNAMIC_DNS":
+        protocols = {name.upper() for _, name in member.texts("ports.*.protocol")}
+        if protocols - {"HTTP", "TLS"} or member.spec.get("location") == "MESH_INTERNAL":
+            yield ("spec", "resolution"), "1.30"
+        else:
+            yield ("spec", "resolution"), "1.29" if "TLS" in protocols else "1.28"
 
 
 def _needs(member: Member) -> Iterator[tuple[FieldPath, str, str]]:
@@ -80,6 +114,10 @@ def too_new(mesh: Mesh, declared: str) -> Found:
         message = f"Terraform needs ASM {_TERRAFORM} or later, and this is {declared}. Upgrade it."
         yield mesh.members[0], Finding.warning((), message, "asm-too-old")
     for member in mesh.members:
+        for at, minimum in _refused_before(member):
+            if _is_before(version, minimum):
+                message = f"the webhook refuses this before ASM {minimum}, and this is {declared}."
+                yield member, Finding(at, message, code="older-webhook", lowerable=True)
         for at, minimum, otherwise in _needs(member):
             if _is_before(version, minimum):
                 message = f"needs ASM {minimum}, and this is {declared}. Upgrade it{otherwise}."

@@ -1,0 +1,78 @@
+"""A cursor into a manifest, so that a rule reads like its sentence and never judges a token."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from constructs_lib.errors import FieldPath
+from constructs_lib.objects.tokens import is_token
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A value and its path. Indexing never fails, and whatever is under a token is that token."""
+
+    value: Any
+    path: FieldPath = ()
+
+    def __getitem__(self, step: str | int) -> Self:
+        value = self.value
+        if not self.unknown:
+            if isinstance(step, str):
+                value = value.get(step) if isinstance(value, dict) else None
+            else:
+                value = value[step] if isinstance(value, list) and step < len(value) else None
+        return type(self)(value, (*self.path, step))
+
+    def __iter__(self) -> Iterator[Self]:
+        """The elements of a literal list."""
+        if isinstance(self.value, list) and not self.unknown:
+            yield from (self[index] for index in range(len(self.value)))
+
+    def entries(self) -> Iterator[tuple[str, Self]]:
+        """The entries of a literal map, without those whose key is a token."""
+        if isinstance(self.value, dict) and not self.unknown:
+            keys = (key for key in self.value if isinstance(key, str) and not is_token(key))
+            yield from ((key, self[key]) for key in keys)
+
+    @property
+    def unknown(self) -> bool:
+        """Only Terraform knows the value."""
+        return is_token(self.value)
+
+    @property
+    def absent(self) -> bool:
+        """The field is not there."""
+        return self.value is None
+
+    @property
+    def present(self) -> bool:
+        """The field is certainly there, though perhaps empty."""
+        return not self.absent and not self.unknown
+
+    @property
+    def empty(self) -> bool:
+        """The field is absent or has Go's zero value, which the webhooks cannot tell apart."""
+        return not self.unknown and not self.value
+
+    @property
+    def filled(self) -> bool:
+        """The field certainly has a value other than zero."""
+        return not self.unknown and bool(self.value)
+
+    @property
+    def text(self) -> str:
+        """The literal string; empty for anything else."""
+        return self.value if isinstance(self.value, str) and not self.unknown else ""
+
+    @property
+    def number(self) -> int | None:
+        """The literal integer, with absent as 0; None for anything else."""
+        if self.absent:
+            return 0
+        return self.value if isinstance(self.value, int) and not self.unknown else None
+
+    @property
+    def size(self) -> int:
+        """The length of a literal list or map; 0 for anything else."""
+        return len(self.value) if isinstance(self.value, list | dict) and not self.unknown else 0
