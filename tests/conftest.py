@@ -29,3 +29,11 @@ def upstream():
 def every_engine(request, sandbox):
     """Runs a live test with Terraform and OpenTofu, and with both ends of the provider range."""
     sandbox.terraform.binary, sandbox.terraform.provider_version = request.param.split("-")
+
+
+@pytest.fixture(scope="session")
+def _shared_sandbox(_sandbox_tools):
+    from tests.lean_sandbox import LeanSandbox
+
+    with LeanSandbox() as started:
+        yield started

@@ -302,7 +302,7 @@ def test_whatever_the_patterns_accept_passes_the_webhook(stack):
 
     made = []
     for index in range(150):
-        scope = Construct(stack, str(index))
+        scope, cart = Construct(stack, str(index)), None
         versions = some(["v1", "1.4.0", "V_2", "a-", "x" * 63])
         with contextlib.suppress(ConfigError):
             cart = canary(
@@ -320,7 +320,7 @@ def test_whatever_the_patterns_accept_passes_the_webhook(stack):
             routes = {
                 path: Backend(random.choice(hosts[:6])) for path in some(["/", "/a", "/a.b/"])
             }
-            if made and made[-1] is cart.virtual_service:
+            if cart:
                 routes["/cart"] = cart
             name, secret = random.choice(["front", "front", "a.b"]), random.choice([None, "tls"])
             front = ingress(scope, name=name, hosts=some(hosts), routes=routes, tls_secret=secret)

@@ -25,7 +25,7 @@ def test_they_deploy_with_a_warning_and_are_in_no_plan_or_live_value(sandbox):
     stack = sandbox.stack()
     bundle = Bundle(stack, "asm", KINDS)
     with pytest.raises(ConfigError, match="would reveal"):
-        bundle.get("ASMCredential", "shop").live_value("spec")
+        bundle.find("ASMCredential").live_value("spec")
 
     assert [each.rpartition(" ")[2] for each in synth(stack).warnings] == ["[literal-secret]"] * 3
     assert "s3cret" not in sandbox.deploy(stack)

@@ -29,9 +29,9 @@ def facts(crd):
 
 
 def test_a_derived_crd_has_the_real_ones_fields_types_and_bounds(upstream):
-    kinds = {kind.traits.kind: kind for kind in library_kinds()}
+    kinds = {(kind.traits.group, kind.traits.kind): kind for kind in library_kinds()}
     for real in read(f"{upstream}/crds/**/*.yaml"):
-        derived = derive_crd(kinds[real["spec"]["names"]["kind"]])
+        derived = derive_crd(kinds[real["spec"]["group"], real["spec"]["names"]["kind"]])
         ours, theirs = facts(derived), facts(real)
 
         assert derived["metadata"]["name"] == real["metadata"]["name"]

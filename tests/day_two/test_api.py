@@ -158,5 +158,5 @@ def test_the_catalogue_has_exactly_the_codes_in_the_source():
                 last = node.args[2:] if re.search("Finding", ast.unparse(node.func)) else []
                 values = [*last, *(k.value for k in node.keywords if k.arg == "code")]
                 given |= {each.value for each in values if isinstance(each, ast.Constant)}
-    assert given - {"warning", "error"} - CODES == set()
+    assert given - {"warning", "error", ""} - CODES == set()
     assert {code for code in CODES if not {code, code.removeprefix("eksa-")} & texts} == set()

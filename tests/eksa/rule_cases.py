@@ -359,7 +359,7 @@ ERRORS = [
         "Datacenter:@paused",
         "true",
         "True",
-        {"Datacenter:credentialRef": None},
+        {"Datacenter:credentialRef.name": ""},
     ),
     value("nutanix", "required", "Datacenter:port", ..., 0),
     value("nutanix", "choice", "Datacenter:credentialRef.kind", ..., "ConfigMap"),

@@ -263,7 +263,7 @@ def test_a_workload_is_compared_with_its_management_cluster_in_another_stack(sta
 
 
 def test_a_shared_config_must_end_up_the_same(stack):
-    WorkloadCluster(stack, "w01", config=W01).upgrade("1.34", image="new")
+    WorkloadCluster(stack, "w01", config=sample("w01", {"Machine:numCPUs": 8}))
     WorkloadCluster(stack, "w02", config=sibling("w02", "192.0.2.12"))
     with pytest.raises(ConfigError, match=r"fleet/w02: .*fleet/w01 declares this differently"):
         synth(stack)

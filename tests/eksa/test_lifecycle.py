@@ -139,7 +139,9 @@ def test_the_guide_from_adoption_to_deletion(sandbox):
 
     base, fleet = stacks()
     output = sandbox.deploy(fleet)
-    events = [line for line in output.splitlines() if "Destr" in line]
+    events = [
+        line for line in output.splitlines() if "Destr" in line and "terraform_data" not in line
+    ]
     assert "w02_cluster" in events[0] and "w02_cluster" in events[1], "the Cluster goes first"
     assert {name for _, name in Controller(sandbox).objects()} == {
         each["metadata"]["name"] for each in read(MANAGEMENT)

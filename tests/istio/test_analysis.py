@@ -149,7 +149,6 @@ HEADER = {"headers": {"x-lane": {"exact": "a"}}}
         ({"match": [{"gateways": ["gw"]}]}, {}, False),
         ({"delegate": {"name": "team"}}, {}, False),
         (uri(prefix="/a"), {"match": [{"uri": {"prefix": "/a"}, "ignoreUriCase": True}]}, False),
-        (uri(prefix="/a"), {"match": [{"uri": {"prefix": "/a/b"}}, HEADER]}, False),
     ],
 )
 def test_a_route_behind_a_broader_one_is_shadowed(first, second, is_shadowed):

@@ -52,6 +52,7 @@ def mutants(kind, schema, samples):
 def test_we_refuse_what_the_server_refuses_and_nothing_else(sandbox, upstream):
     samples = read(f"{upstream}/istio/samples") + read(f"{upstream}/istio/cases/*-valid.yaml")
     samples = json.loads(json.dumps([each for each in samples if "spec" in each]))
+    sandbox.install_crds(read(upstream / "crds/istio.yaml"))
     trust = ssl.create_default_context(cadata=sandbox.server.certificates.authority.certificate)
     trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
     address = sandbox.server.url.removeprefix("https://")

@@ -131,7 +131,11 @@ LOWERABLE = [
     (route(redirect={"uri": "/"}), "spec.http[0].redirect", "route-action"),
     (route(route=None), "spec.http[0]", "route-action"),
     (changed("VirtualService", hosts=["https://cart"]), "spec.hosts[0]", "invalid-host"),
-    (changed("Sidecar", egress=[{"hosts": ["./a b"]}]), "spec.egress[0].hosts[0]", "invalid-host"),
+    (
+        changed("Sidecar", ingress=None, egress=[{"hosts": ["./a b"]}]),
+        "spec.egress[0].hosts[0]",
+        "invalid-host",
+    ),
     (
         route(route=[{"destination": {"host": "a", "port": {"number": 70000}}}]),
         "spec.http[0].route[0].destination.port.number",

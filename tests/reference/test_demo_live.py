@@ -3,12 +3,13 @@
 import base64
 
 from tests.ack.stand_in.provider_facts import EDGE, MANAGED, POOL, VPC, VSWITCH
-from tests.reference.demo import Demo
+from tests.reference.demo import KINDS, Demo
 
 CLOUD = sorted([VPC, VSWITCH, EDGE, VPC, VSWITCH, MANAGED, POOL, POOL, POOL])
 
 
 def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(sandbox):
+    sandbox.serve(f"{KINDS} VSphereDatacenterConfig VSphereMachineConfig", with_group=False)
     demo = Demo(sandbox)
     demo.make_what_is_adopted()
     theirs = demo.objects()

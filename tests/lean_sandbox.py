@@ -1,0 +1,52 @@
+"""A sandbox that installs each CRD when a test first names its kind.
+
+The kubernetes provider reads every CRD in every run, so with all of them a deploy takes twice the
+time.
+"""
+
+import json
+import re
+
+from constructs_lib.testing import Sandbox
+from constructs_lib.testing.crds import library_crds
+
+
+class LeanSandbox(Sandbox):
+    def __init__(self):
+        super().__init__(crds=())
+        self._absent = []
+
+    def __enter__(self):
+        super().__enter__()
+        self._all = library_crds()
+        self.reset()
+        return self
+
+    def reset(self):
+        super().reset()
+        self._absent = list(self._all)
+        run = self.terraform.run
+
+        def run_with_crds(stack, *arguments):
+            self.serve(json.dumps(stack.json))
+            return run(stack, *arguments)
+
+        self.terraform.run = run_with_crds
+
+    def kubectl(self, *arguments, input=""):
+        if "CustomResourceDefinition" not in input:
+            self.serve(input)
+        self.serve(" ".join(arguments[:3]), with_group=False)
+        return super().kubectl(*arguments, input=input)
+
+    def serve(self, text, *, with_group=True):
+        """Install the CRDs of the kinds in a text, also for programs that run on their own."""
+        words = set(re.findall(r"[a-z]+", text.lower()))
+        wanted = [
+            crd
+            for crd in self._absent
+            if {crd["spec"]["names"]["kind"].lower(), crd["spec"]["names"]["plural"]} & words
+            and (crd["spec"]["group"] in text or not with_group)
+        ]
+        self._absent = [crd for crd in self._absent if crd not in wanted]
+        self.install_crds(wanted)
