@@ -1,4 +1,4 @@
-"""Run every case in turn, several times over, and print medians and the goals as Markdown."""
+"""Run every case in turn, several times over, and print medians and their ratios as Markdown."""
 
 import argparse
 import os
@@ -14,24 +14,16 @@ PEERS = Case("prebuilt", 1000), Case("cdk8s", 1000)
 KUBECTL = Case("kubectl", 1000)
 LARGE, FLEET = Case("library", 10_000), Case("library", 100, 100)
 
-# What is compared, by which measure, and the range that the ratio must be in.
-GOALS: list[tuple[str, Case, Case, str, str, float]] = [
-    ("1 object: prebuilt over library", PREBUILT_ONE, ONE, "cpu", "at least", 5),
-    ("1 object: library over bare cdktf", ONE, BARE, "cpu", "at most", 1.5),
-    ("1 object: library's memory over prebuilt's", ONE, PREBUILT_ONE, "megabytes", "at most", 0.5),
-    ("1,000 objects: prebuilt over library", PEERS[0], THOUSAND, "cpu", "at least", 2.5),
-    ("1,000 objects: cdktf-cdk8s over library", PEERS[1], THOUSAND, "cpu", "at least", 2.5),
-    (
-        "1,000 objects: KubectlProvider over KubernetesProvider",
-        KUBECTL,
-        THOUSAND,
-        "cpu",
-        "at most",
-        1,
-    ),
-    ("10,000 objects over 1,000", LARGE, THOUSAND, "cpu", "at most", 11),
-    ("100 stacks of 100 over 1,000", FLEET, THOUSAND, "cpu", "at most", 11),
-    ("Istio's CRDs as a bundle over bare cdktf", BUNDLE, BARE, "cpu", "at most", 2.5),
+RATIOS: list[tuple[str, Case, Case]] = [
+    ("1 object: library over bare cdktf", ONE, BARE),
+    ("1 typed Deployment over bare cdktf", Case("builtin", 1), BARE),
+    ("1 object: prebuilt over library", PREBUILT_ONE, ONE),
+    ("1,000 objects: prebuilt over library", PEERS[0], THOUSAND),
+    ("1,000 objects: cdktf-cdk8s over library", PEERS[1], THOUSAND),
+    ("1,000 objects: KubectlProvider over KubernetesProvider", KUBECTL, THOUSAND),
+    ("10,000 objects over 1,000", LARGE, THOUSAND),
+    ("100 stacks of 100 over 1,000", FLEET, THOUSAND),
+    ("Istio's CRDs as a bundle over bare cdktf", BUNDLE, BARE),
 ]
 
 
@@ -47,7 +39,7 @@ def main() -> None:
 
 
 def report_synth(runs: int) -> None:
-    cases = sorted({case for goal in GOALS for case in goal[1:3]}, key=lambda c: (c[1:], c.app))
+    cases = sorted({case for ratio in RATIOS for case in ratio[1:]}, key=lambda c: (c[1:], c.app))
     if not os.environ.get("UPSTREAM_DIR"):
         print("UPSTREAM_DIR is not set, so the bundle is left out.", file=sys.stderr)
         cases.remove(BUNDLE)
@@ -64,15 +56,11 @@ def report_synth(runs: int) -> None:
     for case, cost in costs.items():
         size = f"{case.objects:,} | {case.stacks}"
         print(f"| {case.app} | {size} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.megabytes:.0f} |")
-    print("\n| Ratio | Goal | Measured | By wall time |\n|---|---|--:|--:|")
-    for title, over, under, unit, bound, limit in GOALS:
+    print("\n| Ratio | CPU time | Wall time |\n|---|--:|--:|")
+    for title, over, under in RATIOS:
         if over in costs:
-            ratio = getattr(costs[over], unit) / getattr(costs[under], unit)
-            met = ratio >= limit if bound == "at least" else ratio <= limit
-            wall = f"{costs[over].wall / costs[under].wall:.2f}" if unit == "cpu" else ""
-            print(
-                f"| {title} | {bound} {limit} | {ratio:.2f}{'' if met else ' (missed)'} | {wall} |"
-            )
+            top, bottom = costs[over], costs[under]
+            print(f"| {title} | {top.cpu / bottom.cpu:.2f} | {top.wall / bottom.wall:.2f} |")
 
 
 main()

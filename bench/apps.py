@@ -92,6 +92,24 @@ def kubectl(stack: TerraformStack, count: int) -> None:
     library(stack, count, "KubectlProvider")
 
 
+def builtin(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kinds import k8s
+    from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, Manifest
+    from constructs_lib.objects import ObjectMeta
+
+    KubectlProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    for index in range(count):
+        labels = {"app": f"service-{index}"}
+        pod = k8s.PodSpec(containers=[k8s.Container(name="app", image="app:1")])
+        template = k8s.PodTemplateSpec(metadata=k8s.TemplateMetadata(labels=labels), spec=pod)
+        spec = k8s.DeploymentSpec(
+            selector=k8s.LabelSelector(match_labels=labels), template=template
+        )
+        Manifest(
+            stack, labels["app"], k8s.Deployment(metadata=ObjectMeta(name=labels["app"]), spec=spec)
+        )
+
+
 def bundle(stack: TerraformStack, count: int) -> None:
     from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
 
@@ -100,7 +118,7 @@ def bundle(stack: TerraformStack, count: int) -> None:
 
 
 APPS: dict[str, Callable[[TerraformStack, int], None]] = {
-    each.__name__: each for each in (bare, prebuilt, cdk8s, library, kubectl, bundle)
+    each.__name__: each for each in (bare, prebuilt, cdk8s, library, kubectl, builtin, bundle)
 }
 
 if __name__ == "__main__":

@@ -8,9 +8,13 @@ _OBJECTS = {
     "duplicate": "Two files that `validate` reads declare one object",
     "empty-bundle": "A bundle's selectors leave nothing",
     "empty-file": "A file in a bundle's folder or glob has no object, so its former ones go",
-    "helm-hook": "A test, delete or rollback hook would run at deploy. Exclude it",
+    "helm-hook": "A deploy would run a hook at a time when Helm would not",
     "ignored-update-strategy": "OpenYurt would ignore a DaemonSet's update-strategy annotation",
+    "incomplete-object": "Error, which can be lowered for an adopted object. A built-in object "
+    "lacks a part, such as a mount's volume",
     "job-ttl": "A Job's `ttlSecondsAfterFinished` was left out: the Job would run again",
+    "kubernetes-version": "Error, which can be lowered. The declared version of Kubernetes lacks "
+    "a field or an apiVersion",
     "literal-secret": "A secret value is in the synthesized JSON",
     "missing-field": "The schema requires a field that is not declared",
     "not-adopted": "`convert` read objects from a cluster, without `--adopt`",
@@ -20,9 +24,11 @@ _OBJECTS = {
     "unknown-field": "The schema lacks a field. For ASM's kinds, it may only be unpublished",
     "unknown-scope": "Nothing says whether the kind has a namespace. Pass `namespaced=`",
     "unpinned-url": "A URL has no `sha256=`",
+    "unstable-chart": "A chart renders differently each time, so each deploy would change it",
 }
 _STACKS = {
     "cluster-from-module": "A `KubernetesProvider` is fed by a module that may create its cluster",
+    "deleted-first": "An old generated ConfigMap or Secret goes before its workloads are updated",
     "in-two-stacks": "Two stacks declare one object, and both adopt it or may share a cluster",
     "kube-environment": "A `KUBE_*` variable would override a `KubernetesProvider`'s access",
     "missing-namespace": "Nothing creates the namespace on a new mesh's own API server",

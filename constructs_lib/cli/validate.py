@@ -38,6 +38,9 @@ def validate(
     namespace: Annotated[
         str, typer.Option("--namespace", "-n", help="For namespaced objects that name none.")
     ] = "default",
+    kubernetes_version: Annotated[
+        str | None, typer.Option(help="Also refuse what this version of Kubernetes lacks.")
+    ] = None,
     asm_version: Annotated[
         str | None, typer.Option(help="Also warn about what this version of ASM lacks.")
     ] = None,
@@ -58,7 +61,9 @@ def validate(
     check_codes("--ignore", tuple(ignore or ()))
     check_codes("--lower", tuple(lower or ()))
     lower = [*(lower or ()), *(ignore or ())]
-    count, findings = check_all(scan_arguments(sources), namespace, asm_version, lower)
+    count, findings = check_all(
+        scan_arguments(sources), namespace, asm_version, lower, kubernetes_version
+    )
     findings = [f for f in findings if f.severity == "error" or f.code not in (ignore or ())]
     errors = sum(finding.severity == "error" for finding in findings)
     warnings = len(findings) - errors

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.builtin.versions import FACT, not_in_release
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document, Identity
@@ -19,6 +20,7 @@ def check_all(
     namespace: str,
     asm_version: str | None,
     lower: Sequence[str] = (),
+    kubernetes_version: str | None = None,
 ) -> tuple[int, list[Finding]]:
     """How many objects there are, and all findings in the order of their files and lines."""
     if not is_dns_label(namespace):
@@ -42,6 +44,9 @@ def check_all(
             findings += [w for w in prepared.warnings if w.code != "unknown-scope"]
     findings += _duplicates(documents, document_set)
     findings += _mesh_findings(passed, asm_version)
+    facts = {FACT: kubernetes_version} if kubernetes_version else {}
+    for index, finding in not_in_release([each.manifest for _, each in passed], facts):
+        findings.append(passed[index][1].place(finding))
     findings += _cluster_findings(documents, document_set)
     kept = (each for each in lowered(findings, lower) if each.code not in not_enforced)
     return len(documents), sorted(dict.fromkeys(kept), key=place_of)

@@ -22,7 +22,7 @@ def main() -> None:
     root = Path(kinds.__file__).parent
     wanted = {root / name: source for name, source in files.items()}
     for path, source in wanted.items():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(source, encoding="utf-8")
     for folder in {path.parent for path in wanted if path.parent.name == "models"}:
         for path in set(folder.glob("*.py")) - set(wanted):

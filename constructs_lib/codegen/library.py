@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from constructs_lib.codegen.builtin import builtin_files
 from constructs_lib.codegen.crd import Definition, is_crd, read_definition
 from constructs_lib.codegen.modules import Module, Style, finished, kind_modules
 from constructs_lib.errors import ConfigError
@@ -122,7 +123,7 @@ def library_files(documents: Iterable[Mapping[str, Any]]) -> dict[PurePosixPath,
             )
         modules[package] += kind_modules(_as_admitted(definition), _STYLES[package])
 
-    files = {}
+    files = builtin_files()
     for package, found in modules.items():
         title = _TITLES[package]
         if not found:

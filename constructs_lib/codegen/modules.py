@@ -172,13 +172,23 @@ def _imports(code: str, style: Style) -> str:
     return "\n".join(sections.values()) + "\n"
 
 
-def finished(source: str, header: str) -> str:
+def finished(source: str, header: str, *, tidy_imports: bool = False) -> str:
     """`source` with its header, formatted by ruff."""
-    command = [sys.executable, "-P", "-m", "ruff", "format", "--isolated"]
+    if tidy_imports:
+        first_party = 'lint.isort.known-first-party = ["constructs_lib"]'
+        source = _ruff(
+            source, "check", "--fix-only", "--select=F401,I,RUF022", "--config", first_party
+        )
+    code = _ruff(source, "format")
+    too_long = any(line[_LINE_LENGTH:] and line.split()[1:] for line in code.splitlines())
+    return header + ("# ruff: noqa: E501\n" if too_long else "") + code
+
+
+def _ruff(source: str, *arguments: str) -> str:
+    command = [sys.executable, "-P", "-m", "ruff", *arguments, "--isolated"]
     command += [f"--line-length={_LINE_LENGTH}", "-"]
     run = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=False)
     if run.returncode:
         message = f"ruff, which the codegen extra installs, failed: {run.stderr.strip()}"
         raise ConfigError(message)
-    too_long = any(line[_LINE_LENGTH:] and line.split()[1:] for line in run.stdout.splitlines())
-    return header + ("# ruff: noqa: E501\n" if too_long else "") + run.stdout
+    return run.stdout

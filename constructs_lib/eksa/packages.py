@@ -12,7 +12,6 @@ from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig, exact_json
-from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.literals import Expression, hcl
 
 _API_VERSION = f"{PACKAGES_GROUP}/v1alpha1"
@@ -101,5 +100,4 @@ def _as_text(values: JsonObject) -> str:
     """JSON, which is YAML. With sorted keys, the text changes only when the values do."""
     if not contains_token(values):
         return json.dumps(values, sort_keys=True, ensure_ascii=False)
-    code = Expression(f"jsonencode({hcl(values)})").template()
-    return framework.Token.as_string(framework.Token.as_any(code))
+    return Expression(f"jsonencode({hcl(values)})").as_token()

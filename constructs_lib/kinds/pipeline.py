@@ -97,7 +97,7 @@ def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, An
     """What a dict declares, whoever wrote it: a person, or `kubectl get`."""
     identity = Identity.of(document)
     if identity.group == "kustomize.config.k8s.io":
-        message = "is for kustomize, not for a cluster. Use the output of `kubectl kustomize`."
+        message = "is for kustomize, not for a cluster. Pass its folder to Kustomization."
         raise ConfigError(message).about(identity.kind)
     declared, warnings = document, list[Finding]()
     traits = known_traits(document)
@@ -151,7 +151,7 @@ def _canonical(
 def _checked(source: Kind | Mapping[str, Any]) -> tuple[Kind, Checked]:
     if not isinstance(source, Kind):
         parsed = typed(source)
-    elif not hasattr(source, "traits"):
+    elif not hasattr(source, "traits") or isinstance(source.traits, BuiltinTraits):
         parsed = typed(source.to_input())
     elif checked := still_checked(source):
         return source, checked

@@ -2,11 +2,14 @@
 
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig
 from constructs_lib.kubernetes.bundles.bundle import Bundle
+from constructs_lib.kubernetes.bundles.helm import HelmChart
+from constructs_lib.kubernetes.bundles.kustomize import Kustomization
 from constructs_lib.kubernetes.bundles.members import ObjectOptions
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import KubernetesProvider
+from constructs_lib.kubernetes.version import declare_kubernetes_version
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.terraform import Timeouts, Warnings
 
@@ -15,14 +18,17 @@ __all__ = [
     "ClusterAccess",
     "Connection",
     "Endpoint",
+    "HelmChart",
     "Kubeconfig",
     "KubectlProvider",
     "KubernetesProvider",
+    "Kustomization",
     "Manifest",
     "ObjectOptions",
     "Timeouts",
     "Wait",
     "Warnings",
+    "declare_kubernetes_version",
     "ignore_annotations",
     "ignore_labels",
     "ignore_path",

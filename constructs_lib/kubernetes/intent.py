@@ -7,6 +7,7 @@ from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.timeouts import Timeouts
 
@@ -56,6 +57,8 @@ class Intent:
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
     from_another_stack: bool = False
+    replaced_with: str | Expression | None = None
+    """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
     patch_ahead: PatchAhead | None = None
 

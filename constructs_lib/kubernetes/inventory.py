@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
+from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import scale_target
 from constructs_lib.kubernetes import stack_checks
@@ -33,6 +34,8 @@ class Inventory(StackPart):
         super().__init__(parts)
         self._objects: list[Declaration] = []
         self._autoscalers: list[Declaration] = []
+        self.deleted_last: list[Declaration] = []
+        """Objects that get a new name with each change. The old one must outlast its users."""
         self._connections: dict[str, Connection | None] = {}
         self._accesses: dict[str, KubectlAccess] = {}
         self._makers: dict[str, tuple[str, ...]] = {}
@@ -95,6 +98,9 @@ class Inventory(StackPart):
     def blocks(self) -> Iterator[JsonObject]:
         yield from self._implicit_order()
         yield from self._forget_other_deliveries()
+        for each, obstacle in self._obstacles_to_deleting_last().items():
+            if obstacle is None:
+                yield nested_at(each.address, {"lifecycle": {"create_before_destroy": True}})
 
     def check(self) -> None:
         references = References(self.parts.stack)
@@ -107,9 +113,37 @@ class Inventory(StackPart):
             stack_checks.warn_of_printed_secrets(objects, references)
             self._warn_of_missing_namespaces(objects)
             stack_checks.run_checks_of_kinds(objects, self.facts)
+        for each, obstacle in self._obstacles_to_deleting_last().items():
+            if obstacle:
+                message = (
+                    f"it waits for {obstacle.node.path}, which can be replaced, so after a change "
+                    "the old one is deleted before its workloads are updated."
+                )
+                each.report(Finding.warning((), message, "deleted-first"))
         if edges := list(edge_blocks(self.parts)):
             managed = [each for each in self._objects if not each.released]
             stack_checks.refuse_cycles(managed, [*edges, *self._implicit_order()])
+
+    def _obstacles_to_deleting_last(self) -> dict[Declaration, Declaration | None]:
+        """Terraform spreads `create_before_destroy` to all that a resource waits for.
+
+        An object that is then replaced under its own name would be written, and then deleted.
+        """
+        if not (wanted := [each for each in self.deleted_last if not each.released]):
+            return {}
+        managed = [each for each in self._objects if not each.released]
+        blocks = [*edge_blocks(self.parts), *self._implicit_order()]
+        owners, needs = stack_checks.dependency_graph(managed, blocks)
+        obstacles = {}
+        for each in wanted:
+            reached, pending = set[str](), [each.address]
+            while pending:
+                new = needs.get(pending.pop(), set()) - reached
+                reached |= new
+                pending += new
+            before = (owners[address] for address in sorted(reached) if address in owners)
+            obstacles[each] = next((other for other in before if other.is_replaceable), None)
+        return obstacles
 
     def _implicit_order(self) -> Iterator[JsonObject]:
         for objects in self._by_cluster():

@@ -19,12 +19,13 @@ from constructs_lib.kubernetes.intent import Intent, check_switches
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, declared_but_ignored, with_keys
 from constructs_lib.kubernetes.provider import ClusterProvider, delivery_of
+from constructs_lib.kubernetes.restarts import check_restart_on, with_restart_marks
 from constructs_lib.kubernetes.secret import literal_values, reveals_secret
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, listed
-from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.dependencies import Dependencies, depend
 from constructs_lib.terraform.engine import (
     Construct,
     framework,
@@ -77,6 +78,8 @@ class Manifest(RenderedResource):
             replaces the object. They are part of the Terraform address, so they stay in the code.
         namespaced: The scope of a kind that is neither built in, typed, nor defined by a CRD
             earlier in the app. Default: it has a namespace exactly when one is declared.
+        restart_on: The `Manifest`s of ConfigMaps and Secrets. They are deployed first, and a change
+            to their data rolls this workload's pods. Default: none.
         depends_on: Resources, constructs or stacks to deploy first. The object's Namespace and
             CRD need not be listed.
         moved_from: The id of the `Manifest` or `Bundle` that the object was deployed by, or a
@@ -102,6 +105,7 @@ class Manifest(RenderedResource):
         timeouts: Timeouts | None = None,
         previous_api_versions: str | Sequence[str] = (),
         namespaced: bool | None = None,
+        restart_on: "Manifest | Iterable[Manifest]" = (),
         depends_on: Dependencies = (),
         moved_from: str | None = None,
     ) -> None:
@@ -129,6 +133,10 @@ class Manifest(RenderedResource):
                 previous_api_versions=tuple(listed(previous_api_versions)),
             )
             VersionHistory(prepared.manifest["apiVersion"], intent.previous_api_versions)
+            self._restart_on = (
+                list(restart_on) if isinstance(restart_on, Iterable) else [restart_on]
+            )
+            check_restart_on(prepared, self._restart_on)
             self._provider = provider or inventory.default_provider
             self.delivery: Delivery = delivery_of(self._provider, prepared.identity)
             warnings = self._check(prepared, intent)
@@ -154,6 +162,8 @@ class Manifest(RenderedResource):
                 self.override_logical_id(logical_id)
         if not self.delivery.chooses_address:
             RenameAlarm.of(self).objects.append(self)
+        if self._restart_on:
+            depend(self, self._restart_on)
         declare_move(self, origin)
         self._names_its_origin = origin is not None
         restate(self, warnings)
@@ -173,6 +183,11 @@ class Manifest(RenderedResource):
     def adopted(self) -> bool:
         """Whether the object existed before this stack took it over."""
         return self._intent.adopted
+
+    @property
+    def is_replaceable(self) -> bool:
+        """Whether an edit can delete the object and create it again."""
+        return any(self.traits.immutable_paths(self.body)) or self._intent.replaced_with is not None
 
     def update(self, manifest: Kind | Mapping[str, Any] | Prepared) -> None:
         """Declare the same object anew. The options and any overrides stay."""
@@ -238,14 +253,20 @@ class Manifest(RenderedResource):
             intent = replace(intent, computed_fields=(*intent.computed_fields, "spec.replicas"))
         if Moves.of(self).arrives(self):
             intent = replace(intent, from_another_stack=True)
+        site, configs = self._site(), [each.body for each in self._restart_on]
         # cdktf asks more than once in each synth.
-        if self._rendered[0] != (inputs := (self._prepared, intent, self._site())):
-            blocks = self.delivery.render(*inputs)
+        if self._rendered[0] != (inputs := (self._prepared, intent, site, configs)):
+            prepared, blocks = self._prepared, list[JsonObject]()
+            if configs:
+                prepared, blocks = with_restart_marks(
+                    prepared, configs, self.provider_key.partition(".")[2]
+                )
+            blocks = self.delivery.render(prepared, intent, site) + blocks
             if intent.prerequisite or intent.patch_ahead:
                 checks = [
                     a for a in self.delivery.first_addresses(self.address) if a != self.address
                 ]
-                blocks += steps_before_write(self.body, intent, inputs[2], checks)
+                blocks += steps_before_write(self.body, intent, site, checks)
             self._rendered = inputs, blocks
         return self._rendered[1]
 

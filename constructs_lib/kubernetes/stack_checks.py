@@ -40,6 +40,8 @@ class Declaration(Protocol):
     def traits(self) -> Traits: ...
     @property
     def adopted(self) -> bool: ...
+    @property
+    def is_replaceable(self) -> bool: ...
     def first_addresses(self) -> list[str]: ...
     def last_addresses(self) -> list[str]: ...
     def address_under(self, delivery: Delivery, path: tuple[str, ...] | None = None) -> str: ...
@@ -125,14 +127,24 @@ def warn_of_missing_namespaces(objects: list[Declaration], existing: frozenset[s
             first.report(Finding.warning(("metadata", "namespace"), message, "missing-namespace"))
 
 
-def refuse_cycles(objects: list[Declaration], blocks: Iterable[JsonObject]) -> None:
-    """Objects that wait for each other, going by the `depends_on` in `blocks`."""
-    owners = {a: o for o in objects for a in (*o.first_addresses(), *o.last_addresses())}
-    order = TopologicalSorter[str]()
+def dependency_graph(
+    objects: list[Declaration], blocks: Iterable[JsonObject]
+) -> tuple[dict[str, Declaration], dict[str, set[str]]]:
+    """The object behind each address, and what each address waits for. Helpers count as objects."""
+    owners = {a: o for o in objects for a in (*o.first_addresses(), *o.last_addresses(), o.address)}
+    needs: dict[str, set[str]] = {}
     for block in blocks:
         for path, needed in select(block, "resource.*.*.depends_on"):
             addresses = (f"{path[1]}.{path[2]}", *needed)
-            order.add(*(owners[a].address if a in owners else a for a in addresses))
+            first, *rest = (owners[a].address if a in owners else a for a in addresses)
+            needs.setdefault(first, set()).update(rest)
+    return owners, needs
+
+
+def refuse_cycles(objects: list[Declaration], blocks: Iterable[JsonObject]) -> None:
+    """Objects that wait for each other, going by the `depends_on` in `blocks`."""
+    owners, needs = dependency_graph(objects, blocks)
+    order = TopologicalSorter(needs)
     try:
         order.prepare()
     except CycleError as error:

@@ -18,6 +18,8 @@ class Wait:
     conditions: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)
     rollout: bool = False
+    gives_up_on: str | None = None
+    """A condition that, once true, means that the object will never be ready."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """Text fields that a controller copies from others, both as plain dotted paths."""
 

@@ -89,6 +89,9 @@ class Kind(Model):
         """Every error and warning that the kind's rules have about this object."""
         return run_rules(self).findings
 
+    def _as_checked(self) -> JsonObject:
+        return self.to_manifest()
+
     def _unknown_fields(self) -> Iterator[Finding]:
         for path, model in self.walk() if may_keep_unknown_fields(type(self)) else ():
             for name in model.__pydantic_extra__ or ():
@@ -106,7 +109,7 @@ class Checked(NamedTuple):
 
 def run_rules(source: Kind) -> Checked:
     """Run the rules of an object's kind."""
-    manifest = source.to_manifest()
+    manifest = source._as_checked()
     traits = source.kind_traits()
     found = [
         *traits.check_name(source.metadata.name),

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects.constraints import Constraint
+from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, select
 
@@ -52,6 +53,11 @@ def apply_rules(rules: Rules, value: Any, at: FieldPath = ()) -> Iterator[Findin
                     yield from rule.check(found, path)
                 elif isinstance(found, dict):
                     yield from rule(found, path) if callable(rule) else rule.check(found, path)
+
+
+def rule(check: Callable[[Cursor], Iterable[Finding]]) -> ObjectRule:
+    """A function of a cursor as a rule of a table."""
+    return lambda value, at: check(Cursor(value, at))
 
 
 def nested(rules: Rules) -> ObjectRule:

@@ -1,23 +1,18 @@
 """Fetch a file over HTTP, with limits, and keep it once its digest is known."""
 
 import hashlib
-import os
 import re
-import tempfile
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import timedelta
 from http.client import HTTPException, HTTPResponse
-from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from platformdirs import user_cache_path
-
 from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.objects.cache import cache_file, digest_option, keep, verify
 from constructs_lib.objects.sources import MAX_BYTES
 from constructs_lib.objects.tokens import contains_token
 
@@ -54,15 +49,15 @@ def fetch(
     """
     try:
         _check_request(url, headers or {}, timeout)
-        expected = None if sha256 is None else _digest_option(sha256)
+        expected = None if sha256 is None else digest_option(sha256)
         if expected and (cached := _read_cache(expected)) is not None:
             return cached
         data = _download(url, headers or {}, timeout.total_seconds(), max_bytes)
         if _HTML.match(data):
             raise ConfigError("this is a web page, not YAML. Use the address of the raw file.")
         if expected:
-            _verify(data, expected)
-            _write_cache(expected, data)
+            verify(data, expected)
+            keep(cache_file("downloads", expected), data)
         return data
     except ConfigError as error:
         raise error.within(display_name(url)) from None
@@ -87,21 +82,6 @@ def _check_request(url: str, headers: Mapping[str, str], timeout: timedelta) -> 
     for name, value in headers.items():
         if not isinstance(value, str) or not (value.isascii() and value.isprintable()):
             raise ConfigError(Finding(("headers", name), "must be one line of ASCII text."))
-
-
-def _digest_option(sha256: str) -> str:
-    digest = str(sha256).lower().removeprefix("sha256:")
-    if not re.fullmatch(r"[0-9a-f]{64}", digest):
-        raise ConfigError("sha256: must be 64 hexadecimal digits. Leave it out to be shown them.")
-    return digest
-
-
-def _verify(data: bytes, expected: str) -> None:
-    if (actual := hashlib.sha256(data).hexdigest()) != expected:
-        raise ConfigError(
-            f"sha256: the file's digest is {actual}, not {expected}. "
-            "If you meant to change the file, review it and update sha256=."
-        )
 
 
 class _Redirects(HTTPRedirectHandler):
@@ -157,24 +137,9 @@ def _body(response: HTTPResponse, deadline: float, max_bytes: int) -> bytes:
     raise ConfigError(f"larger than {max_bytes:,} bytes, which is the limit (max_bytes=).")
 
 
-def _cache_file(digest: str) -> Path:
-    root = os.environ.get("CONSTRUCTS_LIB_CACHE") or user_cache_path("constructs-lib")
-    return Path(root, "downloads", digest)
-
-
 def _read_cache(digest: str) -> bytes | None:
     try:
-        data = _cache_file(digest).read_bytes()
+        data = cache_file("downloads", digest).read_bytes()
     except OSError:
         return None
     return data if hashlib.sha256(data).hexdigest() == digest else None
-
-
-def _write_cache(digest: str, data: bytes) -> None:
-    path = _cache_file(digest)
-    # Without a cache, synth still works: it only needs the network again.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
-            partial.write(data)
-        Path(partial.name).replace(path)

@@ -17,6 +17,8 @@ KUBECTL_PROVIDER_VERSION = "2.1.3"
 _PACKAGES = {
     # The cdktf command ships its terminal module for no Node after 22.
     "node": ("nodejs=22.22.3",),
+    "helm": ("kubernetes-helm=4.2.0",),
+    "kustomize": ("kustomize=5.8.1",),
     "terraform": ("terraform=1.15.5",),
     "tofu": ("opentofu=1.11.5",),
     "kubernetes": ("kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"),

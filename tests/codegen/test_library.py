@@ -13,7 +13,7 @@ from constructs_lib.objects import read
 KINDS = Path(kinds.__file__).parent
 GENERATED = [
     path
-    for package in ("istio", "eksa", "openyurt")
+    for package in ("istio", "eksa", "openyurt", "k8s")
     for path in (KINDS / package / "__init__.py", *(KINDS / package / "models").glob("*.py"))
 ]
 
@@ -33,6 +33,8 @@ def test_no_class_is_numbered_or_unwieldy():
     names = [
         node.name
         for path in GENERATED
+        # Kubernetes' own names are kept.
+        if "k8s" not in path.parts
         for node in ast.parse(path.read_text()).body
         if isinstance(node, ast.ClassDef)
     ]

@@ -9,6 +9,8 @@ PROGRAM = """\
 from cdktf import TerraformStack, TerraformVariable
 
 from constructs_lib.ack import EdgeCluster, EdgeNetwork, Workers
+from constructs_lib.kinds import k8s
+from constructs_lib.kinds.eksa.models.vsphere_machine_config import VSphereMachineConfigSpec
 from constructs_lib.kinds.istio.models.virtual_service import HttpRoute, Retries
 
 
@@ -18,6 +20,13 @@ def build(stack: TerraformStack, variable: TerraformVariable) -> None:
     HttpRoute(name=variable.string_value, retries=retries)
     HttpRoute(timout="5s")  # wrong
     Retries(attempts="3")  # wrong
+    limits = k8s.ResourceRequirements(limits={"cpu": 1, "memory": "1Gi"})
+    pod = k8s.PodSpec(containers=[k8s.Container(name="a", resources=limits, stdin=flag)])
+    template = k8s.PodTemplateSpec(metadata=k8s.TemplateMetadata(labels={"a": "b"}), spec=pod)
+    k8s.DeploymentSpec(selector=k8s.LabelSelector(), template=template, replicas=2)
+    k8s.Container(name="a", image_pull_policy="Sometimes")  # wrong
+    k8s.DeploymentSpec(template=template)  # wrong
+    VSphereMachineConfigSpec(datastore="a", resource_pool="b", memory_mib=1, disk_gi_b=2)
     network = EdgeNetwork.existing(vswitch_ids=variable.list_value)
     workers = Workers(count=2, instance_types=["ecs.g7.xlarge"], key_name="ops")
     EdgeCluster(stack, "a", network=network, workers=workers, proxy_mode="ipvs")

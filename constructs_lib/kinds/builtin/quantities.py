@@ -21,6 +21,19 @@ def is_quantity(value: str | float) -> bool:
     return _QUANTITY.fullmatch(_text(value)) is not None
 
 
+def amount_of(value: str | float) -> Fraction | None:
+    """The number that a quantity stands for. None for what is no quantity."""
+    if not (match := _QUANTITY.fullmatch(_text(value))):
+        return None
+    suffix = match["suffix"]
+    number = Fraction(f"{match['sign']}0{match['whole']}.{match['fraction'] or 0}")
+    if suffix.endswith("i"):
+        return Fraction(number * 1024 ** _BINARY.index(suffix))
+    return number * Fraction(10) ** (
+        _EXPONENTS[suffix] if suffix in _EXPONENTS else int(suffix[1:])
+    )
+
+
 def canonical_quantity(value: str | float, *, whole_millis: bool = False) -> str:
     """`value` as the server would store it. What is no quantity is returned as it is.
 

@@ -1,19 +1,12 @@
-"""The shapes of built-in kinds, from the schemas that the kubernetes-validate package ships.
-
-Only the package's data is read. Importing it would take longer than a whole synth.
-"""
+"""The shapes of built-in kinds, from the table that `scripts/builtin_schemas.py` writes."""
 
 import json
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-_SCHEMA = "JSONSchemaProps"
-# These have no schema, as each is one of several Go types. Their other forms need no attention.
-_SCHEMA_OR_OTHER = frozenset(f"{_SCHEMA}Or{other}" for other in ("Array", "Bool", "StringArray"))
-_NAMED_TYPES = {"Quantity": "quantity", "IntOrString": "int-or-string"}
+_CONTAINERS = {"[]": "array", "{}": "map"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,100 +20,71 @@ class Shape:
     format: str
     lenient: bool
     """Whether a value of any other type is fine too."""
-    _schema: dict[str, Any]
-    _release: "_Release"
+    _entry: dict[str, Any]
 
     @cached_property
     def fields(self) -> dict[str, "Shape"]:
-        """A struct's fields."""
-        properties = self._schema.get("properties", {})
-        return {name: self._release.shape(schema) for name, schema in properties.items()}
+        """A struct's fields, in any release."""
+        return _fields(self.name) if self.name else {}
 
     @cached_property
     def required(self) -> tuple[str, ...]:
         """The fields that a struct's schema calls required."""
-        return tuple(self._schema.get("required", ()))
+        return tuple(name for name, field in self.fields.items() if "required" in field._entry)
 
     @property
     def keys(self) -> list[str]:
         """The fields that tell a list's elements apart, where the server merges it by key."""
-        keys: list[str] = self._schema.get("x-kubernetes-list-map-keys", [])
+        keys: list[str] = self._entry.get("keys", [])
         return keys
+
+    @property
+    def values(self) -> list[str]:
+        """The only values that a string may have. Empty where it may have any."""
+        values: list[str] = self._entry.get("values", [])
+        return values
+
+    @property
+    def minors(self) -> range:
+        """The minor versions of Kubernetes that have the field or the kind."""
+        return range(self._entry.get("since", 0), self._entry.get("until", 10**6) + 1)
 
     @cached_property
     def element(self) -> "Shape":
         """A list's elements, or a map's values."""
-        schema = self._schema.get("items") or self._schema.get("additionalProperties") or {}
-        return self._release.shape(schema)
+        inner = self._entry["type"][2:] if self.type in _CONTAINERS.values() else "any"
+        return _shape({"type": inner, "values": self.values})
 
 
-class _Release:
-    """The definitions of one Kubernetes release."""
-
-    def __init__(self, folder: Path) -> None:
-        self._definitions = json.loads((folder / "_definitions.json").read_bytes())["$defs"]
-        self._shapes: dict[str, Shape] = {}
-
-    def kind(self, group: str, version: str, kind: str) -> Shape | None:
-        wanted = {"group": group, "version": version, "kind": kind}
-        for name, schema in self._definitions.items():
-            if wanted in schema.get("x-kubernetes-group-version-kind", ()):
-                return self._named(name)
-        return None
-
-    def shape(self, schema: dict[str, Any]) -> Shape:
-        if reference := schema.get("$ref"):
-            return self._named(reference.rpartition("/")[2])
-        return self._build(schema, "", lenient=False)
-
-    def _named(self, name: str) -> Shape:
-        if name not in self._shapes:
-            package, _, short = name.rpartition(".")
-            lenient = short in _SCHEMA_OR_OTHER
-            target = f"{package}.{_SCHEMA}" if lenient else name
-            go_name = ".".join(target.split(".")[-3:])
-            self._shapes[name] = self._build(self._definitions[target], go_name, lenient)
-        return self._shapes[name]
-
-    def _build(self, schema: dict[str, Any], name: str, lenient: bool) -> Shape:
-        declared = schema.get("type", "any")
-        kind = _NAMED_TYPES.get(name.rpartition(".")[2]) or (
-            declared[0] if isinstance(declared, list) else declared
-        )
-        if "properties" in schema:
-            kind = "struct"
-        elif kind == "object":
-            kind = "map" if "additionalProperties" in schema else "any"
-        return Shape(kind, name, schema.get("format", ""), lenient, schema, self)
+def _shape(row: str | dict[str, Any]) -> Shape:
+    entry = {"type": row} if isinstance(row, str) else row
+    spelled: str = entry["type"]
+    if container := _CONTAINERS.get(spelled[:2]):
+        return Shape(container, "", "", False, entry)
+    if "." in spelled:
+        return Shape("struct", spelled.removesuffix("?"), "", spelled.endswith("?"), entry)
+    name, _, number_format = spelled.partition("/")
+    return Shape(name, "", number_format, False, entry)
 
 
 @cache
-def _folders() -> list[Path]:
-    """One folder for each release, the newest first."""
-    spec = find_spec("kubernetes_validate")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("Built-in kinds need the kubernetes-validate package.")
-    folders = Path(spec.origin).with_name("kubernetes-json-schema").glob("v1.*-local")
-    return sorted(folders, key=lambda folder: int(folder.name.split(".")[1]), reverse=True)
+def _table() -> dict[str, Any]:
+    table: dict[str, Any] = json.loads(Path(__file__).with_name("schemas.json").read_bytes())
+    return table
 
 
-_release = cache(_Release)
+@cache
+def _fields(struct: str) -> dict[str, Shape]:
+    return {name: _shape(row) for name, row in _table()["structs"][struct].items()}
 
 
 @cache
 def shape_of(api_version: str, kind: str) -> Shape | None:
-    """A kind's shape in the newest release that serves it under `api_version`."""
-    group, _, version = api_version.rpartition("/")
-    if not (kind + version).isalnum():
-        return None
-    stem = "-".join(filter(None, (kind, group.partition(".")[0], version))).lower()
-    for folder in _folders():
-        if (folder / f"{stem}.json").exists():
-            return _release(folder).kind(group, version, kind)
-    return None
+    """A kind's shape, if any release serves it under `api_version`."""
+    row = _table()["kinds"].get(f"{api_version} {kind}")
+    return _shape(row) if row else None
 
 
 def releases() -> tuple[str, str]:
     """The oldest and the newest release that there are schemas for, such as `1.25`."""
-    names = [folder.name[1:].rpartition(".")[0] for folder in _folders()]
-    return names[-1], names[0]
+    return "1.{oldest}".format(**_table()["releases"]), "1.{newest}".format(**_table()["releases"])

@@ -8,7 +8,8 @@ from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
 from constructs_lib.kinds.builtin.quantities import is_quantity
-from constructs_lib.kinds.builtin.schemas import Shape
+from constructs_lib.kinds.builtin.schemas import Shape, releases
+from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.messages import type_in_words
 from constructs_lib.objects.tokens import is_token
 
@@ -27,14 +28,6 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
     "struct": ((dict,), "an object"),
 }
 _KEY_DEFAULTS = {"protocol": "TCP"}
-# The schemas call these required, but the server takes their absence as an empty value.
-_OPTIONAL = frozenset(
-    {
-        ("core.v1.HTTPHeader", "value"),
-        ("rbac.v1.RoleRef", "apiGroup"),
-        ("scheduling.v1.PriorityClass", "value"),
-    }
-)
 
 
 def check_structure(value: Any, shape: Shape, path: FieldPath = ()) -> Iterator[Finding]:
@@ -68,12 +61,12 @@ def _check_struct(value: dict[str, Any], shape: Shape, path: FieldPath) -> Itera
             yield from check_structure(item, fields[name], (*path, name))
         elif name != EXTRA_FIELDS and item is not None:
             hint = did_you_mean(str(name), fields) or (
-                f" Check its indentation. If it is newer than the schemas of kubernetes-validate,"
-                f" upgrade that package or put the field in {EXTRA_FIELDS}."
+                f" Check its indentation. If it is newer than Kubernetes {releases()[1]}, "
+                f"put it in {EXTRA_FIELDS}."
             )
             yield Finding((*path, name), f"unknown field.{hint}")
     for name in shape.required:
-        if name not in value and (shape.name, name) not in _OPTIONAL:
+        if name not in value:
             # Not an error, because an adopted object may be declared in part.
             message = "required field is missing, so the server will refuse to create the object."
             yield Finding.warning((*path, name), message, "missing-field")
@@ -102,6 +95,10 @@ def _wrong_type(value: object, shape: Shape, expected: str) -> str:
 
 
 def _scalar_problem(value: Any, shape: Shape) -> str | None:
+    # The server takes an empty string for a field that is left out.
+    if shape.values and value and value not in shape.values:
+        choices = [each for each in shape.values if each]
+        return f"must be {listed(choices, 'or')}.{did_you_mean(str(value), choices)}"
     if shape.type == "quantity" and not is_quantity(value):
         return "must be a quantity: a number with an optional suffix, such as 500m, 2G or 512Mi."
     if shape.format == "int32" and not -(2**31) <= value < 2**31:

@@ -8,11 +8,14 @@ from typing import Any, ClassVar
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.canonical import canonicalize, unstored_zeros
 from constructs_lib.kinds.builtin.defaults import with_defaults
+from constructs_lib.kinds.builtin.refusals import check_values
 from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
 from constructs_lib.kinds.builtin.structure import check_structure
+from constructs_lib.kinds.builtin.versions import not_in_release
 from constructs_lib.objects import Traits
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.traits import StackCheck
 from constructs_lib.objects.values import JsonObject, dig, remove, select
 
 _NAME = ("metadata", "name")
@@ -45,7 +48,10 @@ class BuiltinTraits(Traits):
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
         if self.shape is not None:
-            yield from check_structure(manifest, self.shape)
+            found = list(check_structure(manifest, self.shape))
+            yield from found
+            if all(finding.severity == "warning" for finding in found):
+                yield from check_values(manifest, self.shape, is_whole=not found)
             return
         oldest, newest = releases()
         message = (
@@ -53,6 +59,9 @@ class BuiltinTraits(Traits):
             "so the object is sent unchecked. Move it to a current apiVersion."
         )
         yield Finding.warning(("apiVersion",), message, "unknown-api-version")
+
+    def stack_check(self) -> StackCheck:
+        return not_in_release
 
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         for key in self.controller_annotations:

@@ -1,11 +1,10 @@
 """The built-in kinds that run pods."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
-from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig, remove
 
@@ -29,24 +28,6 @@ class WorkloadTraits(BuiltinTraits):
 
     def pod_template_path(self, manifest: JsonObject) -> FieldPath | None:
         return self.template
-
-    def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        yield from super().check(manifest)
-        at = (*self.template, "metadata", "labels")
-        yield from check_labels(_text_keys(dig(manifest, *at)), at)
-        yield from self._check_selector(manifest, at)
-
-    def _check_selector(self, manifest: JsonObject, at: FieldPath) -> Iterator[Finding]:
-        wanted, labels = dig(manifest, "spec", "selector", "matchLabels"), dig(manifest, *at)
-        if isinstance(wanted, dict) and isinstance(labels, dict):
-            for key, value in () if contains_token([wanted, labels]) else wanted.items():
-                if labels.get(key) != value:
-                    message = "the pod template must have this label, with the same value."
-                    yield Finding(("spec", "selector", "matchLabels", key), message)
-
-
-def _text_keys(labels: object) -> object:
-    return {str(key): v for key, v in labels.items()} if isinstance(labels, dict) else labels
 
 
 class DeploymentTraits(WorkloadTraits):

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import jsonpatch
 
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
-from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.kinds.builtin.typed import traits_of
 from constructs_lib.kinds.openyurt.facts import TEMPLATE_FIELDS
 from constructs_lib.objects import Traits
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig, select
 
+_PARTIAL = ("missing-field", "incomplete-object")
 _TEMPLATES = ("spec", "workload", "workloadTemplate")
 
 
@@ -76,7 +77,7 @@ def _hides_its_template(app_set: JsonObject) -> bool:
 
 
 def _traits(kind: str) -> Traits:
-    return cast(Traits, builtin_traits("v1" if kind == "Pod" else "apps/v1", kind))
+    return traits_of("v1" if kind == "Pod" else "apps/v1", kind)
 
 
 def _check(kind: str, template: Any) -> Iterator[Finding]:
@@ -85,7 +86,7 @@ def _check(kind: str, template: Any) -> Iterator[Finding]:
         return
     # Unlike an adopted object, a template cannot be declared in part.
     for finding in _traits(kind).check(template):
-        yield replace(finding, severity="error") if finding.code == "missing-field" else finding
+        yield replace(finding, severity="error") if finding.code in _PARTIAL else finding
 
 
 def _under(at: FieldPath, finding: Finding) -> Finding:

@@ -1,12 +1,13 @@
 """Any YAML that kubectl applies, as one `Manifest` for each object."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import TypedDict
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.kinds.builtin.layers import CRD, Layer, defined_kind, layer_of
-from constructs_lib.kinds.document_set import DocumentSet
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
+from constructs_lib.kinds.document_set import Declared, DocumentSet
 from constructs_lib.kubernetes.bundles.members import (
     Member,
     ObjectOptions,
@@ -14,9 +15,15 @@ from constructs_lib.kubernetes.bundles.members import (
     Selection,
     with_assumed_namespace,
 )
+from constructs_lib.kubernetes.bundles.order import Stage, has_generated_name
 from constructs_lib.kubernetes.bundles.patches import Patch
-from constructs_lib.kubernetes.bundles.selectors import Selector, matching, spell
-from constructs_lib.kubernetes.bundles.sources import BundleSource, Download, gather
+from constructs_lib.kubernetes.bundles.selectors import Selector, as_selectors, matching, spell
+from constructs_lib.kubernetes.bundles.sources import (
+    BundleSource,
+    Download,
+    gather,
+    naming_the_right_construct,
+)
 from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.manifest import Manifest, id_in_bundle
 from constructs_lib.kubernetes.provider import delivery_of
@@ -32,6 +39,22 @@ from constructs_lib.terraform.stack_parts import StackParts, errors_at
 from constructs_lib.terraform.warnings import report
 
 _RBAC = "rbac.authorization.k8s.io"
+
+
+class BundleOptions(TypedDict, total=False):
+    """The options that `HelmChart` and `Kustomization` have from `Bundle`."""
+
+    part: Part
+    provider: framework.TerraformProvider | None
+    select: Selector | Iterable[Selector] | None
+    exclude: Selector | Iterable[Selector]
+    patches: Mapping[Selector, Patch] | None
+    options: Mapping[Selector, ObjectOptions] | None
+    adopt: bool
+    protect: bool | None
+    force_conflicts: bool | None
+    depends_on: Dependencies
+    moved_from: str | None
 
 
 class Bundle(Construct):
@@ -88,21 +111,25 @@ class Bundle(Construct):
         moved_from: str | None = None,
     ) -> None:
         inventory = Inventory.of(scope)
-        with errors_at(scope, id):
+        with errors_at(scope, id), naming_the_right_construct(source):
             _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
             dependencies = as_list(depends_on)
             origin = parse_origin(scope, moved_from)
             documents, warnings = gather(source, Download(sha256, headers, timeout, max_bytes))
-            members = Selection(
+            selection = Selection(
                 part=part,
-                select=select,
-                exclude=exclude,
+                select=None if select is None else as_selectors(select),
+                exclude=as_selectors(exclude),
                 patches=patches or {},
                 options=options or {},
                 defaults=ObjectOptions(
                     adopt=adopt, protect=protect, force_conflicts=force_conflicts
                 ),
-            ).members(documents, DocumentSet(documents, namespace, inventory.crds))
+            )
+            members = self._members(
+                documents,
+                lambda some: selection.members(some, DocumentSet(some, namespace, inventory.crds)),
+            )
             _refuse_objects_beside_their_crd(members, provider or inventory.default_provider)
         super().__init__(scope, id)
         StackParts.of(scope).remember(self)
@@ -141,6 +168,11 @@ class Bundle(Construct):
         """What a construct that depends on this bundle waits for."""
         return self._last
 
+    def _members(
+        self, documents: Sequence[Declared], choose: Callable[[Sequence[Declared]], list[Member]]
+    ) -> list[Member]:
+        return choose(documents)
+
     def _make_manifests(
         self,
         scope: Construct,
@@ -168,18 +200,22 @@ class Bundle(Construct):
         return manifests
 
     def _order(self, dependencies: list[IConstruct]) -> list[IConstruct]:
-        """Put a barrier before each layer: that plans far faster than an edge for every pair."""
-        layers: dict[Layer, list[IConstruct]] = {}
+        """Put a barrier before each stage: that plans far faster than an edge for every pair."""
+        stages: dict[Stage, list[IConstruct]] = {}
         for manifest in self._manifests.values():
-            layers.setdefault(layer_of(manifest.body), []).append(manifest)
-            if role := self._role_of(manifest):
+            stage = Stage.of(manifest.body)
+            stages.setdefault(stage, []).append(manifest)
+            # A layer has its barrier's address whether or not its objects are hooks.
+            stages.setdefault(Stage.of_layer(stage.layer), [])
+            if has_generated_name(manifest.identity):
+                Inventory.of(self).deleted_last.append(manifest)
+            if (role := self._role_of(manifest)) and Stage.of(role.body) <= stage:
                 depend(manifest, role)
         before = [each for each in dependencies if StackParts.of(each) is StackParts.of(self)]
         depend(self, [each for each in dependencies if each not in before])
-        for layer, manifests in sorted(layers.items()):
+        for stage, manifests in sorted(stages.items()):
             if before:
-                id = f"before-{layer.name.lower()}"
-                before = [Resource(self, id, "terraform_data", {}, depends_on=before)]
+                before = [Resource(self, stage.id, "terraform_data", {}, depends_on=before)]
                 for each in manifests:
                     depend(each, before)
             before = [*before, *manifests]

@@ -1,6 +1,5 @@
 """Decide what a bundle holds, before any construct is made."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,19 +9,19 @@ from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.document_set import Declared, DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kubernetes.bundles.order import HOOK, is_never_deployed
 from constructs_lib.kubernetes.bundles.patches import Patch, patched
 from constructs_lib.kubernetes.bundles.selectors import Candidates, Selector, as_selectors, matching
+from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.timeouts import Timeouts
 
 Part = Literal["all", "crds", "objects"]
 
 _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
-_NOT_FOR_INSTALL = re.compile(r"test.*|(?:pre|post)-(?:delete|rollback)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +44,7 @@ class ObjectOptions:
     timeouts: Timeouts | None = None
     previous_api_versions: str | Sequence[str] | None = None
     namespaced: bool | None = None
+    restart_on: Manifest | Sequence[Manifest] | None = None
     depends_on: Dependencies | None = None
     moved_from: str | None = None
 
@@ -164,11 +164,9 @@ def _findings(prepared: Prepared, adopted: bool) -> Iterator[Finding]:
     if not adopted and _is_made_by_kubernetes(identity):
         message = "Kubernetes makes this object, so creating it fails. Adopt it or exclude it."
         yield Finding.warning((), message, "already-exists")
-    at = ("metadata", "annotations", "helm.sh/hook")
-    hooks = str(dig(prepared.manifest, *at)).split(",")
-    if all(_NOT_FOR_INSTALL.fullmatch(hook.strip()) for hook in hooks):
+    if is_never_deployed(prepared.manifest):
         message = "Helm would not install this hook, but a deploy does. Exclude it."
-        yield Finding.warning(at, message, "helm-hook")
+        yield Finding.warning(HOOK, message, "helm-hook")
 
 
 def _is_made_by_kubernetes(identity: Identity) -> bool:

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, Finding, raise_errors
@@ -16,6 +18,12 @@ BundleSource: TypeAlias = str | os.PathLike[str] | Kind | Mapping[str, Any]
 """A file, a folder, a glob, a URL, YAML or JSON text, or one object."""
 
 _Entry: TypeAlias = Mapping[str, Any] | Finding
+
+_OVERLAY = "is a kustomization, not plain YAML. Use Kustomization(scope, id, folder)."
+_NOT_PLAIN = {
+    "Chart.yaml": "is a Helm chart, not plain YAML. Use HelmChart(scope, id, chart=folder).",
+    **dict.fromkeys(("kustomization.yaml", "kustomization.yml", "Kustomization"), _OVERLAY),
+}
 
 
 @dataclass(frozen=True)
@@ -91,3 +99,17 @@ def _entries(source: Any, download: Download) -> Iterable[_Entry]:
     if is_token(source) and not _is_content(source):
         return [Finding(("source",), "is read at synth, so it cannot be a token. Pass the path.")]
     return scan(source, expect_objects=True)
+
+
+@contextmanager
+def naming_the_right_construct(source: object) -> Iterator[None]:
+    """A folder that fails as plain YAML may be a chart or an overlay."""
+    try:
+        yield
+    except ConfigError:
+        for each in source if isinstance(source, list | tuple) else [source]:
+            if isinstance(each, str | os.PathLike) and not _is_content(each):
+                for marker, advice in _NOT_PLAIN.items():
+                    if os.path.isfile(Path(each, marker)):  # noqa: PTH113 (Path's raises for a long name)
+                        raise ConfigError(advice).within(str(each)) from None
+        raise

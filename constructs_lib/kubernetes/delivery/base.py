@@ -133,8 +133,13 @@ def digest_of(value: Any) -> str | Expression:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()
 
 
-def immutable_values(prepared: Prepared) -> Any:
-    """A value that changes when a field does that the server refuses to change. None if none."""
+def replacing_values(prepared: Prepared, intent: Intent) -> Any:
+    """A value whose change must replace the object. None if there is none."""
+    fixed = _immutable_values(prepared)
+    return fixed if intent.replaced_with is None else [fixed, intent.replaced_with]
+
+
+def _immutable_values(prepared: Prepared) -> Any:
     fixed = [dig(prepared.manifest, *p) for p in prepared.traits.immutable_paths(prepared.manifest)]
     if not fixed:
         return None

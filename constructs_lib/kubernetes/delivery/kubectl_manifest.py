@@ -8,7 +8,7 @@ from dataclasses import replace
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.kubernetes.delivery import kubectl_body
-from constructs_lib.kubernetes.delivery.base import Delivery, Site, helper, immutable_values
+from constructs_lib.kubernetes.delivery.base import Delivery, Site, helper, replacing_values
 from constructs_lib.kubernetes.delivery.left_to_others import hand_over_inputs, others_fields
 from constructs_lib.kubernetes.delivery.steps import step, step_address
 from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
@@ -86,7 +86,7 @@ class KubectlManifest(Delivery):
     def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
         whole = kubectl_body.declared_object(prepared, adopted=intent.adopted)
         others = others_fields(prepared, intent)
-        fixed = immutable_values(prepared)
+        fixed = replacing_values(prepared, intent)
         steps = {step_address(site.address, "check"): self._check(prepared, intent, site)}
         sent = whole
         if paths := [("data", *p[1:]) if p[0] == "stringData" else p for p in others.separable]:
@@ -175,7 +175,11 @@ class KubectlManifest(Delivery):
         if is_secret(prepared.identity):
             values = f"sensitive({values})"
         # A replacement is a creation too.
-        triggers = [Expression(values), immutable_values(prepared) or "", *prepared.identity[2:]]
+        triggers = [
+            Expression(values),
+            replacing_values(prepared, intent) or "",
+            *prepared.identity[2:],
+        ]
         blocks = step(
             address, "hand_over", whole, site, inputs, triggers_replace=triggers, depends_on=after
         )

@@ -10,8 +10,8 @@ from constructs_lib.kubernetes.delivery.base import (
     Site,
     digest_of,
     helper,
-    immutable_values,
     lookup_before_apply,
+    replacing_values,
 )
 from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields, if_shared
 from constructs_lib.kubernetes.delivery.renames import was_deployed_elsewhere
@@ -130,7 +130,7 @@ class KubernetesManifest(ImportingDelivery):
             "timeouts": timeouts.block() or None,
             "lifecycle.ignore_changes": ignored or None,
         }
-        if fixed := immutable_values(prepared):
+        if fixed := replacing_values(prepared, intent):
             trigger = f"terraform_data.{site.helper_id('immutable-fields')}"
             blocks.append(helper(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]

@@ -142,6 +142,9 @@ look_at_readiness() {
     case $reply in *"progress deadline"* | *"only available for"* | *"no status viewer"*) fail "$reply" ;; esac
     pending="the rollout: $(printf '%s\n' "$reply" | head -n1)"
   fi
+  if [ -n "${STEP_FAILURE:-}" ] && get go-template "$STEP_FAILURE" && [ -n "$found" ]; then
+    fail "has failed: $found. To run it again, delete it and deploy."
+  fi
   while what=$(printenv "STEP_WHAT_$n"); do
     get "$(printenv "STEP_FORMAT_$n")" "$(printenv "STEP_TEMPLATE_$n")" "$(printenv "STEP_OPTION_$n")" &&
       printf '%s\n' "$found" | grep -q "$(printenv "STEP_GREP_$n")" -e "$(printenv "STEP_PATTERN_$n")" ||

@@ -48,6 +48,11 @@ def wait_inputs(wait: Wait, timeouts: Timeouts | None) -> dict[str, str | None]:
     """The inputs of the script's `wait_until_ready`."""
     limits = [limit for limit in (timeouts.create, timeouts.update) if limit] if timeouts else []
     inputs = {"ROLLOUT": "true" if wait.rollout else None}
+    if wait.gives_up_on:
+        is_it = f'and (eq .type {json.dumps(wait.gives_up_on)}) (eq .status "True")'
+        inputs["FAILURE"] = (
+            "{{range .status.conditions}}{{if " + is_it + "}}{{.reason}}{{end}}{{end}}"
+        )
     for index, test in enumerate(_tests(wait)):
         inputs |= {f"{name}_{index}": value for name, value in test.items()}
     seconds = math.ceil(max(limits, default=_DEFAULT_TIMEOUT).total_seconds())

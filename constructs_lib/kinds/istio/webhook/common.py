@@ -8,7 +8,7 @@ from constructs_lib.kinds.istio.webhook import syntax
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, ObjectRule, Rule, Rules, nested
+from constructs_lib.objects.rules import Keys, Must, ObjectRule, Rule, Rules, nested, rule
 
 _BOOLEANS = ("1", "t", "T", "true", "TRUE", "True", "0", "f", "F", "false", "FALSE", "False")
 _TARGETS = (
@@ -20,11 +20,6 @@ _TARGETS = (
 def refuse(field: Cursor, message: str, code: str) -> Finding:
     """A finding at a field."""
     return Finding(field.path, message, code=code)
-
-
-def rule(check: Callable[[Cursor], Iterable[Finding]]) -> ObjectRule:
-    """A function of a cursor as a rule of a table."""
-    return lambda value, at: check(Cursor(value, at))
 
 
 def is_set(field: Cursor) -> bool:

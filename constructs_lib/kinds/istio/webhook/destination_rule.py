@@ -21,12 +21,11 @@ from constructs_lib.kinds.istio.webhook.common import (
     is_set,
     needs,
     refuse,
-    rule,
     within,
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, Rules, nested
+from constructs_lib.objects.rules import Keys, Must, Rules, nested, rule
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import select
 

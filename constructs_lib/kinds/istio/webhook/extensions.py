@@ -5,14 +5,9 @@ from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.webhook import syntax
-from constructs_lib.kinds.istio.webhook.common import (
-    TARGETS,
-    forbid,
-    refuse,
-    rule,
-)
+from constructs_lib.kinds.istio.webhook.common import TARGETS, forbid, refuse
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Keys, Must, Rules
+from constructs_lib.objects.rules import Keys, Must, Rules, rule
 from constructs_lib.objects.values import leaves
 
 _MATCHED_BY = {

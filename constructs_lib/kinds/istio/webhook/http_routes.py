@@ -19,13 +19,12 @@ from constructs_lib.kinds.istio.webhook.common import (
     is_set,
     needs,
     refuse,
-    rule,
     within,
 )
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, Rule, Rules, nested
+from constructs_lib.objects.rules import Keys, Must, Rule, Rules, nested, rule
 
 _PSEUDO_HEADERS = (":method", ":scheme", ":authority", ":path", ":status")
 _AUTHORITY = ("host", ":authority")

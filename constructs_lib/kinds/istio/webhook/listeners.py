@@ -16,10 +16,9 @@ from constructs_lib.kinds.istio.webhook.common import (
     is_set,
     needs,
     refuse,
-    rule,
 )
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules, nested
+from constructs_lib.objects.rules import Must, Rules, nested, rule
 
 _FILES = ("serverCertificate", "privateKey", "caCertificates")
 _REFERENCES = ("credentialName", "credentialNames", "tlsCertificates")

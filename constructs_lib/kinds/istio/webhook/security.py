@@ -13,10 +13,9 @@ from constructs_lib.kinds.istio.webhook.common import (
     is_set,
     needs,
     refuse,
-    rule,
 )
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rule, Rules, nested
+from constructs_lib.objects.rules import Must, Rule, Rules, nested, rule
 
 _IP_LISTS = ("ipBlocks", "notIpBlocks", "remoteIpBlocks", "notRemoteIpBlocks")
 _PEER_KEYS = ("source.namespace", "source.serviceAccount", "source.trustDomain", "source.principal")

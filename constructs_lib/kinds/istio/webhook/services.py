@@ -14,11 +14,10 @@ from constructs_lib.kinds.istio.webhook.common import (
     forbid,
     needs,
     refuse,
-    rule,
 )
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules
+from constructs_lib.objects.rules import Must, Rules, rule
 from constructs_lib.objects.tokens import contains_token
 
 _DNS = ("DNS", "DNS_ROUND_ROBIN")

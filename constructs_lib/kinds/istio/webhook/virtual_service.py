@@ -16,11 +16,10 @@ from constructs_lib.kinds.istio.webhook.common import (
     is_set,
     needs,
     refuse,
-    rule,
 )
 from constructs_lib.kinds.istio.webhook.http_routes import DESTINATIONS, HTTP_ROUTE, is_claim
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Rules, nested
+from constructs_lib.objects.rules import Rules, nested, rule
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import select
 

@@ -1,6 +1,6 @@
 """Regenerate `omitted_zeros.json` from the type data in a Linux kube-apiserver binary.
 
-    python -m constructs_lib.kinds.builtin.go_types path/to/kube-apiserver
+    python -m scripts.go_types path/to/kube-apiserver
 
 The server drops `false`, `0` and `""` from a field whose Go type is not a pointer and whose tag
 says `omitempty`. OpenAPI records neither, but Go keeps both in every binary, for reflection.
@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-TABLE = Path(__file__).with_name("omitted_zeros.json")
+TABLE = Path(__file__).parents[1] / "constructs_lib/kinds/builtin/omitted_zeros.json"
 
 _API_PACKAGE = re.compile(r"k8s\.io/(?:api|[\w-]+/pkg/apis)/(\w+)/(v\d\w*)")
 _JSON_TAG = re.compile(r'json:"([^"]*)"')

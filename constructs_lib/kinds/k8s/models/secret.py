@@ -1,0 +1,22 @@
+# Generated from the API server's OpenAPI by `make generate`. Do not edit.
+"""A built-in kind and its parts."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from constructs_lib.kinds.builtin.typed import BuiltinKind, traits_of
+from constructs_lib.objects.fields import Bool
+
+
+class Secret(BuiltinKind):
+    """A Secret of `v1`."""
+
+    traits = traits_of("v1", "Secret")
+
+    api_version: Annotated[Literal["v1"], Field(alias="apiVersion")] = "v1"
+    kind: Literal["Secret"] = "Secret"
+    data: Annotated[dict[str, str] | None, Field(repr=False)] = None
+    immutable: Bool | None = None
+    string_data: Annotated[dict[str, str] | None, Field(alias="stringData", repr=False)] = None
+    type: str | None = None

@@ -1,0 +1,47 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from cdktf import TerraformStack
+
+from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
+from constructs_lib.testing.tools import program
+
+
+@pytest.fixture(autouse=True)
+def programs(monkeypatch, tmp_path):
+    folders = [str(program(name).parent) for name in ("helm", "kustomize")]
+    monkeypatch.setenv("PATH", os.pathsep.join([*folders, os.environ["PATH"]]))
+    for name in ("CONSTRUCTS_LIB_CACHE", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+
+
+@pytest.fixture
+def examples(tmp_path):
+    return shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path / "examples")
+
+
+@pytest.fixture
+def chart(examples):
+    """Adds a template or another file to the example chart."""
+
+    def with_file(text="", name="templates/more.yaml"):
+        path = examples / "charts/shop" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+        return examples / "charts/shop"
+
+    return with_file
+
+
+@pytest.fixture
+def stack(app):
+    stack = TerraformStack(app, "shop")
+    KubectlProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    return stack
+
+
+@pytest.fixture(params=[KubernetesProvider, KubectlProvider], ids=lambda each: each.__name__)
+def on_both(request, sandbox):
+    sandbox.provider = request.param

@@ -1,0 +1,66 @@
+"""Kustomization, with the real kustomize and kubectl."""
+
+import re
+
+import pytest
+
+from constructs_lib import ConfigError
+from constructs_lib.kubernetes import Bundle, Kustomization, Manifest
+from constructs_lib.testing import synth
+from constructs_lib.testing.tools import program
+from tests.charts.test_hooks_live import hook
+
+
+def test_the_new_config_comes_before_the_workload_and_the_old_one_goes_after(
+    sandbox, on_both, examples
+):
+    overlay = examples / "overlays/production"
+
+    def deploy():
+        Kustomization(stack := sandbox.stack(), "web", overlay)
+        return stack, sandbox.deploy(stack)
+
+    deploy()
+    file = overlay / "kustomization.yaml"
+    file.write_text(file.read_text().replace("fast", "faster"))
+    stack, output = deploy()
+
+    pattern = r"(?im)^kub\w+_manifest\.\w*?(configmap|deployment)\S*: (Creation c|Modif\w+ c|Modifying|Destroying)"
+    assert [(kind.lower(), event[:8]) for kind, event in re.findall(pattern, output)] == [
+        ("configmap", "Creation"),
+        ("deployment", "Modifyin"),
+        ("deployment", "Modifica"),
+        ("configmap", "Destroyi"),
+    ]
+    assert sandbox.kubectl("get", "cm", "-ojsonpath={.items[*].data.MODE}") == "faster"
+    sandbox.assert_plan_empty(stack)
+
+
+def test_that_order_is_given_up_where_it_would_endanger_a_job(stack, examples):
+    job = Manifest(stack, "job", hook("migrate", ""))
+    made = Kustomization(stack, "web", examples / "overlays/production", depends_on=job)
+
+    output = synth(stack)
+    output.assert_warning("it waits for shop/job, which can be replaced")
+    assert "lifecycle" not in output.resources[made.find("ConfigMap").address]
+
+
+@pytest.mark.live
+def test_kubectl_stands_in_for_kustomize(stack, examples, monkeypatch):
+    monkeypatch.setenv("PATH", str(program("kubernetes", "kubectl").parent))
+    made = Kustomization(stack, "web", examples / "overlays/production", namespace="store")
+    assert made.find("Deployment/store/web").body["spec"]["replicas"] == 3
+
+
+def test_mistakes(stack, examples, monkeypatch):
+    overlay = examples / "overlays/production"
+    with pytest.raises(ConfigError, match=re.escape("Use Kustomization(scope, id, folder)")):
+        Bundle(stack, "web", overlay)
+    with pytest.raises(ConfigError, match="is not a folder"):
+        Kustomization(stack, "web", overlay / "kustomization.yaml")
+    (examples / "overlays/base/web.yaml").unlink()
+    with pytest.raises(ConfigError, match=r"shop/web: kustomize failed: .*web\.yaml"):
+        Kustomization(stack, "web", overlay)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ConfigError, match="needs the program kustomize or kubectl"):
+        Kustomization(stack, "web", overlay)
