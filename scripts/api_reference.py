@@ -23,6 +23,9 @@ Written by `make docs` from the docstrings. The public API is the names on this 
 # Public to the library's own packages and to cdktf, but of no use in a stack.
 _PLUMBING = frozenset(
     {
+        "amend",
+        "is_replaceable",
+        "is_routed_by",
         "completion",
         "former_addresses",
         "predecessors",
@@ -76,7 +79,11 @@ def _describe(exported: Any) -> Iterator[str]:
         yield f"```text\n{_signature(definition, definition.name)}\n```\n"
         yield _prose(ast.get_docstring(definition)) + "\n"
         return
-    bases = [b for b in inspect.getmro(exported) if b.__module__.startswith("constructs_lib")]
+    bases = [
+        b
+        for b in inspect.getmro(exported)
+        if b.__module__.startswith("constructs_lib") and "[" not in b.__name__
+    ]
     bodies = [node for base in bases for node in _definition(base).body]
     functions = {node.name: node for node in reversed(bodies) if isinstance(node, _Function)}
     fields = {

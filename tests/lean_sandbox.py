@@ -6,6 +6,7 @@ time.
 
 import json
 import re
+import threading
 
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.crds import library_crds
@@ -15,6 +16,8 @@ class LeanSandbox(Sandbox):
     def __init__(self):
         super().__init__(crds=())
         self._absent = []
+        # A stand-in controller calls from its own thread.
+        self._installing = threading.RLock()
 
     def __enter__(self):
         super().__enter__()
@@ -42,11 +45,12 @@ class LeanSandbox(Sandbox):
     def serve(self, text, *, with_group=True):
         """Install the CRDs of the kinds in a text, also for programs that run on their own."""
         words = set(re.findall(r"[a-z]+", text.lower()))
-        wanted = [
-            crd
-            for crd in self._absent
-            if {crd["spec"]["names"]["kind"].lower(), crd["spec"]["names"]["plural"]} & words
-            and (crd["spec"]["group"] in text or not with_group)
-        ]
-        self._absent = [crd for crd in self._absent if crd not in wanted]
-        self.install_crds(wanted)
+        with self._installing:
+            wanted = [
+                crd
+                for crd in self._absent
+                if {crd["spec"]["names"]["kind"].lower(), crd["spec"]["names"]["plural"]} & words
+                and (crd["spec"]["group"] in text or not with_group)
+            ]
+            self._absent = [crd for crd in self._absent if crd not in wanted]
+            self.install_crds(wanted)

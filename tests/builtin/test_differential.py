@@ -116,6 +116,6 @@ def test_we_refuse_nothing_that_the_server_accepts_and_most_of_the_rest(bare_san
             wrongly_refused += [why] if why and not theirs else []
             missed += [theirs[:200]] if theirs and ours == "passed" else []
 
-    print(*sorted(missed), *sorted(counts.items()), sep="\n")
+    print(*sorted(missed), *wrongly_refused, *sorted(counts.items()), sep="\n")
     assert wrongly_refused == []
     assert counts["server refuses", "refused"] > 4 * len(missed) > 0

@@ -149,7 +149,8 @@ def test_the_table_has_the_fields_of_the_real_server(bare_sandbox):
 def test_a_kind_loads_only_its_own_parts():
     code = (
         "import sys; from constructs_lib.kinds.k8s import ConfigMap, Role;"
-        "print(*sorted(n.rpartition('.')[2] for n in sys.modules if 'k8s.models.' in n or n == 'jsii'))"
+        "loaded = [n for n in sys.modules if 'k8s.models.' in n or n == 'jsii'];"
+        "print(*sorted(n.rpartition('.')[2] for n in loaded))"
     )
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True

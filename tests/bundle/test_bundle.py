@@ -241,7 +241,8 @@ def test_a_secret_is_typed_and_a_token_keeps_its_value_out(new_stack):
     [
         (
             "apiVersion: batch/v1\nkind: Job\nmetadata: {name: a}\n"
-            "spec:\n  ttlSecondsAfterFinished: 9\n  template: {}",
+            "spec:\n  ttlSecondsAfterFinished: 9\n  template:\n"
+            "    spec: {restartPolicy: Never, containers: [{name: a, image: a}]}",
             ":5: Job a: spec.ttlSecondsAfterFinished: left out",
         ),
         ("apiVersion: v1\nkind: Namespace\nmetadata: {name: kube-system}", "[already-exists]"),

@@ -25,7 +25,8 @@ def test_the_new_config_comes_before_the_workload_and_the_old_one_goes_after(
     file.write_text(file.read_text().replace("fast", "faster"))
     stack, output = deploy()
 
-    pattern = r"(?im)^kub\w+_manifest\.\w*?(configmap|deployment)\S*: (Creation c|Modif\w+ c|Modifying|Destroying)"
+    events = r"(Creation c|Modif\w+ c|Modifying|Destroying)"
+    pattern = rf"(?im)^kub\w+_manifest\.\w*?(configmap|deployment)\S*: {events}"
     assert [(kind.lower(), event[:8]) for kind, event in re.findall(pattern, output)] == [
         ("configmap", "Creation"),
         ("deployment", "Modifyin"),

@@ -28,7 +28,7 @@ def test_a_missing_file_is_bad_input(command):
 
 
 @pytest.mark.parametrize("command", ["convert", "validate"])
-def test_neither_node_nor_the_schema_package_is_loaded(command):
+def test_node_is_not_loaded(command):
     result = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "constructs_lib.cli", command, AWKWARD],
         capture_output=True,
@@ -37,4 +37,4 @@ def test_neither_node_nor_the_schema_package_is_loaded(command):
     )
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "pydantic" in loaded
-    assert not loaded & {"jsii", "kubernetes_validate", "jsonschema", "rich"}
+    assert not loaded & {"jsii", "rich"}

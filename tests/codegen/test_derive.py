@@ -60,7 +60,7 @@ def test_a_server_takes_every_derived_crd_and_terraform_can_use_them(bare_sandbo
     routes = [
         {
             "match": [{"uri": {"prefix": "/a"}}],
-            "route": [{**TO_CART[0], "fallback": fallback}, *TO_CART],
+            "route": [{**TO_CART[0], "fallback": fallback, "weight": 100}, *TO_CART],
         },
         {"route": TO_CART, "headerToDynamicSubsetKey": [{"header": "x-lane", "key": "lane"}]},
     ]

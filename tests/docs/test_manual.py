@@ -57,6 +57,7 @@ def test_the_shell_examples_run(page, sandbox):
     (folder / "main.py").write_text("\n".join(blocks(page, "python")))
     (folder / "cdktf.json").write_text("".join(blocks(page, "json")))
     sandbox.apply(virtual_service(), deployment())
+    sandbox.serve(page.read_text())
     environment = cdktf_environment(sandbox) | {"KUBECONFIG": str(sandbox.kubeconfig)}
     output = run(["sh", "-ec", "".join(blocks(page, "sh"))], environment=environment, folder=folder)
     assert "cdktf diff" not in page.read_text() or "No changes" in output

@@ -64,7 +64,8 @@ def unstored_zeros(manifest: JsonObject, shape: Shape) -> Iterator[FieldPath]:
         omitted = omitted_zeros().get(struct_shape.name, ())
         for name, value in struct.items():
             field = None if value or value is None else struct_shape.fields.get(name)
-            if field and (name in omitted or field.type == "array"):
+            # A port's key. A second apply with a blank one would add the port again.
+            if field and name != "protocol" and (name in omitted or field.type == "array"):
                 yield (*path, name)
 
 

@@ -47,8 +47,13 @@ index_of() {
 edit_manager() {
   manager=$(printf '%s\n' "$found" | sed -n "s/^$1 //p" | sed 's/["\\]/\\&/g')
   test="{\"op\":\"test\",\"path\":\"/metadata/managedFields/$1/manager\",\"value\":\"$manager\"}"
-  reply=$(kube patch --type=json --patch="[$test,$2]" -- "$STEP_TYPE" "$STEP_NAME") ||
-    fail "its field managers cannot be changed. Deploy again: $reply"
+  reply=$(kube patch --type=json --patch="[$test,$2]" -- "$STEP_TYPE" "$STEP_NAME")
+}
+
+# Repeats a function that reads and then edits the field managers: a controller may write between.
+persevere() {
+  for _ in 1 2 3 4 5; do "$@" && return; done
+  fail "its field managers cannot be changed. Deploy again: $reply"
 }
 
 # A namespace is part of the address, so one that the kind does not have must not be deployed.
@@ -65,8 +70,10 @@ expect_present() {
   $exists || fail "is to be adopted, but does not exist. Remove adopt=True to create it."
 }
 
+MANAGERS='{{range $i, $m := .metadata.managedFields}}{{$i}} {{$m.manager}}{{"\n"}}{{end}}'
+
 expect_absent() {
-  look '{{range $i, $m := .metadata.managedFields}}{{$i}} {{$m.manager}}{{"\n"}}{{end}}{{range $k, $v := .metadata.annotations}}mark:{{$k}}:{{eq $v "'"$STEP_OWNER"'"}}{{"\n"}}{{end}}'
+  look "$MANAGERS"'{{range $k, $v := .metadata.annotations}}mark:{{$k}}:{{eq $v "'"$STEP_OWNER"'"}}{{"\n"}}{{end}}'
   expect_scope
   $exists || return 0
   manager=${STEP_MANAGER:-Terraform}
@@ -76,7 +83,7 @@ expect_absent() {
     case $mark in *:true) [ -n "${STEP_ACCEPT_OWN:-}${CONSTRUCTS_LIB_RESUME:-}" ] && return ;; esac
     hint="Another stack may own it. If a deploy of this one was killed and lost its state, run the next one with CONSTRUCTS_LIB_RESUME=1."
   elif [ -n "$(index_of "$manager")$(index_of HashiCorp)${STEP_LEAVES_NO_TRACE:-}" ]; then
-    [ -n "${STEP_MIGRATE:-}" ] && { take_over_typed; return; }
+    [ -n "${STEP_MIGRATE:-}" ] && { persevere take_over_typed; return; }
     hint="$hint If this stack deployed it through KubernetesProvider, pass migrate=True to KubectlProvider instead."
   fi
   fail "exists already, and was left as it is. $hint"
@@ -84,9 +91,10 @@ expect_absent() {
 
 # A typed resource wrote as HashiCorp. While that owns a key too, removing the key has no effect.
 take_over_typed() {
+  look "$MANAGERS"
   index=$(index_of HashiCorp)
-  [ -n "$index" ] && [ -z "$(index_of "$manager")" ] || return 0
-  set -- "/metadata/managedFields/$index" "$(printf '%s' "$manager" | sed 's/["\\]/\\&/g')"
+  [ -n "$index" ] && [ -z "$(index_of "${STEP_MANAGER:-Terraform}")" ] || return 0
+  set -- "/metadata/managedFields/$index" "$(printf '%s' "${STEP_MANAGER:-Terraform}" | sed 's/["\\]/\\&/g')"
   edit_manager "$index" "{\"op\":\"replace\",\"path\":\"$1/manager\",\"value\":\"$2\"},{\"op\":\"replace\",\"path\":\"$1/operation\",\"value\":\"Apply\"}"
 }
 
@@ -109,13 +117,17 @@ hand_over() {
       reply=$(printenv "STEP_PATCH_$n" | kube patch --type="$(printenv "STEP_PATCH_TYPE_$n")" \
         --field-manager="$own-initial" --patch-file=/dev/stdin -- "$STEP_TYPE" "$STEP_NAME") ||
         fail "$path: $reply"
-      look "$(printenv "STEP_OWNERS_$n")"
-      index=$(index_of "$own")
-      [ -z "$index" ] || edit_manager "$index" \
-        "{\"op\":\"remove\",\"path\":\"/metadata/managedFields/$index/fieldsV1$(printenv "STEP_POINTER_$n")\"}"
+      persevere disown_field
     fi
     n=$((n + 1))
   done
+}
+
+disown_field() {
+  look "$(printenv "STEP_OWNERS_$n")"
+  index=$(index_of "$own")
+  [ -z "$index" ] || edit_manager "$index" \
+    "{\"op\":\"remove\",\"path\":\"/metadata/managedFields/$index/fieldsV1$(printenv "STEP_POINTER_$n")\"}"
 }
 
 # Patches each of some objects with the operations that a template makes of it. The first object

@@ -93,7 +93,11 @@ RULES: dict[str, Rules] = {
         "targetPort": [OPTIONAL_PORT, PORT_NAME],
         "nodePort": [OPTIONAL_PORT],
     },
-    "networking.v1.IngressSpec": {"ingressClassName": [OBJECT_NAME], "rules.*.host": [_HOST]},
+    "networking.v1.IngressSpec": {
+        "ingressClassName": [OBJECT_NAME],
+        "tls.*.secretName": [OBJECT_NAME],
+        "rules.*.host": [_HOST],
+    },
     "networking.v1.HTTPIngressPath": {"": [_path]},
     "networking.v1.IngressBackend": {"": [needs("service", "resource"), at_most_one()]},
     "networking.v1.IngressServiceBackend": {"": [needs("port")], "name": [DNS_LABEL]},

@@ -7,6 +7,7 @@ from constructs_lib.kinds.builtin.refusals.common import (
     COUNT_OR_PERCENT,
     NOT_EMPTY,
     NOT_NEGATIVE,
+    OBJECT_NAME,
     POSITIVE,
     at_most_one,
     labels,
@@ -14,7 +15,7 @@ from constructs_lib.kinds.builtin.refusals.common import (
     refuse,
 )
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.metadata import is_label_key
+from constructs_lib.objects.metadata import is_dns_subdomain, is_label_key
 from constructs_lib.objects.rules import Must, Rules, rule
 
 
@@ -66,6 +67,13 @@ def _account_has_a_namespace(subject: Cursor) -> Iterator[Finding]:
         yield refuse(subject["namespace"], "is required for a ServiceAccount here.")
 
 
+@rule
+def _account_name(subject: Cursor) -> Iterator[Finding]:
+    name = subject["name"]
+    if subject["kind"].text == "ServiceAccount" and name.text and not is_dns_subdomain(name.text):
+        yield refuse(name, OBJECT_NAME.message)
+
+
 _METRICS = ("ContainerResource", "External", "Object", "Pods", "Resource")
 _KEY = Must(str, is_label_key, "must be the key of a label.")
 
@@ -94,8 +102,13 @@ RULES: dict[str, Rules] = {
     },
     "core.v1.PersistentVolumeClaim": {"spec": [_claims_some_storage]},
     "rbac.v1.PolicyRule": {"": [_resources_or_urls]},
-    "rbac.v1.RoleRef": {"kind": [NOT_EMPTY, one_of("Role", "ClusterRole")], "name": [NOT_EMPTY]},
+    "rbac.v1.RoleRef": {
+        "apiGroup": [one_of("rbac.authorization.k8s.io")],
+        "kind": [NOT_EMPTY, one_of("Role", "ClusterRole")],
+        "name": [NOT_EMPTY],
+    },
     "rbac.v1.Subject": {
+        "": [_account_name],
         "kind": [NOT_EMPTY, one_of("ServiceAccount", "User", "Group")],
         "name": [NOT_EMPTY],
     },

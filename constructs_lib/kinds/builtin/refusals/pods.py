@@ -139,14 +139,16 @@ _SOURCES = ("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "
 _NAMED_PORT = [PORT, PORT_NAME, NOT_EMPTY]
 
 RULES: dict[str, Rules] = {
-    "core.v1.Pod": {"spec": [rule(lambda pod: check_mounts(pod, Cursor(None)))]},
+    "core.v1.Pod": {
+        "spec": [rule(lambda pod: check_mounts(pod, Cursor(None)))],
+        "spec.hostname": [OPTIONAL_LABEL],
+        "spec.subdomain": [OPTIONAL_LABEL],
+    },
     "core.v1.PodSpec": {
         "": [_pod],
-        "hostname": [OPTIONAL_LABEL],
         "nodeSelector": [labels],
         "priorityClassName": [OBJECT_NAME],
         "serviceAccountName": [OBJECT_NAME],
-        "subdomain": [OPTIONAL_LABEL],
     },
     "core.v1.Container": {"": [_container], "name": [DNS_LABEL], "resources": [_resources]},
     "core.v1.ContainerPort": {
@@ -160,7 +162,7 @@ RULES: dict[str, Rules] = {
             Must(str, re.compile(r"[ -<>-~]+").fullmatch, "must be printable ASCII without '='.")
         ],
     },
-    "core.v1.EnvVarSource": {"": [needs(*_SOURCES), at_most_one()]},
+    "core.v1.EnvVarSource": {"": [needs(*_SOURCES), at_most_one(apart_from=["fileKeyRef"])]},
     "core.v1.EnvFromSource": {
         "": [needs("configMapRef", "secretRef"), at_most_one("configMapRef", "secretRef")]
     },
@@ -187,7 +189,8 @@ RULES: dict[str, Rules] = {
         "key": [Must(str, lambda key: not key or is_label_key(key), "must be the key of a taint.")],
     },
     "core.v1.TopologySpreadConstraint": {"maxSkew": [POSITIVE], "topologyKey": [NOT_EMPTY]},
-    "core.v1.Volume": {"": [at_most_one(apart_from=["name"])], "name": [DNS_LABEL]},
+    # A server without the feature drops `image`, and then sees only the other source.
+    "core.v1.Volume": {"": [at_most_one(apart_from=["name", "image"])], "name": [DNS_LABEL]},
     "core.v1.VolumeMount": {"name": [NOT_EMPTY], "mountPath": [NOT_EMPTY], "subPath": [_RELATIVE]},
     "core.v1.ConfigMapVolumeSource": {"": [needs("name")], "defaultMode": [_MODE]},
     "core.v1.SecretVolumeSource": {"": [needs("secretName")], "defaultMode": [_MODE]},

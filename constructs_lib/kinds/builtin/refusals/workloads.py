@@ -6,6 +6,7 @@ from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.refusals.common import (
     COUNT_OR_PERCENT,
     NOT_NEGATIVE,
+    OPTIONAL_LABEL,
     labels,
     lacks,
     one_of,
@@ -78,6 +79,11 @@ def _deadline(spec: Cursor) -> Iterator[Finding]:
         yield refuse(deadline, "must be above minReadySeconds.")
 
 
+# A StatefulSet's controller overwrites these, so there the server takes anything.
+_HOST_NAMES: Rules = {
+    "template.spec.hostname": [OPTIONAL_LABEL],
+    "template.spec.subdomain": [OPTIONAL_LABEL],
+}
 _LONG_RUNNING: Rules = {
     "": [_selects_its_pods, _mounts],
     "template.spec.restartPolicy": [one_of("Always")],
@@ -98,17 +104,23 @@ _JOB_COUNTS = (
 RULES: dict[str, Rules] = {
     "apps.v1.DeploymentSpec": {
         **_LONG_RUNNING,
+        **_HOST_NAMES,
         "": [_selects_its_pods, _mounts, _deadline],
         "revisionHistoryLimit": [NOT_NEGATIVE],
     },
     "apps.v1.DeploymentStrategy": {"": [_rolls_only_if_rolling]},
     "apps.v1.RollingUpdateDeployment": {"": [_makes_progress], "*": COUNT_OR_PERCENT},
-    "apps.v1.DaemonSetSpec": {**_LONG_RUNNING, "revisionHistoryLimit": [NOT_NEGATIVE]},
-    "apps.v1.ReplicaSetSpec": _LONG_RUNNING,
+    "apps.v1.DaemonSetSpec": {
+        **_LONG_RUNNING,
+        **_HOST_NAMES,
+        "revisionHistoryLimit": [NOT_NEGATIVE],
+    },
+    "apps.v1.ReplicaSetSpec": {**_LONG_RUNNING, **_HOST_NAMES},
     "apps.v1.StatefulSetSpec": _LONG_RUNNING,
     "apps.v1.StatefulSetUpdateStrategy": {"": [_rolls_only_if_rolling]},
     "batch.v1.JobSpec": {
         "": [_job_restarts, _mounts],
+        **_HOST_NAMES,
         **{name: [NOT_NEGATIVE] for name in _JOB_COUNTS},
     },
     "batch.v1.CronJobSpec": {

@@ -72,7 +72,7 @@ def is_header_value(text: str) -> bool:
 
 def compiles(pattern: str) -> bool:
     """Whether Go's `regexp` takes it."""
-    import re2
+    import re2  # type: ignore[import-untyped]
 
     options = re2.Options()
     options.log_errors = False

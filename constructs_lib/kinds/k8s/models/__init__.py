@@ -1,2 +1,2 @@
 # Generated from the API server's OpenAPI by `make generate`. Do not edit.
-"""One module for each kind, with the parts that it is first to have."""
+"""One module for each kind, with its parts."""
