@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 
 from tests.upstream import UPSTREAM_DIR, WHY_SKIPPED
@@ -37,3 +39,13 @@ def _shared_sandbox(_sandbox_tools):
 
     with LeanSandbox() as started:
         yield started
+
+
+@pytest.fixture(params=["KubernetesProvider", "KubectlProvider"])
+def provider(request):
+    return getattr(import_module("constructs_lib.kubernetes"), request.param)
+
+
+@pytest.fixture
+def on_both(sandbox, provider):
+    sandbox.provider = provider

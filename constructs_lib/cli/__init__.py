@@ -1,14 +1,20 @@
 """The `constructs-lib` command. Each command imports what it needs when it runs."""
 
+import inspect
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from constructs_lib.cli.check_plan import check_plan
 from constructs_lib.cli.convert import convert
+from constructs_lib.cli.diff import diff
+from constructs_lib.cli.drift import drift
 from constructs_lib.cli.import_crd import import_crd
+from constructs_lib.cli.init import init
 from constructs_lib.cli.join_command import join_command
+from constructs_lib.cli.sandbox import sandbox
 from constructs_lib.cli.validate import validate
 from constructs_lib.errors import ConfigError
 
@@ -24,11 +30,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(convert)
-app.command()(import_crd)
-app.command()(validate)
-app.command()(check_plan)
-app.command()(join_command)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(init, sandbox, convert, import_crd, validate),
+    *(diff, check_plan, drift, join_command),
+)
+for _command in _COMMANDS:
+    # Left to itself, click cuts the summary off at the end of one line.
+    app.command(short_help=inspect.cleandoc(_command.__doc__ or "").partition("\n")[0])(_command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,8 +62,9 @@ def _options(
 
     \b
     Examples:
-      kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
+      constructs-lib init shop
       constructs-lib validate mesh/ clusters/
+      terraform show -json plan | constructs-lib diff -
     """
 
 

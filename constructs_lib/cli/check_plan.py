@@ -2,16 +2,14 @@
 
 import json
 import re
-import sys
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from constructs_lib.cli.validate import Format
 from constructs_lib.codes import check_codes
-from constructs_lib.errors import ConfigError, format_path
+from constructs_lib.errors import format_path
 
 if TYPE_CHECKING:
     from constructs_lib.cli.plan import PlanFinding
@@ -71,18 +69,10 @@ def check_plan(
 
 
 def _review(name: str) -> list["PlanFinding"]:
+    from constructs_lib.cli.inputs import read_json
     from constructs_lib.cli.plan import review_plan
 
-    try:
-        if name != "-":
-            return review_plan(Path(name).read_bytes())
-        if sys.stdin is None or sys.stdin.isatty():
-            raise ConfigError("no input. Pipe `terraform show -json PLAN_FILE` into this command.")
-        return review_plan(sys.stdin.buffer.read())
-    except OSError as error:
-        raise ConfigError(f"cannot be read: {error.strerror}.").within(name[:200]) from None
-    except ConfigError as error:
-        raise error.within("<stdin>" if name == "-" else name) from None
+    return read_json(name, review_plan, "terraform show -json PLAN_FILE")
 
 
 def _record(name: str, each: "PlanFinding", allowed: bool) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`constructs-lib convert`."""
 
+import json
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from constructs_lib.cli.validate import Format
+from constructs_lib.codes import check_codes
 from constructs_lib.errors import ConfigError, Finding
 
 
@@ -31,6 +34,10 @@ def convert(
     ] = None,
     file: Annotated[
         list[str] | None, typer.Option("--file", "-f", help="The same as an argument.")
+    ] = None,
+    from_state: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Convert the state of an HCL project, not YAML."),
     ] = None,
     output: Annotated[
         str, typer.Option("--output", "-o", help="The Python file to write. - is standard output.")
@@ -59,11 +66,19 @@ def convert(
     ] = None,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
     delivery: Annotated[
-        Delivery, typer.Option(help="Deploy through KubernetesProvider or KubectlProvider.")
-    ] = Delivery.KUBERNETES,
+        Delivery | None,
+        typer.Option(help="The provider. Default: kubernetes, or for a state each object's own."),
+    ] = None,
+    lower: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="Make this error of a webhook a warning. * is all."),
+    ] = None,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="json wraps the program and its warnings.")
+    ] = Format.TEXT,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the output file.")] = False,
 ) -> None:
-    """Turn YAML, or the output of kubectl get, into a Python stack that runs as it is.
+    """Turn YAML, live objects or an HCL project's state into a Python stack.
 
     Secret values are not written: each becomes a sensitive Terraform variable. Exits with 0 on
     success, and with 2 if the input has errors; nothing is written then.
@@ -72,28 +87,48 @@ def convert(
     Examples:
       kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
       constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet --delivery kubectl
+      terraform state pull | constructs-lib convert --from-state - -o main.py
     """
+    from constructs_lib.cli.conversion.from_state import write_program_for_state
     from constructs_lib.cli.conversion.program import Settings, write_program
-    from constructs_lib.cli.inputs import scan_arguments
+    from constructs_lib.cli.inputs import read_json, scan_arguments
+    from constructs_lib.cli.state import SOURCE, parse_state
 
+    check_codes("--lower", tuple(lower or ()))
+    provider_name = (delivery or Delivery.KUBERNETES).value
     settings = Settings(
         stack=stack,
         adopt=adopt,
-        alias=provider and provider.removeprefix(f"{delivery.value}."),
+        alias=provider and provider.removeprefix(f"{provider_name}."),
         namespace=namespace,
         kubeconfig=kubeconfig,
         context=context,
         engine=engine.value,
-        provider_class=f"{delivery.value.title()}Provider",
+        provider_class=f"{provider_name.title()}Provider",
+        lowered=lower or (),
     )
-    entries = scan_arguments([*(sources or ()), *(file or ())] or ["-"])
-    code, warnings = write_program(entries, settings)
+    sources = [*(sources or ()), *(file or ())]
+    if from_state is None:
+        code, warnings = write_program(scan_arguments(sources or ["-"]), settings)
+    elif sources or adopt or provider or namespace != "default":
+        raise ConfigError("--from-state takes no YAML, --adopt, --provider or --namespace.")
+    else:
+        instances = read_json(from_state, parse_state, SOURCE)
+        chosen = settings.provider_class if delivery else None
+        code, warnings = write_program_for_state(instances, settings, chosen)
+    if output != "-":
+        _save(Path(output), code.encode(), force)
+    if output_format is Format.JSON:
+        written = {"program": code} if output == "-" else {"file": output}
+        typer.echo(json.dumps({**written, "warnings": list(map(str, warnings))}, indent=2))
+        return
     if output == "-":
         sys.stdout.buffer.write(code.encode())
-    else:
-        _save(Path(output), code.encode(), force)
     for warning in warnings:
         typer.echo(f"warning: {warning}", err=True)
+    if from_state:
+        copy = f"terraform.{stack}.tfstate"
+        typer.echo(f"Give the stack this state: its backend, or a copy as {copy}.", err=True)
 
 
 def _save(path: Path, code: bytes, force: bool) -> None:

@@ -1,13 +1,16 @@
-"""Read the objects that a command's arguments name."""
+"""Read the objects, plans and states that a command's arguments name."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects import Document
 from constructs_lib.objects.sources import files, is_url, scan, scan_stream
 from constructs_lib.objects.streams import decode, parse_stream
+
+_Parsed = TypeVar("_Parsed")
 
 
 def scan_arguments(arguments: Iterable[str]) -> Iterator[Document | Finding]:
@@ -32,3 +35,21 @@ def scan_arguments(arguments: Iterable[str]) -> Iterator[Document | Finding]:
                 if path.resolve() not in seen:
                     seen.add(path.resolve())
                     yield from scan(path)
+
+
+def read_json(name: str, parse: Callable[[bytes], _Parsed], source: str) -> _Parsed:
+    """What `parse` makes of a file, or of standard input for `-`. An error names the file.
+
+    Args:
+        source: The command whose output is expected.
+    """
+    try:
+        if name != "-":
+            return parse(Path(name).read_bytes())
+        if sys.stdin is None or sys.stdin.isatty():
+            raise ConfigError(f"no input. Pipe `{source}` into this command.")
+        return parse(sys.stdin.buffer.read())
+    except OSError as error:
+        raise ConfigError(f"cannot be read: {error.strerror}.").within(name[:200]) from None
+    except ConfigError as error:
+        raise error.within("<stdin>" if name == "-" else name) from None

@@ -197,10 +197,9 @@ class BaseCluster(Construct):
 
         Args:
             image: The template, image name, AMI or image URL for the nodes that get the version;
-                or one for each machine config, by its name.
+                or one for each machine config, by its name. A machine config that other clusters
+                share is copied first, as `<its name>-<this cluster's>`.
             eksa_version: The EKS Anywhere version. A management cluster's is upgraded by eksctl.
-                A machine config that other clusters share and keep as it is is copied first, as
-                `<its name>-<this cluster's>`.
             group: Set this worker group's own version. Left out, the cluster's is set, which
                 every group without one of its own follows.
         """

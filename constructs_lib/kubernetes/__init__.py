@@ -11,7 +11,7 @@ from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import KubernetesProvider
 from constructs_lib.kubernetes.version import declare_kubernetes_version
 from constructs_lib.kubernetes.wait import Wait
-from constructs_lib.terraform import Timeouts, Warnings
+from constructs_lib.terraform import Timeouts, Warnings, forget_resources
 
 __all__ = [
     "Bundle",
@@ -29,6 +29,7 @@ __all__ = [
     "Wait",
     "Warnings",
     "declare_kubernetes_version",
+    "forget_resources",
     "ignore_annotations",
     "ignore_labels",
     "ignore_path",

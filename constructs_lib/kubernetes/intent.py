@@ -57,6 +57,8 @@ class Intent:
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
     from_another_stack: bool = False
+    from_another_address: bool = False
+    """The state has the object already, under an address that the user named."""
     replaced_with: str | Expression | None = None
     """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
@@ -78,6 +80,13 @@ class Intent:
     def manager(self) -> str:
         """The field manager. Each delivery has the same, so a migration keeps its fields."""
         return self.field_manager or "Terraform"
+
+    def comment(self) -> JsonObject:
+        """What `drift` must know. Empty for an object without options."""
+        keys = [(*path, key) for path, keys in self.ignored_keys.items() for key in keys]
+        left = [list(path) for path in (*map(parse_path, self.computed_fields), *keys)]
+        facts = {"adopted": self.adopted, "field_manager": self.field_manager, "ignored": left}
+        return {name: value for name, value in facts.items() if value}
 
     def awaited(self, traits: Traits) -> Wait | None:
         """The user's wait, or else the one that the kind needs."""

@@ -25,7 +25,8 @@ from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, listed
-from constructs_lib.terraform.dependencies import Dependencies, depend
+from constructs_lib.readers.base import INTENT_COMMENT
+from constructs_lib.terraform.dependencies import Dependencies, depend, nested_at
 from constructs_lib.terraform.engine import (
     Construct,
     framework,
@@ -267,8 +268,18 @@ class Manifest(RenderedResource):
                     a for a in self.delivery.first_addresses(self.address) if a != self.address
                 ]
                 blocks += steps_before_write(self.body, intent, site, checks)
+            if comment := intent.comment():
+                blocks.append(
+                    nested_at(self.address, {INTENT_COMMENT[0]: {INTENT_COMMENT[1]: comment}})
+                )
             self._rendered = inputs, blocks
         return self._rendered[1]
+
+    @unseen_by_node
+    def move_from_id(self, id: str) -> None:
+        """Take the place of a resource of the same type in the state, given its whole address."""
+        super().move_from_id(id)
+        self.amend(from_another_address=True)
 
     @unseen_by_node
     def override_logical_id(self, new_logical_id: str) -> None:

@@ -27,7 +27,8 @@ _SPACE = re.compile(r"\s*")
 _TEMPLATE = re.compile(r"""^[^"'#\n]*(?:\{\{|\{%)""", re.MULTILINE)
 _UNRENDERED = (
     "this looks like a template that was not rendered. "
-    "Run `helm template` and use its output, or quote the value if the braces are meant."
+    "Give a chart to HelmChart, or run `helm template` and use its output. "
+    "If the braces are meant, quote the value."
 )
 
 

@@ -1,9 +1,10 @@
 """Read a resource that stands for an object: in a plan, a state or synthesized JSON. No Node."""
 
-from constructs_lib.readers.base import UNKNOWN, Reader, Sides
+from constructs_lib.readers.base import Reader, Sides
 from constructs_lib.readers.kubectl_manifest import KubectlManifestReader
 from constructs_lib.readers.kubernetes_manifest import KubernetesManifestReader
 from constructs_lib.readers.typed_resources import TypedResourceReader
+from constructs_lib.readers.unknowns import UNKNOWN
 
 _BY_TYPE = {
     "kubectl_manifest": KubectlManifestReader(),

@@ -1,21 +1,22 @@
 """What every reader answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.readers.unknowns import UNKNOWN, evaluated, with_unknowns
 
-UNKNOWN = "${TfToken[known.after.apply]}"
-"""Stands for a value that the plan does not know yet. The rules pass over it, as over any token."""
 DIGEST_PREFIX = "constructs-lib/"
 """Starts the key of each annotation that the library adds to an object."""
 ADOPTION_MARK = {LAST_APPLIED: "{}"}
 """The annotation that it adds to an object that `kubectl_manifest` adopts."""
+INTENT_COMMENT = ("//", "constructs_lib")
+"""Where a synthesized resource says what `drift` must know, and no argument tells."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Reader(ABC):
     def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
         """The object in a resource's block, in Terraform's JSON syntax."""
 
+    def synthesized_object(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        """What a block declares, with `UNKNOWN` for tokens. Empty where that cannot be told."""
+        declared = evaluated(self.synthesized(arguments, stack))
+        return unmarked(declared)
+
     def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
         """The object that a block stands for."""
         return Identity.of(self.synthesized(arguments, stack))
@@ -77,9 +83,20 @@ class Reader(ABC):
         """The object after the apply, as far as the plan and the declaration tell."""
         return {}
 
+    def declaration(self, attributes: JsonObject) -> JsonObject:
+        """The declared object, with its empty parts. Empty where that cannot be told."""
+        return {}
+
     def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
-        """The object as it was declared and as it now is, with its empty parts."""
-        return {}, {}
+        """The object as it was declared and as it now is."""
+        after = with_unknowns(sides.after, sides.raw.get("after_unknown"))
+        return self.declaration(sides.before), self.declaration(after)
+
+    def sensitive_paths(
+        self, attributes: JsonObject, marked: Sequence[FieldPath]
+    ) -> list[FieldPath]:
+        """The parts of `declaration` that are sensitive, given the attributes so marked."""
+        return []
 
     def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
         """What this resource type would get wrong in a change."""

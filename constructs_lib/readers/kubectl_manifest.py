@@ -1,9 +1,10 @@
 """`kubectl_manifest`, whose state has the declared object as text, and not the live one."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from constructs_lib.errors import ConfigError
+from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.objects import Identity
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.metadata import LAST_APPLIED
@@ -11,13 +12,13 @@ from constructs_lib.objects.streams import parse_stream
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.readers.base import (
     ADOPTION_MARK,
-    UNKNOWN,
     Reader,
     Sides,
     sensitive_texts,
     unmarked,
     without_padding,
 )
+from constructs_lib.readers.unknowns import UNKNOWN
 
 _IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")
 
@@ -54,8 +55,17 @@ class KubectlManifestReader(Reader):
             return {**_declared(sides.before), "spec": UNKNOWN}
         return _declared(sides.after)
 
-    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
-        return _declared(sides.before), _declared(sides.after)
+    def declaration(self, attributes: JsonObject) -> JsonObject:
+        return _declared(attributes)
+
+    def sensitive_paths(
+        self, attributes: JsonObject, marked: Sequence[FieldPath]
+    ) -> list[FieldPath]:
+        named = attributes.get("sensitive_fields") or []
+        if not isinstance(named, list) or UNKNOWN in named:
+            return [()]
+        paths: list[FieldPath] = [tuple(str(path).split(".")) for path in named]
+        return paths
 
     def new_object(self, sides: Sides) -> JsonObject:
         if not (declared := self.declared_object(sides)):
@@ -67,8 +77,8 @@ class KubectlManifestReader(Reader):
         return {
             text
             for side in (sides.before, sides.after)
-            for path in side.get("sensitive_fields") or ()
-            for text in sensitive_texts(dig(_declared(side), *str(path).split(".")), True)
+            for path in self.sensitive_paths(side, ())
+            for text in sensitive_texts(dig(_declared(side), *path), True)
         }
 
 

@@ -1,13 +1,14 @@
 """`kubernetes_manifest`, whose state has both the declared and the live object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.base import UNKNOWN, Reader, Sides, filled, unmarked, without_padding
+from constructs_lib.readers.base import Reader, Sides, filled, unmarked, without_padding
 from constructs_lib.readers.pitfalls import Versions, pitfalls
+from constructs_lib.readers.unknowns import UNKNOWN
 
 
 class KubernetesManifestReader(Reader):
@@ -32,12 +33,17 @@ class KubernetesManifestReader(Reader):
         known = (self.declared_object(sides), self.old_object(sides), sides.before.get("manifest"))
         return _as_object(_expected(_planned(sides, "object"), *known))
 
-    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
-        return _as_object(sides.before.get("manifest")), _as_object(sides.after.get("manifest"))
+    def declaration(self, attributes: JsonObject) -> JsonObject:
+        return _as_object(attributes.get("manifest"))
+
+    def sensitive_paths(
+        self, attributes: JsonObject, marked: Sequence[FieldPath]
+    ) -> list[FieldPath]:
+        return [path[1:] for path in marked if path[:1] in ((), ("manifest",))]
 
     def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
         versions = Versions(
-            was_declared=self.declarations(sides)[0],
+            was_declared=self.declaration(sides.before),
             declared=self.declared_object(sides),
             live=self.old_object(sides),
             planned=_as_object(_planned(sides, "object")),

@@ -8,7 +8,8 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.objects import Traits
 from constructs_lib.objects.values import JsonObject, dig, leaves
-from constructs_lib.readers.base import UNKNOWN, Sides
+from constructs_lib.readers.base import Sides
+from constructs_lib.readers.unknowns import UNKNOWN
 
 _WAY_OUT = " KubectlProvider does not have this fault."
 _FREE_FORM = "x-kubernetes-preserve-unknown-fields"

@@ -1,5 +1,6 @@
 """The typed resources of `hashicorp/kubernetes`, such as `kubernetes_secret_v1`."""
 
+import base64
 import re
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.readers.base import Reader, filled
+from constructs_lib.readers.unknowns import UNKNOWN, evaluated
 
 _API_GROUPS = {
     "apps": ("Deployment", "DaemonSet", "StatefulSet"),
@@ -46,6 +48,25 @@ class TypedResourceReader(Reader):
         values = {name: declared[name] for name in ("data", "binary_data")}
         return filled({**arguments, **values, "metadata": filled(metadata)})
 
+    def synthesized_object(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
+        declared = evaluated(self.synthesized(arguments, stack))
+        return self.declaration({**declared, "metadata": [declared.get("metadata")]})
+
+    def declaration(self, attributes: JsonObject) -> JsonObject:
+        """Of a Secret only. The other types spell their fields in ways of their own."""
+        if self.kind != "Secret" or not attributes:
+            return {}
+        texts, encoded = (attributes.get(name) or {} for name in ("data", "binary_data"))
+        data = UNKNOWN if UNKNOWN in (texts, encoded) else encoded | _in_base64(texts)
+        names = ("name", "namespace", "labels", "annotations")
+        fields = {
+            "metadata": filled({name: dig(attributes, "metadata", 0, name) for name in names}),
+            "type": attributes.get("type"),
+            "immutable": attributes.get("immutable") or None,
+            "data": data,
+        }
+        return {"apiVersion": "v1", "kind": "Secret", **filled(fields)}
+
     def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
         return self._identity(arguments.get("metadata"))
 
@@ -53,3 +74,10 @@ class TypedResourceReader(Reader):
         group = next((group for group, kinds in _API_GROUPS.items() if self.kind in kinds), "")
         namespace, name = (str(dig(metadata, field) or "") for field in ("namespace", "name"))
         return Identity(group, self.kind, namespace, name)
+
+
+def _in_base64(texts: JsonObject) -> JsonObject:
+    return {
+        key: text if text == UNKNOWN else base64.b64encode(str(text).encode()).decode()
+        for key, text in texts.items()
+    }

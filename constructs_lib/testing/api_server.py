@@ -177,7 +177,14 @@ def _run(
     for command in commands:
         processes.append(
             subprocess.Popen(
-                command, cwd=folder, env={}, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                command,
+                cwd=folder,
+                env={},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                # Out of the reach of a Ctrl-C that is meant for a deploy.
+                start_new_session=True,
             )
         )
         cleanup.callback(_end, processes[-1])

@@ -12,15 +12,9 @@ from typing import Any
 from constructs_lib.kubernetes.delivery.renames import STAMP_RESOURCES
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.commands import run, sealed_environment
+from constructs_lib.testing.mirror import add_to_mirror, write_mirror
 from constructs_lib.testing.synthesis import Synthesized
-from constructs_lib.testing.tools import (
-    KUBECTL_PROVIDER_VERSION,
-    PROVIDER_VERSIONS,
-    program,
-    tool_prefix,
-)
-
-_REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
+from constructs_lib.testing.tools import PROVIDER_VERSIONS, program
 
 
 @dataclass(frozen=True)
@@ -66,13 +60,7 @@ class Terraform:
 
     def add_provider(self, source: str, version: str, executable: Path) -> None:
         """Offer another provider, such as `aliyun/alicloud`, from a local file."""
-        platform = self._kubernetes_provider.parent.name
-        for registry in _REGISTRIES:
-            folder = self.folder / "mirror" / registry / source / version / platform
-            folder.mkdir(parents=True, exist_ok=True)
-            link = folder / f"terraform-provider-{source.partition('/')[2]}_v{version}"
-            link.unlink(missing_ok=True)
-            link.symlink_to(executable)
+        add_to_mirror(self.folder, source, version, executable)
 
     def environment(self) -> dict[str, str]:
         """The environment for Terraform, or for a `cdktf` command that starts it."""
@@ -121,22 +109,6 @@ class Terraform:
             folder=self.folder / "stacks" / name,
         )
 
-    @property
-    def _kubernetes_provider(self) -> Path:
-        return _executable(f"provider-{self.provider_version}")
-
     @cached_property
     def _cli_configuration(self) -> Path:
-        self.add_provider("hashicorp/kubernetes", self.provider_version, self._kubernetes_provider)
-        # conda-forge files it under hashicorp/.
-        self.add_provider(
-            "alekc/kubectl", KUBECTL_PROVIDER_VERSION, _executable("provider-kubectl")
-        )
-        path = self.folder / "terraformrc"
-        mirror = json.dumps(str(self.folder / "mirror"))
-        path.write_text(f"provider_installation {{\n filesystem_mirror {{ path = {mirror} }}\n}}\n")
-        return path
-
-
-def _executable(tool: str) -> Path:
-    return next(tool_prefix(tool).glob("plugins/*/*/*/*/*/terraform-provider-*"))
+        return write_mirror(self.folder, self.provider_version)

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -6,10 +7,17 @@ import pytest
 from tests.bundle.live import AWKWARD
 from tests.cli.command import run
 
-COMMANDS = ["convert", "validate", "import-crd", "check-plan"]
+COMMANDS = ["convert", "validate", "import-crd", "check-plan", "diff"]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+def test_each_summary_is_a_whole_sentence():
+    listing = run("--help").stdout.partition("Commands:")[2]
+    summaries = re.split(r"\n  [a-z-]+  +", listing)[1:]
+    assert len(summaries) == 9
+    assert all(re.fullmatch(r"[A-Z][^.]+\.\s*", each) for each in summaries)
+
+
+@pytest.mark.parametrize("command", [*COMMANDS, "drift", "init", "sandbox"])
 def test_help_has_examples(command):
     result = run(command, "--help")
     assert result.code == 0

@@ -1,17 +1,7 @@
 import pytest
 from cdktf import TerraformStack
 
-from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
-
-
-@pytest.fixture(params=[KubernetesProvider, KubectlProvider], ids=lambda each: each.__name__)
-def provider(request):
-    return request.param
-
-
-@pytest.fixture
-def on_both(sandbox, provider):
-    sandbox.provider = provider
+from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
 
 
 @pytest.fixture

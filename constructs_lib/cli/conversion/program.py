@@ -1,10 +1,10 @@
 """A whole Python program for a set of documents."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from constructs_lib.cli.conversion.stack import StackWriter
+from constructs_lib.cli.conversion.stack import Member, Provider, StackContents, StackWriter
 from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out
 from constructs_lib.cli.conversion.values import Imports
 from constructs_lib.errors import ConfigError, Finding, raise_errors
@@ -13,6 +13,7 @@ from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import Prepared
 from constructs_lib.objects import Document
+from constructs_lib.objects.lowering import LOWERED
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.sources import documents_or_raise
 
@@ -31,6 +32,7 @@ class Settings:
     context: str | None
     engine: str
     provider_class: str = "KubernetesProvider"
+    lowered: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for option, name in (("--stack", self.stack), ("--provider", self.alias)):
@@ -45,43 +47,51 @@ def write_program(
 ) -> tuple[str, list[Finding]]:
     """The program's text, and the warnings about its objects. Errors are raised together."""
     documents = documents_or_raise(entries)
-    objects = _prepare(documents, settings.namespace)
+    objects = prepare_all(documents, settings)
     warnings = [warning for each in objects for warning in each.warnings]
     if not settings.adopt and any(map(is_export, documents)):
         message = "these objects come from a cluster. To deploy to that same one, pass --adopt."
         warnings.append(Finding.warning((), message, "not-adopted"))
 
-    stacks = _split(objects, settings)
+    provider = Provider(settings.provider_class, settings.alias)
+    options = {"adopt": True} if settings.adopt else {}
+    stacks = {
+        name: StackContents([Member(each, provider, options) for each in members], [provider])
+        for name, members in _split(objects, settings).items()
+    }
+    return program_text(stacks, settings, "YAML"), warnings
+
+
+def program_text(stacks: dict[str, StackContents], settings: Settings, source: str) -> str:
+    """A program with a class for each stack. `source` says what it was converted from."""
     imports = Imports(reserved={_class_name(name) for name in stacks})
-    main = _main(list(stacks), settings, imports)
+    main = _main(stacks, settings, imports)
     lines: list[str] = []
-    for name, members in stacks.items():
-        writer = StackWriter(
-            imports,
-            engine=settings.engine,
-            provider_class=settings.provider_class,
-            adopt=settings.adopt,
-            alias=settings.alias,
-        )
-        lines += ["", "", *writer.lines(_class_name(name), members)]
+    for name, contents in stacks.items():
+        writer = StackWriter(imports, engine=settings.engine, lowered=settings.lowered)
+        lines += ["", "", *writer.lines(_class_name(name), contents)]
+    standard = ["import os"] if settings.kubeconfig is None else []
+    standard += [line for line in imports.lines() if line.startswith("from datetime ")]
     header = [
-        '"""Converted from YAML by `constructs-lib convert`. Edit it freely."""',
+        f'"""Converted from {source} by `constructs-lib convert`. Edit it freely."""',
         "",
-        *(["import os", ""] if settings.kubeconfig is None else []),
-        *imports.lines(),
+        *([*standard, ""] if standard else []),
+        *(line for line in imports.lines() if line not in standard),
     ]
-    return "\n".join([*header, *lines, "", "", *main, ""]), warnings
+    return "\n".join([*header, *lines, "", "", *main, ""])
 
 
-def _prepare(documents: list[Document], namespace: str) -> list[Prepared]:
+def prepare_all(documents: Sequence[Document], settings: Settings) -> list[Prepared]:
+    """The objects of one cluster. Errors are raised together."""
     if not documents:
         raise ConfigError("the input holds no objects.")
-    document_set = DocumentSet(documents, namespace)
+    document_set = DocumentSet(documents, settings.namespace)
     objects: list[Prepared] = []
     errors: list[Finding] = []
     for document in documents:
         try:
-            objects.append(document_set.prepare(document))
+            with LOWERED.only(settings.lowered):
+                objects.append(document_set.prepare(document))
         except ConfigError as error:
             errors += error.findings
     raise_errors(errors)
@@ -105,22 +115,26 @@ def _class_name(stack: str) -> str:
     return f"{name.removesuffix('Stack') or 'Converted'}Stack"
 
 
-def _main(stacks: list[str], settings: Settings, imports: Imports) -> list[str]:
+def _main(stacks: dict[str, StackContents], settings: Settings, imports: Imports) -> list[str]:
     path: Code = (
         call("os.environ.get", Text("KUBECONFIG"), Text("~/.kube/config"))
         if settings.kubeconfig is None
         else Text(settings.kubeconfig)
     )
-    context = None if settings.context is None else Text(settings.context)
-    access = call(imports.name("constructs_lib.kubernetes", "Kubeconfig"), path, context=context)
     lines = [
         'if __name__ == "__main__":',
         f"{INDENT}app = {imports.name(settings.engine, 'App')}()",
-        *lay_out(access, 1, "access = "),
     ]
+    accesses = next(iter(stacks.values())).accesses
+    for name in accesses:
+        # A guess that fails, where the current context would be the wrong cluster.
+        context = settings.context if name == "access" else name.removesuffix("_access")
+        kubeconfig = imports.name("constructs_lib.kubernetes", "Kubeconfig")
+        lines += lay_out(call(kubeconfig, path, context=context and Text(context)), 1, f"{name} = ")
     targets = ["crds = ", "objects = "] if len(stacks) > 1 else [""]
     for target, name in zip(targets, stacks, strict=True):
-        lines += lay_out(call(_class_name(name), "app", Text(name), access="access"), 1, target)
+        stack = call(_class_name(name), "app", Text(name), **{each: each for each in accesses})
+        lines += lay_out(stack, 1, target)
     if len(stacks) > 1:
         lines.append(f"{INDENT}objects.add_dependency(crds)")
     return [*lines, f"{INDENT}app.synth()"]

@@ -2,12 +2,13 @@
 
 import base64
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out, listed
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
-from constructs_lib.errors import format_path
+from constructs_lib.errors import FieldPath, format_path
 from constructs_lib.kinds import Untyped
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.kinds.builtin.layers import Layer, layer_of
@@ -21,78 +22,143 @@ _KUBERNETES = "constructs_lib.kubernetes"
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
+@dataclass(frozen=True)
+class Provider:
+    """A provider construct of the program."""
+
+    class_name: str
+    alias: str | None = None
+    access: str = "access"
+    """The argument of the stack's constructor that it takes."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """An object, and how its `Manifest` is to be written."""
+
+    prepared: Prepared
+    provider: Provider
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments of `Manifest`, as values or as `Call`s."""
+    former_address: str | None = None
+    secret_paths: Sequence[FieldPath] = ()
+    """Texts that become variables, beside those that the kind calls secret."""
+
+
+@dataclass(frozen=True)
+class StackContents:
+    """What one stack's class declares."""
+
+    members: Sequence[Member]
+    providers: Sequence[Provider]
+    forgotten: Sequence[str] = ()
+
+    @property
+    def accesses(self) -> list[str]:
+        """The constructor's arguments."""
+        return sorted({provider.access for provider in self.providers})
+
+
 class StackWriter:
     """Writes one stack's class."""
 
-    def __init__(
-        self, imports: Imports, *, engine: str, provider_class: str, adopt: bool, alias: str | None
-    ) -> None:
-        self._provider_class = provider_class
+    def __init__(self, imports: Imports, *, engine: str, lowered: Sequence[str]) -> None:
         self._imports = imports
         self._engine = engine
-        self._adopt = adopt
-        self._alias = alias
+        self._lowered = lowered
         self._body: list[str] = []
         self._names = {"k8s", "constructs_lib"}
+        self._provider_names: dict[Provider, str] = {}
 
-    def lines(self, class_name: str, objects: Sequence[Prepared]) -> list[str]:
+    def lines(self, class_name: str, contents: StackContents) -> list[str]:
         """The whole class."""
         name = self._imports.name
-        provider = call(
-            name(_KUBERNETES, self._provider_class),
-            *("self", Text("k8s")),
-            access="access",
-            alias=self._alias and Text(self._alias),
-        )
-        self._body = lay_out(provider, 2, "provider = " if self._alias else "")
-        self._write_layers(objects)
+        self._names.update(contents.accesses)
+        self._write_providers(contents)
+        if self._lowered:
+            lower = f"{name(_KUBERNETES, 'Warnings')}.of(self).lower"
+            self._body += lay_out(call(lower, *map(Text, self._lowered)), 2)
+        if contents.forgotten:
+            forget = name(_KUBERNETES, "forget_resources")
+            self._statement(call(forget, "self", *map(Text, contents.forgotten)), None)
+        self._write_layers(contents.members)
         scope, access = name("constructs", "Construct"), name(_KUBERNETES, "ClusterAccess")
+        parameters = ["self", f"scope: {scope}", "id: str", "*"]
+        parameters += [f"{each}: {access}" for each in contents.accesses]
         return [
             f"class {class_name}({name(self._engine, 'TerraformStack')}):",
-            f"{INDENT}def __init__(self, scope: {scope}, id: str, *, access: {access}) -> None:",
+            *lay_out(call("__init__", *parameters), 1, "def ", " -> None:"),
             f"{INDENT * 2}super().__init__(scope, id)",
             *self._body,
         ]
 
-    def _write_layers(self, objects: Sequence[Prepared]) -> None:
+    def _write_providers(self, contents: StackContents) -> None:
+        in_use = {member.provider for member in contents.members}
+        for provider in contents.providers:
+            id, variable = "k8s", "provider" if provider.alias else ""
+            if len(contents.providers) > 1:
+                words = (provider.alias, provider.class_name.removesuffix("Provider"), "provider")
+                id = variable = self._unique(" ".join(filter(None, words)))
+            code = call(
+                self._imports.name(_KUBERNETES, provider.class_name),
+                *("self", Text(id)),
+                access=provider.access,
+                alias=provider.alias and Text(provider.alias),
+            )
+            self._provider_names[provider] = variable
+            self._body += lay_out(
+                code, 2, f"{variable} = " if variable and provider in in_use else ""
+            )
+
+    def _write_layers(self, members: Sequence[Member]) -> None:
         """Keep a bundle's order. An object waits for its Namespace without being told."""
-        layers: dict[Layer, list[Prepared]] = {}
-        for each in sorted(objects, key=lambda each: layer_of(each.manifest)):
-            layers.setdefault(layer_of(each.manifest), []).append(each)
-        scaled = {scale_target(each.manifest) for each in objects}
+        layers: dict[Layer, list[Member]] = {}
+        for each in sorted(members, key=lambda each: layer_of(each.prepared.manifest)):
+            layers.setdefault(layer_of(each.prepared.manifest), []).append(each)
+        scaled = {scale_target(each.prepared.manifest) for each in members}
         after = None
-        for layer, members in layers.items():
+        for layer, in_layer in layers.items():
             is_awaited = layer != max(layers) and layer != Layer.DEFINITIONS
             variables = []
-            for each in members:
-                id = self._unique(_words(each.identity)).replace("_", "-")
-                has_replicas = dig(each.manifest, "spec", "replicas") is not None
-                is_scaled = has_replicas and each.identity[1:] in scaled
-                manifest = self._manifest(id, each, after, is_scaled)
-                variables.append(id.replace("-", "_"))
-                self._statement(manifest, variables[-1] if is_awaited else None)
+            for each in in_layer:
+                variables.append(name := self._unique(_words(each.prepared.identity)))
+                is_scaled = each.prepared.identity[1:] in scaled
+                manifest = self._manifest(name.replace("_", "-"), each, after, is_scaled)
+                self._statement(manifest, name if is_awaited or each.former_address else None)
+                if each.former_address:
+                    self._body += lay_out(
+                        call(f"{name}.move_from_id", Text(each.former_address)), 2
+                    )
             if is_awaited:
                 after = layer.name.lower()
                 self._statement(listed(variables), after)
 
-    def _manifest(self, id: str, prepared: Prepared, after: str | None, is_scaled: bool) -> Code:
+    def _manifest(self, id: str, member: Member, after: str | None, is_scaled: bool) -> Code:
+        prepared, options = member.prepared, dict(member.options)
         manifest, traits = prepared.manifest, prepared.traits
         is_unknown = isinstance(prepared.source, Untyped) and not builtin_traits(
             manifest["apiVersion"], manifest["kind"]
         )
+        if traits.adopt_only:
+            options["adopt"] = True
+        if is_unknown and traits.namespaced is False:
+            options["namespaced"] = False
+        if is_scaled and dig(manifest, "spec", "replicas") is not None:
+            options["computed_fields"] = sorted(
+                {*options.get("computed_fields", ()), "spec.replicas"}
+            )
         return call(
             self._imports.name(_KUBERNETES, "Manifest"),
-            *("self", Text(id), expression(self._declared(prepared), self._imports)),
-            provider="provider" if self._alias else None,
-            adopt="True" if self._adopt or traits.adopt_only else None,
-            namespaced="False" if is_unknown and traits.namespaced is False else None,
-            computed_fields=listed([Text("spec.replicas")]) if is_scaled else None,
+            *("self", Text(id), expression(self._declared(member), self._imports)),
+            provider=self._provider_names[member.provider] or None,
+            **{name: expression(value, self._imports) for name, value in options.items()},
             depends_on=after,
         )
 
-    def _declared(self, prepared: Prepared) -> Any:
+    def _declared(self, member: Member) -> Any:
+        prepared = member.prepared
         metadata = {key: value for key, value in prepared.manifest["metadata"].items() if value}
-        if not isinstance(prepared.source, Untyped):
+        if not isinstance(prepared.source, Untyped) and not member.secret_paths:
             # As it was written: the canonical form also spells out a webhook's defaults.
             fields = ObjectMeta.model_validate(_known_metadata(metadata))
             source = prepared.source.model_copy(update={"metadata": fields}, deep=True)
@@ -101,29 +167,31 @@ class StackWriter:
         # In the canonical form, such fields have lost the mark that lets them through.
         has_extras = f"'{EXTRA_FIELDS}'" in repr(given)
         body = copied(given, keep_nulls=False) if has_extras else prepared.with_blanks()
-        declared = {**body, "metadata": metadata}
+        declared = copied({**body, "metadata": metadata})
+        for path in dict.fromkeys((*member.secret_paths, *prepared.traits.secret_paths(body))):
+            if isinstance(dig(declared, *path), str):
+                dig(declared, *path[:-1])[path[-1]] = self._field_variable(prepared.identity, path)
         is_secret = prepared.identity[:2] == ("", "Secret")
         return self._with_variables(declared, prepared.identity) if is_secret else declared
 
     def _without_secrets(self, source: Kind, prepared: Prepared) -> Kind:
         models = dict(source.walk())
         for path in prepared.traits.secret_paths(prepared.manifest):
-            holder, text = models[path[:-1]], format_path(path)
+            holder = models[path[:-1]]
             fields = type(holder).model_fields.items()
-            name = next((key for key, field in fields if field.alias == path[-1]), str(path[-1]))
-            setattr(
-                holder,
-                name,
-                self._variable(prepared.identity, text, f"{text} of {prepared.identity}"),
-            )
+            name = next((key for key, each in fields if each.alias == path[-1]), str(path[-1]))
+            setattr(holder, name, self._field_variable(prepared.identity, path))
         return source
+
+    def _field_variable(self, identity: Identity, path: FieldPath) -> Raw:
+        return self._variable(identity, format_path(path), f"{format_path(path)} of {identity}")
 
     def _with_variables(self, secret: JsonObject, identity: Identity) -> JsonObject:
         fields: dict[str, JsonObject] = {"data": {}, "stringData": {}}
-        for key, (field, is_empty) in dict(_secret_keys(secret)).items():
-            form = "as text" if field == "stringData" else "in base64"
+        for key, (part, is_empty) in dict(_secret_keys(secret)).items():
+            form = "as text" if part == "stringData" else "in base64"
             description = f"{key} of {identity}, {form}"
-            fields[field][key] = "" if is_empty else self._variable(identity, key, description)
+            fields[part][key] = "" if is_empty else self._variable(identity, key, description)
         rest = {name: value for name, value in secret.items() if name not in fields}
         return rest | {name: values for name, values in fields.items() if values}
 
@@ -160,7 +228,7 @@ def _words(identity: Identity) -> str:
 
 
 def _known_metadata(metadata: JsonObject) -> JsonObject:
-    known = {field.alias or name for name, field in ObjectMeta.model_fields.items()}
+    known = {each.alias or name for name, each in ObjectMeta.model_fields.items()}
     extra = {key: value for key, value in metadata.items() if key not in known}
     return {key: metadata[key] for key in metadata if key in known} | {EXTRA_FIELDS: extra or None}
 

@@ -1,6 +1,7 @@
 """Typed kinds and JSON values as Python expressions, and the imports that those need."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from constructs_lib.cli.conversion.syntax import (
@@ -19,6 +20,16 @@ from constructs_lib.objects.model import Model
 
 class Raw(str):
     """Code that takes the place of a value."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call that takes the place of a value. `function` may be a class's method."""
+
+    module: str
+    function: str
+    arguments: tuple[Any, ...] = ()
+    keywords: dict[str, Any] = field(default_factory=dict)
 
 
 class Imports:
@@ -55,7 +66,7 @@ class Imports:
         for (module, name), local in sorted(self._names.items()):
             by_module.setdefault(module, []).append(name if name == local else f"{name} as {local}")
         for module, names in by_module.items():
-            names.sort(key=str.lower)
+            names.sort(key=lambda name: (not name.isupper(), name[0].islower(), name.lower()))
             if len(line := f"from {module} import {', '.join(names)}") <= WIDTH:
                 yield line
             else:
@@ -66,6 +77,13 @@ def expression(value: Any, imports: Imports) -> Code:
     """Code that evaluates to `value`."""
     if isinstance(value, Raw):
         return str(value)
+    if isinstance(value, Call):
+        name, dot, method = value.function.partition(".")
+        return call(
+            imports.name(value.module, name) + dot + method,
+            *(expression(each, imports) for each in value.arguments),
+            **{key: expression(each, imports) for key, each in value.keywords.items()},
+        )
     if value is None:
         return imports.name("constructs_lib.objects", "NULL")
     if isinstance(value, str):
@@ -91,4 +109,4 @@ def _model(model: Model, imports: Imports) -> Code:
     if extra := {**(model.model_extra or {}), **(model.extra_fields or {})}:
         fields["extra_fields"] = extra
     name = imports.of_model(type(model))
-    return call(name, **{field: expression(value, imports) for field, value in fields.items()})
+    return call(name, **{key: expression(value, imports) for key, value in fields.items()})

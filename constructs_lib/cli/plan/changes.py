@@ -10,7 +10,7 @@ from constructs_lib.errors import ConfigError
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.readers import Reader, Sides, reader_for
-from constructs_lib.readers.base import marked_texts
+from constructs_lib.readers.base import marked_texts, sensitive_texts
 
 _HOW = "Pass the output of `terraform show -json PLAN_FILE`."
 
@@ -23,6 +23,9 @@ class Change(Sides):
     type: str
     vanished: bool = False
     """The state had it, and the refresh did not find it."""
+    has_moved: bool = False
+    sensitive_variables: frozenset[str] = frozenset()
+    """The texts in the plan's sensitive variables."""
 
     @cached_property
     def reader(self) -> Reader | None:
@@ -85,12 +88,20 @@ def parse_plan(data: bytes | str) -> list[Change]:
         raise ConfigError(f"the plan's resource_changes are malformed. {_HOW}")
     drifts = (each for _, each in select(plan, "resource_drift.*"))
     gone = [dig(each, "address") for each in drifts if dig(each, "change", "actions") == ["delete"]]
+    declared = dig(plan, "configuration", "root_module", "variables")
+    variables = frozenset(
+        text
+        for (name, *_), is_sensitive in select(declared, "*.sensitive")
+        for text in sensitive_texts(dig(plan, "variables", name, "value"), is_sensitive)
+    )
     changes = [
         Change(
             entry["change"],
             address=entry["address"],
             type=entry["type"],
             vanished=entry["address"] in gone,
+            has_moved="previous_address" in entry,
+            sensitive_variables=variables,
         )
         for entry in entries
         if entry.get("mode") != "data"

@@ -137,6 +137,7 @@ class KubectlManifest(Delivery):
             "OWNER": _owner(site),
             "MANAGER": intent.field_manager,
             "MIGRATE": "true" if self.migrates or intent.from_another_stack else None,
+            "IN_STATE": "true" if intent.from_another_address else None,
             "MOVED_IN": "true" if intent.from_another_stack else None,
             # The check is repeated whenever the name is unknown at plan, though it may be the same.
             "ACCEPT_OWN": "true" if is_named_later else None,

@@ -12,7 +12,7 @@ from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import nested_at
-from constructs_lib.terraform.guard import instances
+from constructs_lib.terraform.guard import instance, instances
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.moves import Moves, moved_blocks
 from constructs_lib.terraform.resources import precondition, providers_by_key
@@ -93,7 +93,7 @@ def _blocks(histories: list[list[str]], addresses: dict[str, str]) -> Iterator[J
     stamp = Expression('"${each.key} ${plantimestamp()}"')
     yield instances(_STAMPS, sorted({h[-1] for h in histories}), input=stamp, lifecycle=_FROZEN)
     for history in histories:
-        yield from moved_blocks([f'{_STAMPS}["{address}"]' for address in dict.fromkeys(history)])
+        yield from moved_blocks([instance(_STAMPS, address) for address in dict.fromkeys(history)])
     # A destroy knows only the stamps that are in the state.
     is_same = f"self.input == try({_STAMPS}[each.value].input, self.input)"
     message = Expression(f'format({hcl(_ADVICE)}, each.key, split(" ", self.input)[0])')

@@ -75,7 +75,7 @@ MANAGERS='{{range $i, $m := .metadata.managedFields}}{{$i}} {{$m.manager}}{{"\n"
 expect_absent() {
   look "$MANAGERS"'{{range $k, $v := .metadata.annotations}}mark:{{$k}}:{{eq $v "'"$STEP_OWNER"'"}}{{"\n"}}{{end}}'
   expect_scope
-  $exists || return 0
+  $exists && [ -z "${STEP_IN_STATE:-}" ] || return 0
   manager=${STEP_MANAGER:-Terraform}
   hint='Pass adopt=True to take it over.'
   if mark=$(printf '%s\n' "$found" | grep -E '^mark:constructs-lib/[0-9a-f]{16}:'); then

@@ -1,0 +1,129 @@
+"""The drift of each of a stack's objects, and its undoing."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import jsonpatch
+
+from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, Hidden, compare
+from constructs_lib.cli.fields.secrecy import concealed, secret_paths
+from constructs_lib.cli.live.declared import Declared
+from constructs_lib.cli.live.edits import Edit, edits_in, undone, value_at, with_value
+from constructs_lib.cli.live.kubectl import Kubectl
+from constructs_lib.cli.live.managers import handed_over, owners_of
+from constructs_lib.errors import ConfigError
+from constructs_lib.kinds.registry import known_traits
+from constructs_lib.objects.values import JsonObject, dig, leaves
+from constructs_lib.readers import UNKNOWN
+
+_REVERTER = "constructs-lib-revert"
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Drift:
+    """One object that is not as declared."""
+
+    declared: Declared
+    live: JsonObject | None
+    """None if it is gone."""
+    fields: list[tuple[Edit, FieldChange]]
+
+    @property
+    def revertible(self) -> list[Edit]:
+        """The edits that can be undone."""
+        return list({id(edit): edit for edit, _ in self.fields if not edit.obstacle}.values())
+
+
+def survey(
+    objects: Sequence[Declared], kubectl: Kubectl, controllers: Collection[str]
+) -> list[Drift]:
+    """The objects that have drifted."""
+    found = kubectl.get([each.manifest for each in objects])
+    drifts, edited = [], []
+    for each in objects:
+        # A provider takes no namespace for `default`.
+        live = found.get(each.identity) or found.get(each.identity._replace(namespace="default"))
+        if live is None:
+            drifts.append(Drift(each, None, []))
+        elif edits := edits_in(each, live, owners_of(live, each.manager, controllers)):
+            known = [edit for edit in edits if UNKNOWN not in str(edit.declared)]
+            edited.append((each, live, edits, undone(live, known, each.manifest)))
+    # Whoever causes a default owns it. Only the server knows which values would come back.
+    stored = kubectl.as_stored(
+        [
+            reverted
+            for *_, edits, reverted in edited
+            if any(edit.by and edit.path[0] not in ("metadata", "data") for edit in edits)
+        ]
+    )
+    for each, live, edits, _ in edited:
+        identity = each.identity._replace(namespace=live["metadata"].get("namespace", ""))
+        if fields := list(_fields(each, live, edits, stored.get(identity))):
+            drifts.append(Drift(each, live, fields))
+    return sorted(drifts, key=lambda drift: str(drift.declared.identity))
+
+
+def _fields(
+    declared: Declared, live: JsonObject, edits: list[Edit], stored: JsonObject | None
+) -> Iterator[tuple[Edit, FieldChange]]:
+    manifest, traits = declared.manifest, known_traits(live)
+    secrets = {
+        text
+        for path in declared.sensitive
+        for _, text in leaves(dig(manifest, *path))
+        if isinstance(text, str) and text and text != UNKNOWN
+    }
+    shown_live = concealed(live, [*secret_paths(live), *declared.sensitive], secrets)
+    for edit in edits:
+        wanted = edit.declared
+        if stored and edit.by and UNKNOWN not in str(wanted):
+            wanted = value_at(stored, edit.path)
+        whole = with_value(live, edit.path, wanted, edit.declared_index)
+        old = value_at(
+            concealed(whole, [*secret_paths(whole), *declared.sensitive], secrets), edit.path
+        )
+        keys_of = traits.list_keys if traits else lambda _: ()
+        for change in compare(old, value_at(shown_live, edit.path), keys_of, edit.path):
+            if change.old == UNKNOWN and change.new is not ABSENT:
+                change = replace(change, new=Hidden(None))
+            yield edit, change
+
+
+def revert(drift: Drift, kubectl: Kubectl) -> None:
+    """Undo an object's revertible edits, unless the parts that they are in have changed again.
+
+    Raises:
+        ConfigError: With the server's reason.
+    """
+    if drift.live is None or not drift.revertible:
+        return
+    live, manifest = drift.live, drift.declared.manifest
+    parts = {e.path[: 2 if e.path[0] == "metadata" else 1] for e in drift.revertible}
+    tests = [
+        {"op": "test", "path": "/" + "/".join(map(str, part)), "value": value}
+        for part in parts
+        if (value := value_at(live, part)) is not ABSENT
+    ]
+    changes = jsonpatch.make_patch(live, undone(live, drift.revertible, manifest)).patch
+    live = kubectl.patch(live, [*tests, *changes], _REVERTER)
+    # Left with another manager, the fields would conflict with the next deploy, or outlive it.
+    for attempts_left in reversed(range(_ATTEMPTS)):
+        metadata = live["metadata"]
+        if all(entry.get("manager") != _REVERTER for entry in metadata.get("managedFields", ())):
+            return
+        entries = handed_over(metadata["managedFields"], _REVERTER, drift.declared.manager)
+        operations = [
+            {
+                "op": "test",
+                "path": "/metadata/resourceVersion",
+                "value": metadata["resourceVersion"],
+            },
+            {"op": "replace", "path": "/metadata/managedFields", "value": entries},
+        ]
+        try:
+            live = kubectl.patch(live, operations, _REVERTER)
+        except ConfigError:
+            if not attempts_left:
+                raise
+            live = next(iter(kubectl.get([live]).values()), live)

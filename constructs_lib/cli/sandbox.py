@@ -1,0 +1,92 @@
+"""`constructs-lib sandbox`."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from constructs_lib.cli.validate import Format
+from constructs_lib.errors import ConfigError
+
+
+def sandbox(
+    command: Annotated[
+        list[str] | None,
+        typer.Argument(help="Run this against it, then stop. Default: run until Ctrl-C."),
+    ] = None,
+    controllers: Annotated[
+        bool, typer.Option(help="Run kube-controller-manager. Pods are made, and stay pending.")
+    ] = True,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="How to print where it is.")
+    ] = Format.TEXT,
+) -> None:
+    """Run a throwaway cluster on loopback, and print the path of its kubeconfig.
+
+    It is a real API server with CRDs for the library's kinds, and no nodes. It comes with
+    Terraform, kubectl, Node and both providers of objects, which it fetches on first use.
+
+    \b
+    Examples:
+      constructs-lib sandbox
+      constructs-lib sandbox -- bash
+    """
+    try:
+        from constructs_lib.testing.cluster import Cluster
+    except ModuleNotFoundError:
+        raise ConfigError(
+            'sandbox needs an extra: pip install "cdktf-hybrid-k8s[testing]"'
+        ) from None
+
+    # So that these, too, end in the clean-up.
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, lambda received, _: sys.exit(128 + received if command else 0))
+    typer.echo("Starting etcd and kube-apiserver.", err=True)
+    with Cluster(controllers=controllers) as cluster:
+        variables = _variables(cluster.kubeconfig)
+        if command:
+            raise typer.Exit(_run(command, variables))
+        script = cluster.kubeconfig.with_name("env.sh")
+        script.write_text("".join(f"export {k}={shlex.quote(v)}\n" for k, v in variables.items()))
+        where = {
+            "kubeconfig": str(cluster.kubeconfig),
+            "context": "sandbox",
+            "server": cluster.server.url,
+        }
+        if output_format is Format.JSON:
+            typer.echo(json.dumps({**where, "environment": variables}))
+        else:
+            typer.echo(cluster.kubeconfig)
+        typer.echo(f"Ready. In another shell, run: . {shlex.quote(str(script))}", err=True)
+        typer.echo("Ctrl-C stops the cluster and deletes all that is in it.", err=True)
+        signal.pause()
+
+
+def _variables(kubeconfig: Path) -> dict[str, str]:
+    from constructs_lib.testing.mirror import write_mirror
+    from constructs_lib.testing.tools import PROVIDER_VERSIONS, tool_prefix
+
+    tools = [str(tool_prefix(name) / "bin") for name in ("terraform", "kubernetes", "node")]
+    return {
+        "KUBECONFIG": str(kubeconfig),
+        "PATH": os.pathsep.join([*tools, os.environ.get("PATH", os.defpath)]),
+        "TF_CLI_CONFIG_FILE": str(write_mirror(kubeconfig.parent, PROVIDER_VERSIONS[0])),
+        # Without these, each framework's command asks the public registry.
+        "CDKTF_SKIP_PROVIDER_LOCK": "true",
+        "CDKTN_SKIP_PROVIDER_LOCK": "true",
+    }
+
+
+def _run(command: list[str], variables: dict[str, str]) -> int:
+    # Ctrl-C is for the command. Unlike SIG_IGN, a handler is not inherited.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        return subprocess.run(command, env=os.environ | variables, check=False).returncode
+    except OSError as error:
+        raise ConfigError(f"cannot be run: {error.strerror}.").within(command[0]) from None

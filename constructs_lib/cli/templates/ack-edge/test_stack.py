@@ -1,0 +1,13 @@
+from cdktf import App
+
+from constructs_lib.testing import synth
+from stack import CloudStack, RoutesStack
+
+
+def test_snapshot(app: App, snapshot):
+    """After a change that you meant, run `pytest --snapshot-update`."""
+    cloud = CloudStack(app, "cloud", region="cn-hangzhou", key_name="test")
+    for stack in (cloud, RoutesStack(app, "routes", cloud=cloud)):
+        result = synth(stack)
+        result.assert_no_warnings()
+        assert result.snapshot == snapshot(name=result.name)

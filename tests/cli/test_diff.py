@@ -1,0 +1,217 @@
+import json
+
+import pytest
+from cdktf import App, TerraformVariable
+
+from constructs_lib.kubernetes import KubectlProvider, Manifest, Wait
+from constructs_lib.readers.helpers import is_helper
+from constructs_lib.testing import synth
+from tests.ack import stand_in
+from tests.ack.clusters import alicloud_stack, edge_cluster, workers
+from tests.cli.command import run
+from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
+
+
+def change(before, after, actions=("update",), address="kubernetes_manifest.a", **more):
+    sides = {"before": before and {"manifest": before}, "after": after and {"manifest": after}}
+    return {
+        "address": address,
+        "type": address.partition(".")[0],
+        "change": {"actions": list(actions), **sides, **more},
+    }
+
+
+def diff(*changes, format="text"):
+    plan = {"format_version": "1.2", "resource_changes": changes}
+    return shown(plan, format)
+
+
+def shown(plan, format="text"):
+    result = run("diff", "--format", format, "-", input=json.dumps(plan))
+    assert (result.code, result.stderr) == (0, "")
+    return result.stdout
+
+
+def with_env(name, **variables):
+    manifest = deployment(name)
+    container = manifest["spec"]["template"]["spec"]["containers"][0]
+    container["env"] = [{"name": key, "value": value} for key, value in variables.items()]
+    return manifest
+
+
+def test_one_new_variable_on_two_deployments_is_five_lines(sandbox, on_both):
+    def build(**variables):
+        stack = sandbox.stack()
+        for name in ("cart", "web"):
+            Manifest(stack, name, with_env(name, **variables))
+        return stack
+
+    sandbox.deploy(build(A="1", Z="2"))
+    assert shown(sandbox.plan(build(A="1", Z="2")).json) == "No changes.\n"
+    added = '    + spec.template.spec.containers[name=app].env[name=MODE].value: "fast"'
+    assert shown(sandbox.plan(build(A="1", MODE="fast", Z="2")).json).splitlines() == [
+        *("~ update Deployment default/cart", added, "~ update Deployment default/web", added),
+        "2 to update.",
+    ]
+
+
+def test_every_action_in_order_and_no_secret(sandbox, on_both):
+    def build(later):
+        stack = sandbox.stack()
+        word = TerraformVariable(stack, "word", sensitive=True).string_value
+        Manifest(stack, "login", secret(stringData={"user": f"literal-{later}", "word": word}))
+        Manifest(stack, "api", with_env("api", DSN=f"postgres://{word}@db"))
+        Manifest(stack, "fixed", {**config_map("fixed", {"a": str(later)}), "immutable": True})
+        kept = Manifest(stack, "kept", config_map("kept"))
+        if later:
+            kept.release()
+            Manifest(stack, "new", config_map("new"), wait=Wait.for_fields({"data.a": "1"}))
+            Manifest(stack, "theirs", config_map("theirs"), adopt=True)
+        else:
+            Manifest(stack, "old", config_map("old"))
+        return stack
+
+    sandbox.apply(config_map("theirs"))
+    sandbox.terraform.variables["word"] = "hunter-one"
+    sandbox.deploy(build(False))
+    sandbox.terraform.variables["word"] = "hunter-two"
+    plan = sandbox.plan(build(True)).json
+
+    outputs = [shown(plan, each) for each in ("text", "markdown", "json")]
+    assert [line for line in outputs[0].splitlines() if line[0] != " "] == [
+        "- delete ConfigMap default/old",
+        "! replace ConfigMap default/fixed",
+        "~ release ConfigMap default/kept",
+        "~ update Deployment default/api",
+        "~ update Secret default/login",
+        "~ adopt ConfigMap default/theirs",
+        "+ create ConfigMap default/new",
+        "1 to delete, 1 to replace, 1 to release, 2 to update, 1 to adopt, 1 to create.",
+    ]
+    assert "env[name=DSN].value: (sensitive) -> (sensitive)" in outputs[0]
+    assert '~ data.a: "False" -> "True"' in outputs[0]
+    for word in ("hunter", "aHVudGVy", "literal", "bGl0ZXJh"):
+        assert word not in "".join(outputs)
+
+
+def test_a_migration_is_a_move_of_each_object(sandbox):
+    stack = sandbox.stack()
+    Manifest(stack, "api", deployment())
+    sandbox.deploy(stack)
+    sandbox.provider = lambda *given, **named: KubectlProvider(*given, **named, migrate=True)
+    stack = sandbox.stack()
+    Manifest(stack, "api", deployment())
+    assert shown(sandbox.plan(stack).json) == "~ move Deployment default/api\n1 to move.\n"
+
+
+def test_alibaba_resources(sandbox):
+    stand_in.install(sandbox)
+
+    def build(count, **options):
+        stack = alicloud_stack(sandbox.app())
+        edge_cluster(stack, name="shop", workers=workers(count=count), **options)
+        return stack
+
+    assert "known after apply" not in shown(sandbox.plan(build(2)).json)
+    sandbox.deploy(build(2))
+    lines = shown(sandbox.plan(build(3, tags={"team": "a"})).json).splitlines()
+    assert lines[0].startswith("~ update alicloud_cs_edge_kubernetes.cluster")
+    assert lines[0].endswith(" (shop)")
+    assert sorted(lines[1:-1]) == ['    + tags.team: "a"', "    ~ worker_number: 2 -> 3"]
+
+
+def test_no_helper_of_the_reference_app_is_shown_but_the_users_own_is(tmp_path):
+    from stacks import add_stacks, default_context
+
+    app = App(outdir=str(tmp_path), context=default_context())
+    add_stacks(app)
+    synth(app.node.children[0])
+    helpers = 0
+    for path in tmp_path.glob("stacks/*/cdk.tf.json"):
+        resources = json.loads(path.read_text())["resource"]
+        addresses = [f"{kind}.{name}" for kind, named in resources.items() for name in named]
+        for address in (a for a in addresses if a.startswith("terraform_data.")):
+            assert is_helper(address, addresses), address
+            helpers += 1
+    assert helpers > 30
+    assert not is_helper("terraform_data.health_check", ["kubectl_manifest.a"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("ab", "ba", ['~ spec.http (order): ["a", "b"] -> ["b", "a"]']),
+        ("ab", "b", ['- spec.http[name=a].route: [{destination: {host: "a"}}]']),
+        (
+            "a",
+            "ba",
+            [
+                '+ spec.http[name=b].route: [{destination: {host: "b"}}]',
+                '~ spec.http (order): ["a"] -> ["b", "a"]',
+            ],
+        ),
+    ],
+)
+def test_routes_are_matched_by_name_and_their_order_counts(old, new, expected):
+    lines = diff(change(*(virtual_service(*map(route, names)) for names in (old, new))))
+    assert [line.strip() for line in lines.splitlines()[1:-1]] == expected
+
+
+def test_an_element_put_in_front_of_a_list_without_keys_is_one_line():
+    old, new = virtual_service(), virtual_service()
+    new["spec"]["hosts"] = ["first", "reviews"]
+    assert diff(change(old, new)).splitlines()[1:-1] == ['    + spec.hosts[0]: "first"']
+
+
+def test_a_file_is_compared_by_line_and_true_is_not_1():
+    lines = [f"line {n}" for n in range(50)]
+    old = config_map(data={"file": "\n".join(lines), "x": True})
+    new = config_map(data={"file": "\n".join(lines).replace("line 20", "other"), "x": 1})
+    assert [line.split() for line in diff(change(old, new)).splitlines()[1:-1]] == [
+        ["~", "data.file:"],
+        ["@@", "-20,3", "+20,3", "@@"],
+        *(["line", "19"], ["-", "line", "20"], ["+", "other"], ["line", "21"]),
+        ["~", "data.x:", "true", "->", "1"],
+    ]
+
+
+def test_names_and_values_stay_text_in_markdown():
+    text = "````\n# <img src=x> @all \x1b[2J \u202e"
+    markdown = diff(
+        change(None, config_map("a`b\n```", {"k": text}), ["create"]), format="markdown"
+    )
+    assert markdown.splitlines() == [
+        "**1 to create.**",
+        "",
+        "`````diff",
+        "+ create ConfigMap a`b\\n```",
+        '+     apiVersion: "v1"',
+        '+     data.k: "````\\n# <img src=x> @all \\u001b[2J \\u202e"',
+        "`````",
+    ]
+
+
+def test_a_long_creation_is_cut_but_not_in_json():
+    created = change(None, config_map(data={f"key{n}": "value" for n in range(99)}), ["create"])
+    assert diff(created).splitlines()[-2].strip() == "and 80 more fields"
+    (record,) = json.loads(diff(created, format="json"))["changes"]
+    assert (record["action"], len(record["fields"][1]["new"])) == ("create", 99)
+
+
+def test_what_is_unknown_or_named_like_a_secret():
+    old, new = with_env("a", DB_PASSWORD="one"), with_env("a", DB_PASSWORD="two")
+    unknown = {"manifest": {"spec": {"replicas": True}}}
+    assert diff(change(old, new, after_unknown=unknown)).splitlines()[1:-1] == [
+        "    ~ spec.template.spec.containers[name=app].env[name=DB_PASSWORD].value: "
+        "(sensitive) -> (sensitive)",
+        "    + spec.replicas: (known after apply)",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_several_plans_as_powershell_saves_them(tmp_path, encoding):
+    plan = {"format_version": "1.2", "resource_changes": [change(config_map(), None, ["delete"])]}
+    for name in "ab":
+        (tmp_path / name).write_text(json.dumps(plan), encoding)
+    lines = run("diff", tmp_path / "a", tmp_path / "b").stdout.splitlines()
+    assert lines[2:] == [f"# {tmp_path / 'b'}", "- delete ConfigMap settings", "2 to delete."]

@@ -1,0 +1,93 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from constructs_lib.cli.init import Template
+from constructs_lib.testing.tools import program
+from tests.cli.command import run
+from tests.reference.demo import ROOT
+
+COMMAND = [sys.executable, "-m", "constructs_lib.cli"]
+
+
+def python(folder, *arguments):
+    result = subprocess.run(
+        [sys.executable, *arguments], cwd=folder, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("template", list(Template))
+def test_a_new_project_synthesizes_and_its_snapshot_test_passes(tmp_path, template):
+    """If a snapshot is stale, run make snapshots."""
+    result = run("init", "--template", template, "--format", "json", tmp_path / "new")
+    written = json.loads(result.stdout)["files"]
+    assert {"cdktf.json", "main.py", "requirements.txt", "stack.py"} <= set(written)
+    assert (tmp_path / "new/requirements.txt").read_text().startswith("cdktf-hybrid-k8s[testing]")
+    assert "1 passed" in python(tmp_path / "new", "-m", "pytest")
+    python(tmp_path / "new", "main.py")
+    assert list(tmp_path.glob("new/cdktf.out/stacks/*/cdk.tf.json"))
+
+
+def test_nothing_is_overwritten_and_nothing_is_half_written(tmp_path):
+    (tmp_path / "stack.py").write_text("mine")
+    result = run("init", tmp_path)
+    assert (result.code, result.stdout) == (2, "")
+    assert "stack.py: exists, so nothing was written" in result.stderr
+    (tmp_path / "stack.py").rename(tmp_path / "__snapshots__")
+    assert "cannot be written" in run("init", tmp_path).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.fixture
+def environment(tmp_path, _sandbox_tools):
+    tools = [Path(sys.executable).parent, ROOT / "node_modules/.bin", os.environ["PATH"]]
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("KUBE", "UPSTREAM"))}
+    quiet = {"CI": "1", "FORCE_COLOR": "0", "CHECKPOINT_DISABLE": "1", "DISABLE_VERSION_CHECK": "1"}
+    return kept | quiet | {"PATH": os.pathsep.join(map(str, tools))}
+
+
+def test_a_new_project_goes_through_the_cdktn_command_on_the_sandbox(tmp_path, environment):
+    run("init", "--engine", "cdktn", tmp_path)
+    script = """
+        pytest -q
+        cdktn synth
+        cdktn deploy --skip-synth --auto-approve
+        kubectl --kubeconfig "$KUBECONFIG" get deployments -n shop -oname
+        cdktn diff --skip-synth
+        constructs-lib drift cdktf.out/stacks/shop --kubeconfig "$KUBECONFIG" 2>&1
+        cdktn destroy --skip-synth --auto-approve
+        kubectl --kubeconfig "$KUBECONFIG" get deployments -A 2>&1
+        exit 7
+    """
+    result = subprocess.run(
+        [*COMMAND, "sandbox", "--no-controllers", "--", "sh", "-ec", script],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert result.returncode == 7, result.stdout + result.stderr
+    for line in ("deployment.apps/web", "No changes", "0 of 4 objects", "No resources found"):
+        assert line in result.stdout
+
+
+def test_the_sandbox_runs_until_it_is_stopped_and_leaves_nothing(environment):
+    command = [*COMMAND, "sandbox", "--format", "json"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as running:
+        try:
+            line = running.stdout.readline()
+            kubeconfig = Path(json.loads(line)["kubeconfig"])
+            kubectl = [program("kubernetes", "kubectl"), f"--kubeconfig={kubeconfig}"]
+            subprocess.run([*kubectl, "get", "serviceaccounts,virtualservices"], check=True)
+        finally:
+            running.send_signal(signal.SIGINT)
+    assert (running.returncode, kubeconfig.parent.exists()) == (0, False)
+    assert "key" not in line.lower()
