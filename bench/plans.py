@@ -2,7 +2,9 @@
 
 import json
 import os
+import subprocess
 import sys
+import time
 from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
@@ -34,6 +36,7 @@ def report(runs: int) -> None:
             },
             **{("kubectl", n): _kubectl(sandbox, n, runs) for n in _SIZES},
         }
+        drift = _drift(sandbox, _SIZES[-1], runs)
     print("\n| Client | Objects | Plan, CPU s | First apply, CPU s | State, MB |")
     print("|---|--:|--:|--:|--:|")
     for (client, count), cost in costs.items():
@@ -43,6 +46,8 @@ def report(runs: int) -> None:
     other = costs["KubernetesProvider", 100].plan
     print(f"\nKubernetesProvider's plan over KubectlProvider's: {other / small:.1f}")
     print(f"KubectlProvider's plan of 1,000 over its plan of 100: {large / small:.1f}")
+    for changed, seconds in drift.items():
+        print(f"drift of {_SIZES[-1]:,} objects, {changed:,} of them changed: {seconds:.1f} s wall")
 
 
 def _terraform(sandbox: Sandbox, provider: _Provider, count: int, runs: int) -> Costs:
@@ -71,6 +76,31 @@ def _kubectl(sandbox: Sandbox, count: int, runs: int) -> Costs:
         return _cpu(lambda: sandbox.kubectl(command, "--server-side", "-f-", input=listed))
 
     return Costs(cost("apply"), median(cost("diff") for _ in range(runs)), 0)
+
+
+def _drift(sandbox: Sandbox, count: int, runs: int) -> dict[int, float]:
+    """The command's wall seconds, by the number of objects with an added field."""
+    _start_afresh(sandbox, f"drift, {count} objects")
+    sandbox.provider = KubectlProvider
+    stack, items = sandbox.stack(), [virtual_service(index) for index in range(count)]
+    for index, item in enumerate(items):
+        Manifest(stack, f"route-{index}", item)
+    sandbox.apply(*items, manager="Terraform")
+    command = [sys.executable, "-m", "constructs_lib.cli", "drift", str(synth(stack).folder)]
+    command += ["--kubeconfig", str(sandbox.kubeconfig), "--format=json"]
+
+    def seconds(expected: int) -> float:
+        started = time.perf_counter()
+        result = subprocess.run(command, env=sandbox.terraform.environment(), capture_output=True)
+        if len(json.loads(result.stdout)["drift"]) != expected:
+            raise RuntimeError(f"drift did not list {expected} objects.")
+        return time.perf_counter() - started
+
+    untouched = median(seconds(0) for _ in range(runs))
+    sandbox.apply(
+        *({**item, "spec": {"exportTo": ["."]}} for item in items), manager="kubectl-edit"
+    )
+    return {0: untouched, count: median(seconds(count) for _ in range(runs))}
 
 
 def _start_afresh(sandbox: Sandbox, title: str) -> None:

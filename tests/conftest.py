@@ -9,6 +9,18 @@ pytest_plugins = ["pytester"]
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
+    parser.addoption("--every-engine", action="store_true", help="run the whole engine matrix")
+
+
+def pytest_generate_tests(metafunc):
+    """Only the upgrade runs on every engine unasked. It has both providers and their moves."""
+    if "every_engine" in metafunc.fixturenames:
+        is_wanted = (
+            metafunc.config.getoption("--every-engine")
+            or "upgrade" in metafunc.definition.path.parts[-2:]
+        )
+        engines = ["terraform-2.38.0", "tofu-3.1.0"]
+        metafunc.parametrize("every_engine", engines if is_wanted else engines[:1], indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,7 +39,7 @@ def upstream():
     return UPSTREAM_DIR
 
 
-@pytest.fixture(params=["terraform-2.38.0", "tofu-3.1.0"])
+@pytest.fixture
 def every_engine(request, sandbox):
     """Runs a live test with Terraform and OpenTofu, and with both ends of the provider range."""
     sandbox.terraform.binary, sandbox.terraform.provider_version = request.param.split("-")

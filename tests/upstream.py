@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 UPSTREAM_DIR = Path(os.environ["UPSTREAM_DIR"]).resolve() if os.getenv("UPSTREAM_DIR") else None
-WHY_SKIPPED = "needs upstream's files: set UPSTREAM_DIR"
+WHY_SKIPPED = "needs upstream's files: run make upstream, or set UPSTREAM_DIR"
 
 
 def upstream_files(pattern):

@@ -25,11 +25,11 @@ class ClusterCredentials(DataSource):
 
     Args:
         cluster: A created or an existing cluster, in any stack.
-        duration: From 15 minutes to 3 days; it must cover a plan and its apply. Left out, an
+        duration: From 15 minutes to 3 days; it must cover a plan and its apply. Default: an
             hour. None asks for a long-lived certificate.
-        private: Connect to the endpoint inside the VPC. Left out, to the public one.
+        private: Connect to the endpoint inside the VPC. Default: to the public one.
         host: Connect to this URL instead, such as a proxy in front of the API server.
-        provider: Left out, the stack's default alicloud provider.
+        provider: Default: the stack's default alicloud provider.
     """
 
     def __init__(

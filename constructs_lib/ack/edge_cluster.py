@@ -33,11 +33,11 @@ class EdgeCluster(CreatedCluster):
 
     Args:
         network: An `EdgeNetwork`, new or existing.
-        adopt: The id of an existing cluster to take over. Left out, a cluster is created.
-        protect: Whether `destroy` and deletion from the code fail. Left out, an adopted cluster
+        adopt: The id of an existing cluster to take over. Default: a cluster is created.
+        protect: Whether `destroy` and deletion from the code fail. Default: an adopted cluster
             is protected. To lift protection, deploy `protect=False`.
-        timeouts: Left out, an hour for each operation.
-        provider: Left out, the stack's default alicloud provider.
+        timeouts: Default: an hour for each operation.
+        provider: Default: the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
             stack, it needs `adopt` too.

@@ -17,7 +17,7 @@ class ExistingCluster(Construct, ClusterAdditions):
     """Any ACK cluster, to read and to add pools, add-ons and grants to. Use a `by_` constructor.
 
     Nothing is looked up until a value needs it. `provider` is the alicloud provider for the
-    lookups; left out, the stack's default one. `moved_from` is the construct's former id.
+    lookups. Default: the stack's default one. `moved_from` is the construct's former id.
     """
 
     def __init__(

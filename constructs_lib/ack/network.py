@@ -25,7 +25,7 @@ class ExistingNetwork:
 
     Attributes:
         vpc_id: Needed only by constructs that ask for the VPC, such as a service mesh.
-        cidr: The VPC's range. Left out, overlap with it is not checked.
+        cidr: The VPC's range. Default: overlap with it is not checked.
         zone_ids: The vSwitches' zones. Needed only to look instance types up.
     """
 
@@ -46,11 +46,11 @@ class EdgeNetwork(Construct):
 
     Args:
         cidr: The VPC's range.
-        zones: Zone ids, or how many of the region's zones to look up. Left out, one.
-        vswitch_cidrs: One range for each zone. Left out, the VPC's first /24 ranges.
-        name: The name of the VPC and its vSwitches. Left out, they have none.
-        resource_group_id: Left out, the default resource group.
-        provider: Left out, the stack's default alicloud provider.
+        zones: Zone ids, or how many of the region's zones to look up. Default: one.
+        vswitch_cidrs: One range for each zone. Default: the VPC's first /24 ranges.
+        name: The name of the VPC and its vSwitches. Default: they have none.
+        resource_group_id: Default: the default resource group.
+        provider: Default: the stack's default alicloud provider.
         adopt: The ids of a VPC and its vSwitches to take over. Default: they are created.
         protect: Whether `destroy` and deletion from the code fail. Default: only if adopted.
         moved_from: The former id, or the whole former path, such as `"stack/id"`. From another

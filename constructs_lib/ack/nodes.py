@@ -17,9 +17,9 @@ class InstanceTypes(Model):
     types that take the system disk, and none below 2 cores or 4 GiB.
 
     Attributes:
-        role: Only types fit for this role in a cluster. Left out, `Worker`.
-        family: Such as `ecs.g7`. Left out, any family.
-        limit: How many of the matching types to take. Left out, one.
+        role: Only types fit for this role in a cluster. Default: `Worker`.
+        family: Such as `ecs.g7`. Default: any family.
+        limit: How many of the matching types to take. Default: one.
     """
 
     cpu: Annotated[Int, Field(ge=2)]
@@ -30,11 +30,11 @@ class InstanceTypes(Model):
 
 
 class SystemDisk(Model):
-    """A node's system disk. Left out, 40 GiB of `cloud_efficiency` on an `EdgeCluster`.
+    """A node's system disk. Default: 40 GiB of `cloud_efficiency` on an `EdgeCluster`.
 
     Attributes:
         category: The last three are for node pools only.
-        performance_level: Only with `cloud_essd`. Left out, PL1.
+        performance_level: Only with `cloud_essd`. Default: PL1.
     """
 
     category: (
@@ -59,9 +59,9 @@ class DataDisk(Model):
     """A further disk on each node.
 
     Attributes:
-        category: Left out, `cloud_efficiency`. Those after `local_disk` are for node pools only.
-        performance_level: Only with `cloud_essd`. Left out, PL1.
-        snapshot_id: A snapshot to fill the disk from. Left out, it is empty.
+        category: Default: `cloud_efficiency`. Those after `local_disk` are for node pools only.
+        performance_level: Only with `cloud_essd`. Default: PL1.
+        snapshot_id: A snapshot to fill the disk from. Default: it is empty.
     """
 
     size_gib: Annotated[Int | None, Field(ge=40)] = None
@@ -102,7 +102,7 @@ class Nodes(Model):
         key_name: An ECS key pair to log in with. Give exactly one of this and `password`.
         password: Must be a token, such as a sensitive variable's value.
         user_data: A script for the first boot, as plain text. It is sent as written.
-        install_cloud_monitor: Left out, the agent is installed.
+        install_cloud_monitor: Default: the agent is installed.
         charge_type: Edge clusters bill by use only, which is also the default.
     """
 
@@ -121,7 +121,7 @@ class Workers(Nodes):
 
     Attributes:
         count: On an `EdgeCluster` it can only go up: a lower one plans, and then fails at apply.
-        quota: The most workers that your account may have in a cluster. Left out, 50.
+        quota: The most workers that your account may have in a cluster. Default: 50.
     """
 
     count: Annotated[Int, Field(ge=1)]
@@ -149,8 +149,8 @@ class NodePool(Nodes):
     Attributes:
         name: It is part of the Terraform address, so a new name needs `moved_from`.
         count: A fixed size. Give exactly one of this and `autoscaling`.
-        vswitch_ids: Left out, all of the cluster's.
-        adopt: The id of an existing pool to take over and protect. Left out, one is created.
+        vswitch_ids: Default: all of the cluster's.
+        adopt: The id of an existing pool to take over and protect. Default: one is created.
         protect: Whether `destroy` and deletion from the code fail. Default: if the pool is adopted,
             or the cluster is protected or has `deletion_protection`.
         moved_from: The pool's former name. Default: a new name replaces the pool.

@@ -15,8 +15,8 @@ class Addon(Model):
     """A component that is installed with the cluster. To change one later, use `add_addon`.
 
     Attributes:
-        config: Its settings, which are sent as JSON. Left out, its defaults.
-        version: Left out, the latest.
+        config: Its settings, which are sent as JSON. Default: its defaults.
+        version: Default: the latest.
         disabled: True keeps a default component from being installed.
     """
 
@@ -60,26 +60,26 @@ class ClusterOptions(TypedDict, total=False):
     Attributes:
         name: Unique in the account. Give at most one of this and `name_prefix`.
         name_prefix: Left out along with `name`, `Terraform-Creation`.
-        version: Left out, the latest at creation. To upgrade, raise it and write it in full, such
+        version: Default: the latest at creation. To upgrade, raise it and write it in full, such
             as `1.32.1-aliyun.1`. It cannot go down.
         pod_cidr: The pod range, which Flannel needs. A new one does nothing on an `EdgeCluster`
             and shows in every plan; it replaces a `ManagedEdgeCluster`.
         service_cidr: The service range, from /16 to /24. It is as fixed as `pod_cidr`. Default:
             ACK's choice.
-        node_cidr_mask: The size of each node's share of the pod range. Left out, 24.
-        new_nat_gateway: Left out, a NAT gateway is made, since nodes need the internet.
-        slb_internet_enabled: Left out, the API server gets a public endpoint.
-        security_group_id: Left out, a new group. Excludes `is_enterprise_security_group`.
-        is_enterprise_security_group: Whether the new group is an advanced one. Left out, no.
-        resource_group_id: Left out, the default resource group.
+        node_cidr_mask: The size of each node's share of the pod range. Default: 24.
+        new_nat_gateway: Default: a NAT gateway is made, since nodes need the internet.
+        slb_internet_enabled: Default: the API server gets a public endpoint.
+        security_group_id: Default: a new group. Excludes `is_enterprise_security_group`.
+        is_enterprise_security_group: Whether the new group is an advanced one. Default: no.
+        resource_group_id: Default: the default resource group.
         deletion_protection: Alibaba Cloud's own protection. The library extends it to the pools.
-            Left out, off.
+            Default: off.
         retain_resources: Ids of load balancers and the like to keep when the cluster goes.
-            Deploy them before you destroy. Left out, they are deleted with it.
+            Deploy them before you destroy. Default: they are deleted with it.
         rds_instances: Databases whose allow lists get the nodes.
-        runtime: Left out, the version's default.
+        runtime: Default: the version's default.
         admin_certificate_in_state: True stores a long-lived administrator key in Terraform's
-            state, unmarked. Left out, it is not fetched; use `ClusterCredentials`.
+            state, unmarked. Default: it is not fetched; use `ClusterCredentials`.
         extra_fields: Any other argument of the resource, under the provider's name, unchecked.
     """
 
@@ -109,7 +109,7 @@ class EdgeClusterOptions(ClusterOptions, total=False):
 
     Attributes:
         cluster_spec: The standard or the professional edition.
-        proxy_mode: kube-proxy's mode. Left out, `ipvs`.
+        proxy_mode: kube-proxy's mode. Default: `ipvs`.
         load_balancer_spec: The size of the API server's load balancer.
     """
 
@@ -132,8 +132,8 @@ class ManagedEdgeClusterOptions(ClusterOptions, total=False):
     """Further options of `ManagedEdgeCluster`.
 
     Attributes:
-        cluster_spec: The edition. Left out, ACK's choice.
-        proxy_mode: kube-proxy's mode. Left out, `ipvs`. A new one replaces the cluster.
+        cluster_spec: The edition. Default: ACK's choice.
+        proxy_mode: kube-proxy's mode. Default: `ipvs`. A new one replaces the cluster.
         enable_rrsa: Let service accounts take on RAM roles. It cannot be turned off again.
         maintenance_window: Default: none, or the one that the cluster has.
         timezone: Such as `Asia/Shanghai`. Default: ACK's choice.

@@ -17,7 +17,7 @@ class AssumeRole(Model):
 
     Attributes:
         session_expiration: In seconds, from 900 to 43,200. Default: the provider's.
-        policy: A policy that narrows the role. Left out, the role's own rights apply.
+        policy: A policy that narrows the role. Default: the role's own rights apply.
     """
 
     role_arn: Annotated[str, Field(min_length=1)]
@@ -31,12 +31,12 @@ class AlicloudProvider(Provider):
     """`aliyun/alicloud`. With no credentials given, it reads the `ALIBABA_CLOUD_*` variables.
 
     Args:
-        region: Left out, `ALIBABA_CLOUD_REGION` or the profile's region.
+        region: Default: `ALIBABA_CLOUD_REGION` or the profile's region.
         profile: A profile of the Alibaba Cloud CLI.
         assume_role: A role to take on with those credentials.
         access_key: Like `secret_key` and `security_token`, it must be a token.
-        alias: For several regions or accounts in one stack. Left out, the default provider.
-        version: A version constraint. Left out, 1.289 or a later 1.x: 2.0 changes types.
+        alias: For several regions or accounts in one stack. Default: the default provider.
+        version: A version constraint. Default: 1.289 or a later 1.x: 2.0 changes types.
     """
 
     def __init__(

@@ -36,9 +36,9 @@ class Mesh(Protocol):
         The credentials are looked up in the provider's stack, so only the mesh's id crosses stacks.
 
         Args:
-            private: Connect inside the VPC. Left out, to the public endpoint if there is one.
+            private: Connect inside the VPC. Default: to the public endpoint if there is one.
             host: Connect to this URL instead, such as a proxy in front of the API server.
-            provider: The alicloud provider for the lookup. Left out, that stack's default one.
+            provider: The alicloud provider for the lookup. Default: that stack's default one.
         """
 
 

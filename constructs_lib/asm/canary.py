@@ -34,14 +34,14 @@ class Canary(Construct):
         weights: Each version's share of the requests, by the value of its pods' version label.
             Shares are relative, so they need not add up to 100.
         headers: For a version, request headers that send a request to it whatever the weights.
-            All of them must match; a string matches exactly. Left out, only weights decide.
-        namespace: Left out, `default`.
-        name: Of both objects. Left out, the first part of `host`.
+            All of them must match; a string matches exactly. Default: only weights decide.
+        namespace: Default: `default`.
+        name: Of both objects. Default: the first part of `host`.
         port: The Service's port. It may be left out if the Service has only one.
-        version_label: The pod label that tells versions apart. Left out, `version`.
-        timeout: For each request. Left out, there is none.
-        retries: Left out, the mesh's default policy.
-        traffic_policy: Load balancing, connection limits and TLS. Left out, the mesh's defaults.
+        version_label: The pod label that tells versions apart. Default: `version`.
+        timeout: For each request. Default: there is none.
+        retries: Default: the mesh's default policy.
+        traffic_policy: Load balancing, connection limits and TLS. Default: the mesh's defaults.
         adopt: Take over the objects, which all exist. Default: they are created.
         protect: As on `Manifest`, for each object.
         provider: As on `Manifest`.

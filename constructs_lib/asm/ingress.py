@@ -37,7 +37,7 @@ class Backend:
     Args:
         host: A short name in the ingress's `namespace`, or a full one.
         port: It may be left out if the Service has only one.
-        timeout: For each request. Left out, there is none.
+        timeout: For each request. Default: there is none.
     """
 
     host: str
@@ -54,10 +54,10 @@ class Ingress(Construct):
         routes: A `Backend` or a `Canary` for each path. `/api` takes `/api` and all below it, but
             not `/apis`. The longest path wins, and its route is named after it: `api`, or `root`.
         clusters: The mesh's clusters that run the proxy, or their ids.
-        namespace: Of the routes. Left out, `default`. The other two are in `istio-system`.
+        namespace: Of the routes. Default: `default`. The other two are in `istio-system`.
         tls_secret: The name of a TLS Secret in the clusters' `istio-system`. With it, HTTPS is
-            served and HTTP redirects to it. Left out, only HTTP is served.
-        settings: Replicas, resources and other settings of the proxy. Left out, ASM's defaults
+            served and HTTP redirects to it. Default: only HTTP is served.
+        settings: Replicas, resources and other settings of the proxy. Default: ASM's defaults
             behind a Service of type LoadBalancer.
         adopt: Take over the objects, which all exist. Default: they are created.
         protect: As on `Manifest`, for each object.

@@ -20,7 +20,7 @@ class MeshConfig(Manifest):
         spec: The fields to manage, typed or as a dict.
         provider: As on `Manifest`.
         ignore_annotations: Keys that a controller writes.
-        computed_fields: Paths whose value ASM may rewrite. Left out, a rewritten value is drift.
+        computed_fields: Paths whose value ASM may rewrite. Default: a rewritten value is drift.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`.
     """

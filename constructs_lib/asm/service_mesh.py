@@ -35,7 +35,7 @@ class ExistingMesh:
     """An ASM instance that is managed elsewhere. Terraform never changes or deletes it.
 
     Args:
-        version: Its ASM version. Left out, nothing is checked for being too new.
+        version: Its ASM version. Default: nothing is checked for being too new.
     """
 
     mesh_id: str
@@ -103,22 +103,22 @@ class ServiceMesh(AlibabaResource):
             unless the list is the mesh's. Default: none, or whichever the mesh has.
         reattach: Let the provider carry out a change to `clusters`. It first detaches every
             cluster. Default: attach or detach one in the console, then change the list.
-        edition: Rate limits, circuit breakers and lanes need `enterprise` or `ultimate`. Left out,
+        edition: Rate limits, circuit breakers and lanes need `enterprise` or `ultimate`. Default:
             `standard`, or what an adopted mesh has.
-        version: To upgrade, write it in full, as the console shows it. Left out, the latest, and
+        version: To upgrade, write it in full, as the console shows it. Default: the latest, and
             later upgrades made elsewhere are not drift.
         public_endpoint: Give the mesh's API server a public address. Changing it replaces the
-            mesh. Left out, the server is reached only from inside the VPC, or as adopted.
+            mesh. Default: the server is reached only from inside the VPC, or as adopted.
         serve_through_clusters: Let each cluster's own API server take mesh objects. It needs
-            `enterprise` or `ultimate`. Left out, ASM's default.
-        outbound_traffic: `REGISTRY_ONLY` blocks hosts that have no ServiceEntry. Left out, ASM's
+            `enterprise` or `ultimate`. Default: ASM's default.
+        outbound_traffic: `REGISTRY_ONLY` blocks hosts that have no ServiceEntry. Default: ASM's
             default.
-        tags: Left out, none.
-        adopt: The id of a mesh to take over. Left out, one is created.
-        protect: Whether `destroy`, replacement and deletion from the code fail. Left out, only an
+        tags: Default: none.
+        adopt: The id of a mesh to take over. Default: one is created.
+        protect: Whether `destroy`, replacement and deletion from the code fail. Default: only an
             adopted mesh is protected.
-        timeouts: Left out, the provider's.
-        provider: Left out, the stack's default alicloud provider.
+        timeouts: Default: the provider's.
+        provider: Default: the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
             stack, it needs `adopt` too.

@@ -30,7 +30,7 @@ class Delivery(StrEnum):
 def convert(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(help="Files, folders, globs or URLs. Left out, or -, standard input."),
+        typer.Argument(help="Files, folders, globs or URLs. Default: -, standard input."),
     ] = None,
     file: Annotated[
         list[str] | None, typer.Option("--file", "-f", help="The same as an argument.")
@@ -59,10 +59,10 @@ def convert(
     stack: Annotated[str, typer.Option(help="The name of the stack and its class.")] = "converted",
     kubeconfig: Annotated[
         str | None,
-        typer.Option(help="The kubeconfig to deploy with. Left out, $KUBECONFIG or the default."),
+        typer.Option(help="The kubeconfig to deploy with. Default: $KUBECONFIG or the default."),
     ] = None,
     context: Annotated[
-        str | None, typer.Option(help="The kubeconfig's context. Left out, its current one.")
+        str | None, typer.Option(help="The kubeconfig's context. Default: its current one.")
     ] = None,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
     delivery: Annotated[

@@ -29,7 +29,7 @@ class Style:
     command: str
     """What writes the files again. It stands in their first line."""
     traits_module: str | None = None
-    """A module whose `traits_class(kind)` gives each kind its rules. Left out, kinds have none."""
+    """A module whose `traits_class(kind)` gives each kind its rules. Default: kinds have none."""
     names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Class names by kind, or `*` for any, and by the end of a path."""
     durations: Collection[str] = ()

@@ -117,7 +117,7 @@ class BaseCluster(Construct):
         """Set the number of nodes in a worker group.
 
         Args:
-            stop_autoscaling: Fix the size of a group that the config autoscales. Left out,
+            stop_autoscaling: Fix the size of a group that the config autoscales. Default:
                 scaling such a group is an error, because the count would have no effect.
         """
         return self._edit(lambda: edits.scale(self._config, group, count, stop_autoscaling))
@@ -200,7 +200,7 @@ class BaseCluster(Construct):
                 or one for each machine config, by its name. A machine config that other clusters
                 share is copied first, as `<its name>-<this cluster's>`.
             eksa_version: The EKS Anywhere version. A management cluster's is upgraded by eksctl.
-            group: Set this worker group's own version. Left out, the cluster's is set, which
+            group: Set this worker group's own version. Default: the cluster's is set, which
                 every group without one of its own follows.
         """
         return self._edit(

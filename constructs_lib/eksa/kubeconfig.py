@@ -23,7 +23,7 @@ class KubeconfigSecret:
 
     Args:
         cluster: A cluster of an earlier stack, or the name of one that exists.
-        via: How to reach the management cluster. Left out, as the cluster's own provider does,
+        via: How to reach the management cluster. Default: as the cluster's own provider does,
             unless that needs variables or lookups of its own stack.
     """
 

@@ -22,16 +22,16 @@ class ManagementCluster(BaseCluster):
         config: The file that the cluster was created from, `kubectl get -o yaml` output, typed
             kinds or dicts; or a list of those.
         name: Which Cluster, if the config has several. Only the objects that it refers to are
-            then used. Left out, there must be one Cluster, and every object is used.
-        namespace: For the objects that name none. Left out, `default`.
+            then used. Default: there must be one Cluster, and every object is used.
+        namespace: For the objects that name none. Default: `default`.
         wait: Whether and how a deploy waits for the cluster to be ready, which needs `sh` and
-            `kubectl`. Left out, it waits as `Readiness()` does.
-        drop_worker_groups: Live worker groups to delete. Left out, a live group that the config
+            `kubectl`. Default: it waits as `Readiness()` does.
+        drop_worker_groups: Live worker groups to delete. Default: a live group that the config
             lacks fails the plan.
         external: The names of configs that the Cluster refers to and something else manages.
-            Left out, a reference to an object that the config lacks is an error.
-        create: The names of configs that are new. Left out, every object is adopted.
-        license_token: A token for `spec.licenseToken`. Left out, the config's own.
+            Default: a reference to an object that the config lacks is an error.
+        create: The names of configs that are new. Default: every object is adopted.
+        license_token: A token for `spec.licenseToken`. Default: the config's own.
         provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`.

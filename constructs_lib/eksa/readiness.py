@@ -31,12 +31,12 @@ class Readiness:
     """How a deploy waits for a cluster. Times are rounded up to whole seconds.
 
     Args:
-        timeout: When to give up. Left out, an hour.
+        timeout: When to give up. Default: an hour.
         stable_for: How long the cluster must stay ready, because the condition lags behind a
-            rollout that has just begun. Left out, 20 seconds.
+            rollout that has just begun. Default: 20 seconds.
         tolerate_failure: How long the controller may report a failure, or the API server be out
-            of reach. One is normal for a moment during an upgrade. Left out, 10 minutes.
-        interval: The time between two looks. Left out, 5 seconds.
+            of reach. One is normal for a moment during an upgrade. Default: 10 minutes.
+        interval: The time between two looks. Default: 5 seconds.
     """
 
     timeout: timedelta = timedelta(hours=1)

@@ -23,23 +23,23 @@ class WorkloadCluster(BaseCluster):
     Args:
         config: A file for `eksctl anywhere`, `kubectl get -o yaml` output, typed kinds or dicts;
             or a list of those.
-        management: The management cluster, in any stack, or its name. Left out, the config's
+        management: The management cluster, in any stack, or its name. Default: the config's
             `spec.managementCluster.name`.
         name: Which Cluster, if the config has several. Only the objects that it refers to are
-            then used. Left out, there must be one Cluster, and every object is used.
-        namespace: For the objects that name none. Left out, `default`.
-        adopt: Take over a cluster that exists. Left out, it is created.
-        protect: Whether `destroy` and deletion from the code fail. Left out, only an adopted
+            then used. Default: there must be one Cluster, and every object is used.
+        namespace: For the objects that name none. Default: `default`.
+        adopt: Take over a cluster that exists. Default: it is created.
+        protect: Whether `destroy` and deletion from the code fail. Default: only an adopted
             cluster is protected. To lift protection, deploy `protect=False`.
         wait: Whether and how a deploy waits for the cluster to be ready, which needs `sh` and
-            `kubectl`. Left out, it waits as `Readiness()` does.
-        drop_worker_groups: An adopted cluster's live worker groups to delete. Left out, a live
+            `kubectl`. Default: it waits as `Readiness()` does.
+        drop_worker_groups: An adopted cluster's live worker groups to delete. Default: a live
             group that the config lacks fails the plan.
         external: The names of configs that the Cluster refers to and something else manages.
-            Left out, it may refer to its own objects and the management cluster's.
-        create: The names of an adopted cluster's configs that are new. Left out, all are adopted.
-        license_token: A token for `spec.licenseToken`. Left out, the config's own.
-        provider: Left out, the management cluster's if that is in this stack, or else the
+            Default: it may refer to its own objects and the management cluster's.
+        create: The names of an adopted cluster's configs that are new. Default: all are adopted.
+        license_token: A token for `spec.licenseToken`. Default: the config's own.
+        provider: Default: the management cluster's if that is in this stack, or else the
             stack's default provider.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`.
@@ -97,7 +97,7 @@ class WorkloadCluster(BaseCluster):
         """An access to this cluster, for a provider in a later stack.
 
         Args:
-            via: How that stack reaches the management cluster. Left out, as this cluster's
+            via: How that stack reaches the management cluster. Default: as this cluster's
                 provider does, unless that needs variables or lookups of its own stack.
         """
         return KubeconfigSecret(self, via=via)

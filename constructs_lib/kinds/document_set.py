@@ -18,7 +18,7 @@ class DocumentSet:
     """Documents that are applied together, and so can tell each other's scope.
 
     Args:
-        namespace: For namespaced objects that name none. Left out, `default`.
+        namespace: For namespaced objects that name none. Default: `default`.
         crds: CRDs that are declared elsewhere, by the group and kind that each defines.
     """
 

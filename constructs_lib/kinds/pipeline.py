@@ -74,7 +74,7 @@ def prepare(
     Every error and warning about a `Document` has its file and line.
 
     Args:
-        namespace: For a namespaced object that names none. Left out, `default`.
+        namespace: For a namespaced object that names none. Default: `default`.
         namespaced: The scope of a kind that the library does not know.
         schema: The OpenAPI schema of such a kind, from its CRD.
     """

@@ -115,7 +115,7 @@ class Kubeconfig:
 
     Args:
         path: `~` is that machine's home. A relative path is taken from where synth runs.
-        context: Left out, the file's current context, whichever that is at deploy time.
+        context: Default: the file's current context, whichever that is at deploy time.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, context: str | None = None) -> None:
@@ -135,7 +135,7 @@ class Endpoint:
     """An API server's address with credentials. Use one of the `with_` constructors.
 
     In each, `host` is the server's `https://` URL, and `ca_certificate` is the PEM text of its
-    authority; left out, the system's authorities are trusted. Secrets must be tokens.
+    authority. Default: the system's authorities are trusted. Secrets must be tokens.
     """
 
     def __init__(self, host: str, ca_certificate: str | None, credentials: Connection) -> None:

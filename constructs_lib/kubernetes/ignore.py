@@ -35,7 +35,7 @@ def ignore_annotations(
     """Leave these annotations to others, on a `Manifest` or on a prebuilt typed resource.
 
     Args:
-        pod_template: False ignores them on the object alone. Left out, a workload's pod template
+        pod_template: False ignores them on the object alone. Default: a workload's pod template
             is covered too.
     """
     _ignore(resource, "annotations", keys, pod_template)
@@ -58,7 +58,7 @@ def ignore_path(
 
     Args:
         pod_template_of: A resource type, such as `kubernetes_cron_job_v1`, for the path in its
-            pod template. Left out, the path is in the object's own metadata.
+            pod template. Default: the path is in the object's own metadata.
     """
     prefix = () if pod_template_of is None else _pod_template(pod_template_of)
     if prefix is None:

@@ -43,7 +43,7 @@ def fetch(
 
     Args:
         sha256: The digest that the file must have. Such a file is fetched once and then read from
-            the cache. Left out, it is fetched every time.
+            the cache. Default: it is fetched every time.
         headers: Sent to the URL's own server, and not to another that it redirects to.
         timeout: For the whole download.
     """

@@ -19,9 +19,9 @@ class AdoptableResource(Resource):
     """A resource whose deletion can be made to need consent.
 
     Args:
-        import_id: Adopt the existing resource with this id. Left out, the resource is created.
+        import_id: Adopt the existing resource with this id. Default: the resource is created.
         protect: True refuses `destroy` and deletion from the code. False lifts an earlier
-            protection. Left out, an adopted resource is protected.
+            protection. Default: an adopted resource is protected.
     """
 
     def __init__(

@@ -19,7 +19,7 @@ class Sandbox(Cluster):
     deploy a new stack with the same name to deploy a change.
 
     Args:
-        crds: The CRDs to install. Left out, one for each of the library's typed kinds.
+        crds: The CRDs to install. Default: one for each of the library's typed kinds.
         controllers: Run kube-controller-manager throughout. Default: see `start_controllers`.
 
     Attributes:

@@ -15,11 +15,12 @@ from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kinds.registry import typed_kind
 from constructs_lib.objects import read
 from tests.istio.specs import mesh_object
-from tests.upstream import upstream_files
 
 SELECTED = {"workloadSelector": {"labels": {"app": "cart"}}}
 TARGETS = [{"name": "stock", "port": 80}]
 FURTHER = read(Path(__file__).with_name("further_kinds.yaml"))
+
+SAMPLES = Path(__file__).with_name("samples")
 
 
 def config(**spec):
@@ -48,7 +49,7 @@ def egress(name="egress-by-out", namespace=None, hosts=("a.test",)):
     return mesh_object("ASMEgressTrafficPolicy", spec, name, namespace)
 
 
-@pytest.mark.parametrize("path", upstream_files("../samples/asm/*.yaml"))
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.yaml")), ids=lambda path: path.name)
 def test_a_sample_dumps_back_equal_without_a_finding(path):
     (document,) = read(path)
 
@@ -56,8 +57,8 @@ def test_a_sample_dumps_back_equal_without_a_finding(path):
     assert parse(document).findings() == []
 
 
-def test_the_samples_cover_every_kind_and_fit_together(upstream):
-    documents = read(upstream.parent / "samples/asm")
+def test_the_samples_cover_every_kind_and_fit_together():
+    documents = read(SAMPLES)
 
     assert {document["kind"] for document in documents + FURTHER} == set(asm.KIND_NAMES)
     assert analyze(documents, "1.28") == []

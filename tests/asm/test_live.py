@@ -1,5 +1,7 @@
 """The ASM guide and every sample, through real Terraform to a real API server."""
 
+from pathlib import Path
+
 import pytest
 
 from constructs_lib.asm import MeshConfig
@@ -125,7 +127,7 @@ def test_every_valid_document_deploys_and_the_second_plan_is_empty(sandbox, upst
     documents = [
         *read(upstream / "istio/samples"),
         *read(f"{upstream}/istio/cases/*-valid.yaml"),
-        *read(upstream.parent / "samples/asm"),
+        *read(Path(__file__).with_name("samples")),
     ]
     stack = sandbox.stack()
     for index, document in enumerate(documents):

@@ -19,10 +19,8 @@ def uids(sandbox, kinds="cm,secret,ns"):
     return sandbox.kubectl("get", kinds, "-ojsonpath={.items[*].metadata.uid}")
 
 
-@pytest.mark.parametrize("binary", ["terraform", "tofu"])
-def test_a_rename_fails_the_plan_until_it_is_declared(sandbox, binary):
-    sandbox.terraform.binary = binary
-
+@pytest.mark.usefixtures("every_engine")
+def test_a_rename_fails_the_plan_until_it_is_declared(sandbox):
     def build(id, **options):
         stack = sandbox.stack()
         frozen = {**config_map("frozen"), "immutable": True}

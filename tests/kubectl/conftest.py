@@ -10,11 +10,6 @@ def sandbox(sandbox):
     return sandbox
 
 
-@pytest.fixture(params=["terraform", "tofu"])
-def both_binaries(request, sandbox):
-    sandbox.terraform.binary = request.param
-
-
 @pytest.fixture
 def stack(app):
     stack = TerraformStack(app, "shop")

@@ -21,7 +21,7 @@ def deploy_with_twins(sandbox, documents, declared=None):
     return stack
 
 
-@pytest.mark.usefixtures("both_binaries")
+@pytest.mark.usefixtures("every_engine")
 def test_every_everyday_edit_keeps_the_uid_and_ends_as_kubectl_would(sandbox):
     cases.prepare_cluster(sandbox)
     before, after = ([cases.sample(n, stage) for n in cases.NAMES] for stage in ("before", "after"))

@@ -62,7 +62,7 @@ def test_a_deploy_that_lost_its_state_is_resumed_and_one_that_kept_it_just_goes_
         sandbox.deploy(build(config_map("new"), config_map("theirs"))[0])
 
 
-@pytest.mark.usefixtures("both_binaries")
+@pytest.mark.usefixtures("every_engine")
 def test_adoption_keeps_what_kubectl_apply_wrote_and_protects_until_released(sandbox):
     def apply_as_their_owner(key):
         for theirs in (config_map(data={key: "1"}), secret(stringData={key: "hunter2"})):

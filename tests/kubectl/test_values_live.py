@@ -36,7 +36,7 @@ def release(name, values):
     }
 
 
-@pytest.mark.usefixtures("both_binaries")
+@pytest.mark.usefixtures("every_engine")
 def test_text_stays_text_and_tokens_keep_their_types(sandbox):
     sandbox.install_crds(cases.CRDS)
     chance = random.Random(3)
@@ -69,7 +69,7 @@ def test_text_stays_text_and_tokens_keep_their_types(sandbox):
     assert sandbox.get("release", "mixed")["spec"]["values"] == expected
 
 
-@pytest.mark.usefixtures("both_binaries")
+@pytest.mark.usefixtures("every_engine")
 def test_no_secret_shows_in_a_plan(sandbox):
     def build(*keys):
         stack = sandbox.stack()

@@ -53,10 +53,8 @@ def test_an_upgrade_destroys_nothing_and_restarts_no_pod(sandbox, released):
     assert essence(sandbox) == released
 
 
-@pytest.mark.parametrize("binary", ["terraform", "tofu"])
-def test_one_deploy_migrates_and_the_option_can_then_go(sandbox, binary, request):
-    sandbox.terraform.binary = binary
-    released = request.getfixturevalue("released")
+@pytest.mark.usefixtures("every_engine")
+def test_one_deploy_migrates_and_the_option_can_then_go(sandbox, released):
     plan = sandbox.plan(on_kubectl(sandbox, migrate=True))
     assert review_plan(json.dumps(plan.json)) == []
     assert "hunter2" not in sandbox.deploy(on_kubectl(sandbox, migrate=True))

@@ -67,22 +67,22 @@ class Bundle(Construct):
     Args:
         source: A file, a folder, a glob, a URL, the text itself, an object, or a list of these.
         part: `crds` or `objects` (all the rest), to split a CRD and objects of its kind over
-            the two stacks that `KubernetesProvider` needs. Left out, everything.
-        namespace: For namespaced objects that name none. Left out, `default`.
+            the two stacks that `KubernetesProvider` needs. Default: everything.
+        namespace: For namespaced objects that name none. Default: `default`.
         provider: As on `Manifest`.
-        select: Keep only the objects that these selectors name. Left out, all are kept.
+        select: Keep only the objects that these selectors name. Default: all are kept.
         exclude: Leave out the objects that these selectors name.
         patches: For each selector, fields to merge in or a function that edits the dict.
         options: For each selector, options of `Manifest`. Later entries win.
-        adopt: Take over objects that all exist already. Left out, they are created.
-        protect: As on `Manifest`, for every object. Left out, adopted objects, CRDs and
+        adopt: Take over objects that all exist already. Default: they are created.
+        protect: As on `Manifest`, for every object. Default: adopted objects, CRDs and
             Namespaces are protected.
         force_conflicts: As on `Manifest`, for every object.
         sha256: The digest of the URL's content, or a dict of digests by URL. The file is then
-            verified and cached. Left out, every synth fetches it and warns.
+            verified and cached. Default: every synth fetches it and warns.
         headers: For the URL's request, such as `Authorization`. They never reach the output.
-        timeout: For fetching a URL. Left out, 30 seconds.
-        max_bytes: The most that a URL may send. Left out, 128 MiB.
+        timeout: For fetching a URL. Default: 30 seconds.
+        max_bytes: The most that a URL may send. Default: 128 MiB.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The bundle's former id, or its whole former path, such as `"stack/id"`.
     """

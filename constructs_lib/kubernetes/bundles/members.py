@@ -28,7 +28,7 @@ _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease"
 class ObjectOptions:
     """`Manifest`'s options, for some objects of a `Bundle`.
 
-    Each means what it means there. Left out, it is what the bundle or an earlier entry of its
+    Each means what it means there. Default: it is what the bundle or an earlier entry of its
     `options` says, and otherwise `Manifest`'s default. `moved_from` names the `Bundle` or the
     `Manifest` that the objects were in.
     """

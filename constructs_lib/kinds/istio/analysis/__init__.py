@@ -41,7 +41,7 @@ def analyze(
 
     Args:
         manifests: Objects in wire form. One without a namespace is taken to be in `default`.
-        asm_version: The mesh's version, such as `1.24` or `v1.24.6.64`. Left out, no kind or
+        asm_version: The mesh's version, such as `1.24` or `v1.24.6.64`. Default: no kind or
             field is too new.
 
     Raises:
