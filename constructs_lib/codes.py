@@ -10,8 +10,8 @@ _OBJECTS = {
     "empty-file": "A file in a bundle's folder or glob has no object, so its former ones go",
     "helm-hook": "A deploy would run a hook at a time when Helm would not",
     "ignored-update-strategy": "OpenYurt would ignore a DaemonSet's update-strategy annotation",
-    "incomplete-object": "Error, which can be lowered for an adopted object. A built-in object "
-    "lacks a part, such as a mount's volume",
+    "incomplete-object": "Error, which can be lowered, and a warning on an adopted dict. A "
+    "built-in object lacks a part, such as a mount's volume",
     "job-ttl": "A Job's `ttlSecondsAfterFinished` was left out: the Job would run again",
     "kubernetes-version": "Error, which can be lowered. The declared version of Kubernetes lacks "
     "a field or an apiVersion",

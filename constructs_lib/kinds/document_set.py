@@ -46,13 +46,16 @@ class DocumentSet:
         default = (traits and traits.default_namespace) or self._namespace or "default"
         return identity._replace(namespace=identity.namespace or default if namespaced else "")
 
-    def prepare(self, document: Declared, namespaced: bool | None = None) -> Prepared:
+    def prepare(
+        self, document: Declared, namespaced: bool | None = None, *, adopted: bool = False
+    ) -> Prepared:
         """`prepare`, with what the other documents and the CRDs say about the kind."""
         return prepare(
             document,
             namespace=self._namespace,
             namespaced=self._is_namespaced(document) if namespaced is None else namespaced,
             schema=self._schema_of(document),
+            adopted=adopted,
         )
 
     def list_keys(self, document: Declared, path: FieldPath) -> Sequence[str]:

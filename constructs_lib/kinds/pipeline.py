@@ -8,6 +8,7 @@ from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.builtin.custom import keeps_null, unknown_fields
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
 from constructs_lib.kinds.builtin.nulls import bare_secret_keys, with_empty_strings
+from constructs_lib.kinds.builtin.refusals.common import LACKING
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.registry import known_traits, typed
 from constructs_lib.objects import Document, Identity, Kind, Traits
@@ -68,6 +69,7 @@ def prepare(
     namespace: str | None = None,
     namespaced: bool | None = None,
     schema: Any = None,
+    adopted: bool = False,
 ) -> Prepared:
     """Check an object and bring it into canonical form. `source` is left as it is.
 
@@ -77,6 +79,7 @@ def prepare(
         namespace: For a namespaced object that names none. Default: `default`.
         namespaced: The scope of a kind that the library does not know.
         schema: The OpenAPI schema of such a kind, from its CRD.
+        adopted: The object exists, and may have from others what it lacks here.
     """
     declared, warnings = source, list[Finding]()
     document = source if isinstance(source, Document) else None
@@ -86,7 +89,7 @@ def prepare(
             if namespaced is None and is_export(source):
                 # The server gives every namespaced object a namespace.
                 namespaced = bool(Identity.of(source).namespace)
-        prepared = _canonical(declared, namespace, namespaced, schema, document)
+        prepared = _canonical(declared, namespace, namespaced, schema, document, adopted)
     except ConfigError as error:
         raise locate_error(error, source) from None
     found = [*prepared.warnings, *warnings]
@@ -119,8 +122,14 @@ def _canonical(
     namespaced: bool | None,
     schema: Any,
     document: Document | None,
+    adopted: bool,
 ) -> Prepared:
     parsed, (declared, findings) = _checked(source)
+    if adopted:
+        findings = tuple(
+            replace(each, severity="warning", lowerable=False) if each.code == LACKING else each
+            for each in findings
+        )
     traits = parsed.kind_traits()
     if traits.namespaced is None and namespaced is not None:
         traits = replace(traits, namespaced=namespaced)

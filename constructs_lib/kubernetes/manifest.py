@@ -116,7 +116,7 @@ class Manifest(RenderedResource):
                 adopt=adopt, protect=protect, force_conflicts=force_conflicts, namespaced=namespaced
             )
             origin = parse_origin(scope, moved_from)
-            prepared = self._prepare(manifest, namespaced)
+            prepared = self._prepare(manifest, namespaced, adopt)
             if prepared.traits.adopt_only and not adopt:
                 message = (
                     "the platform makes this object, so it cannot be created. Pass adopt=True."
@@ -193,7 +193,7 @@ class Manifest(RenderedResource):
     def update(self, manifest: Kind | Mapping[str, Any] | Prepared) -> None:
         """Declare the same object anew. The options and any overrides stay."""
         with errors_at(self):
-            prepared = self._prepare(manifest, self.traits.namespaced)
+            prepared = self._prepare(manifest, self.traits.namespaced, self.adopted)
             if (prepared.identity, prepared.manifest["apiVersion"]) != (
                 self.identity,
                 self.body["apiVersion"],
@@ -368,12 +368,14 @@ class Manifest(RenderedResource):
         )
         return list(dict.fromkeys([*earlier, *addresses]))
 
-    def _prepare(self, source: _Source, namespaced: bool | None) -> Prepared:
+    def _prepare(self, source: _Source, namespaced: bool | None, adopted: bool) -> Prepared:
         if isinstance(source, Prepared):
             return source
         if isinstance(source, Mapping):
-            return DocumentSet((), crds=self._inventory.crds).prepare(source, namespaced)
-        return prepare(source, namespaced=namespaced)
+            return DocumentSet((), crds=self._inventory.crds).prepare(
+                source, namespaced, adopted=adopted
+            )
+        return prepare(source, namespaced=namespaced, adopted=adopted)
 
     def _check(self, prepared: Prepared, intent: Intent) -> list[Finding]:
         """Raise the errors about a declaration, and return its warnings."""

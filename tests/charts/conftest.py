@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from cdktf import TerraformStack
 
-from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
+from constructs_lib.kubernetes import Kubeconfig, KubectlProvider
 from constructs_lib.testing.tools import program
 
 
@@ -40,8 +40,3 @@ def stack(app):
     stack = TerraformStack(app, "shop")
     KubectlProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
     return stack
-
-
-@pytest.fixture(params=[KubernetesProvider, KubectlProvider], ids=lambda each: each.__name__)
-def on_both(request, sandbox):
-    sandbox.provider = request.param

@@ -36,6 +36,7 @@ def test_a_patch_merges_each_list_by_its_own_keys(stack):
         "ports": [{"name": "web", "containerPort": 80}],
         "env": [{"name": "A", "value": "1"}, {"name": "B", "value": "2"}],
     }
+    declared["spec"]["template"]["spec"]["volumes"] = [{"name": "data", "emptyDir": {}}]
     patch = in_container(
         volumeMounts=[second, {"mountPath": "/a", "readOnly": True}],
         ports=[{"name": "web", "containerPort": 8080}],
@@ -104,3 +105,15 @@ def test_a_bundles_namespace_reaches_an_unknown_kind_or_synth_says_so(either_sta
         synth(either_stack).assert_no_warnings()
     else:
         synth(either_stack).assert_warning("Under KubectlProvider")
+
+
+@pytest.mark.parametrize("construct", [Manifest, Bundle])
+def test_an_adopted_object_may_mount_a_volume_that_it_does_not_declare(stack, construct):
+    declared = deployment()
+    container = declared["spec"]["template"]["spec"]["containers"][0]
+    container["volumeMounts"] = [{"name": "theirs", "mountPath": "/a"}]
+    with pytest.raises(ConfigError, match="incomplete-object"):
+        construct(stack, "created", declared)
+    stack.node.try_remove_child("created")
+    construct(stack, "adopted", declared, adopt=True)
+    synth(stack).assert_warning("incomplete-object")

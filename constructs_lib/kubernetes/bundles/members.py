@@ -149,8 +149,9 @@ def _given(options: ObjectOptions) -> dict[str, Any]:
 
 
 def _member(document: Declared, arguments: dict[str, Any], document_set: DocumentSet) -> Member:
-    prepared = document_set.prepare(document, arguments.pop("namespaced", None))
-    found = _findings(prepared, adopted=arguments.get("adopt", False))
+    adopted = arguments.get("adopt", False)
+    prepared = document_set.prepare(document, arguments.pop("namespaced", None), adopted=adopted)
+    found = _findings(prepared, adopted)
     warnings = raise_errors(map(prepared.place, found))
     return Member(replace(prepared, warnings=(*prepared.warnings, *warnings)), arguments)
 
