@@ -1,4 +1,4 @@
-"""Write docs/api.md from the docstrings of each package's exported names."""
+"""Write the API reference from the docstrings of each package's exported names."""
 
 import ast
 import inspect
@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-PAGE = Path(__file__).parents[1] / "docs" / "api.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/api.md"
 PACKAGES = (
     *("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds"),
     *(".kinds.istio.analysis", ".kinds.eksa.updates", ".objects", ".testing"),
@@ -17,8 +17,12 @@ PACKAGES = (
 
 _INTRODUCTION = """# API reference
 
-Written by `make docs` from the docstrings. The public API is the names on this page, the
-[typed kinds](kinds.md), and what `import-crd`'s packages import. Every other name may change.
+Written by `make docs` from the docstrings. The public API is the names on these pages, the
+[typed kinds](../guides/kinds.md), and what `import-crd`'s packages import. Every other name may
+change.
+
+| Package | Has |
+|---|---|
 """
 # Public to the library's own packages and to cdktf, but of no use in a stack.
 _PLUMBING = frozenset(
@@ -56,18 +60,22 @@ _PLUMBING = frozenset(
 _Function = ast.FunctionDef
 
 
-def render() -> str:
-    """The whole page."""
-    parts = [_INTRODUCTION]
+def render() -> dict[Path, str]:
+    """The text of the index and of a page for each package, by their paths."""
+    index, pages = _INTRODUCTION, {}
     seen: dict[int, str] = {}
     for suffix in PACKAGES:
         package = import_module(f"constructs_lib{suffix}")
-        parts.append(f"## {package.__name__}\n\n{_prose(inspect.getdoc(package))}\n")
+        parts = [f"# {package.__name__}\n\n{_prose(inspect.getdoc(package))}\n"]
         for name in package.__all__:
             exported = getattr(package, name)
             if seen.setdefault(id(exported), name + suffix) == name + suffix:
-                parts += [f"### {name}\n", *_describe(exported)]
-    return "\n".join(parts)
+                parts += [f"## {name}\n", *_describe(exported)]
+        link = f"api/{suffix[1:].replace('.', '-') or 'errors'}.md"
+        pages[PAGE.parent / link] = "\n".join(parts)
+        summary = (inspect.getdoc(package) or "").partition("\n")[0]
+        index += f"| [`{package.__name__}`]({link}) | {summary} |\n"
+    return {PAGE: index, **pages}
 
 
 def _describe(exported: Any) -> Iterator[str]:
@@ -178,4 +186,6 @@ def _one_line(text: str | None) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(render(), "utf-8")
+    for path, text in render().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, "utf-8")

@@ -126,7 +126,7 @@ def _canonical(
 ) -> Prepared:
     parsed, (declared, findings) = _checked(source)
     if adopted:
-        findings = tuple(
+        findings = list(
             replace(each, severity="warning", lowerable=False) if each.code == LACKING else each
             for each in findings
         )

@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its API reference is current."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -7,14 +8,18 @@ import sys
 from pathlib import Path
 
 import pytest
+from cdktf import TerraformStack
 
+from constructs_lib import ConfigError
+from constructs_lib.kubernetes import Manifest
 from constructs_lib.testing.commands import run
+from constructs_lib.testing.tools import program
 from scripts import api_reference, code_tables
-from tests.kubernetes.objects import deployment, virtual_service
+from tests.kubernetes.objects import deployment, route, virtual_service
 from tests.reference.demo import cdktf_environment
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, *languages):
@@ -37,30 +42,35 @@ def has_live_test(page):
 def test_the_python_examples_run(page, tmp_path):
     """A page's blocks are one program, run beside the files of examples/."""
     folder = shutil.copytree(ROOT / "examples", tmp_path / "project")
-    program = "\n".join(blocks(page, "python"))
-    if re.search(r"^app = ", program, re.MULTILINE):
-        program += "\napp.synth()\n"
-    (folder / "test_page.py").write_text(program)
-    runner = ["-m", "pytest", "--snapshot-update"] if "def test_" in program else []
+    code = "\n".join(blocks(page, "python"))
+    if re.search(r"^app = ", code, re.MULTILINE):
+        code += "\napp.synth()\n"
+    (folder / "test_page.py").write_text(code)
+    runner = ["-m", "pytest", "--snapshot-update"] if "def test_" in code else []
     command = [sys.executable, *runner, "test_page.py"]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    tools = [str(program(name).parent) for name in ("helm", "kustomize")]
+    environment = os.environ | {"PATH": os.pathsep.join([*tools, os.environ["PATH"]])}
+    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
 def test_the_shell_examples_run(page, sandbox):
-    """The sandbox is the user's cluster, and a page's program and JSON are the project's files."""
+    """The sandbox is the user's cluster. What a page shows as a diff must be printed."""
     home = sandbox.terraform.folder
     folder = shutil.copytree(ROOT / "examples", home / "project")
     (home / ".kube").mkdir()
     shutil.copy(sandbox.kubeconfig, home / ".kube/config")
-    (folder / "main.py").write_text("\n".join(blocks(page, "python")))
-    (folder / "cdktf.json").write_text("".join(blocks(page, "json")))
     sandbox.apply(virtual_service(), deployment())
     sandbox.serve(page.read_text())
     environment = cdktf_environment(sandbox) | {"KUBECONFIG": str(sandbox.kubeconfig)}
     output = run(["sh", "-ec", "".join(blocks(page, "sh"))], environment=environment, folder=folder)
-    assert "cdktf diff" not in page.read_text() or "No changes" in output
+    for shown in blocks(page, "diff"):
+        assert without_times(shown) in without_times(output)
+
+
+def without_times(text):
+    return re.sub(r"\d{4}-\S+Z", "", text)
 
 
 def anchors(page):
@@ -77,10 +87,19 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
-    assert listed == {page.name for page in PAGES[1:]}
+    listed = {ROOT / link for link in re.findall(r"\(([\w/-]+\.md)\)", PAGES[0].read_text())}
+    assert listed == {page for page in PAGES[1:] if page.parent.name != "api"}
+
+
+def test_the_readme_shows_what_is_printed(app):
+    assert blocks(PAGES[0], "diff")[0] in blocks(ROOT / "docs/walk-through.md", "diff")
+    stack = TerraformStack(app, "shop")
+    with pytest.raises(ConfigError) as raised:
+        Manifest(stack, "route", virtual_service(route("a", timout="1s"), name="cart"))
+    assert f"{raised.value}\n" in blocks(PAGES[0], "text")
 
 
 @pytest.mark.parametrize("writer", [api_reference, code_tables], ids=lambda each: each.PAGE.name)
 def test_the_generated_pages_are_current(writer):
-    assert writer.PAGE.read_text() == writer.render(), "Run make docs."
+    for path, text in writer.render().items():
+        assert path.read_text() == text, "Run make docs."
