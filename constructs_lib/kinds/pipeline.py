@@ -126,10 +126,10 @@ def _canonical(
 ) -> Prepared:
     parsed, (declared, findings) = _checked(source)
     if adopted:
-        findings = list(
+        findings = [
             replace(each, severity="warning", lowerable=False) if each.code == LACKING else each
             for each in findings
-        )
+        ]
     traits = parsed.kind_traits()
     if traits.namespaced is None and namespaced is not None:
         traits = replace(traits, namespaced=namespaced)

@@ -1,19 +1,21 @@
 """A cursor into a manifest, so that a rule reads like its sentence and never judges a token."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, Self
 
 from constructs_lib.errors import FieldPath
 from constructs_lib.objects.tokens import is_token
 
 
-@dataclass(frozen=True)
 class Cursor:
     """A value and its path. Indexing never fails, and whatever is under a token is that token."""
 
-    value: Any
-    path: FieldPath = ()
+    __slots__ = ("path", "unknown", "value")
+
+    def __init__(self, value: Any, path: FieldPath = ()) -> None:
+        self.value, self.path = value, path
+        self.unknown = value is not None and is_token(value)
+        """Only Terraform knows the value."""
 
     def __getitem__(self, step: str | int) -> Self:
         value = self.value
@@ -34,11 +36,6 @@ class Cursor:
         if isinstance(self.value, dict) and not self.unknown:
             keys = (key for key in self.value if isinstance(key, str) and not is_token(key))
             yield from ((key, self[key]) for key in keys)
-
-    @property
-    def unknown(self) -> bool:
-        """Only Terraform knows the value."""
-        return is_token(self.value)
 
     @property
     def absent(self) -> bool:

@@ -47,6 +47,10 @@ Rules: TypeAlias = Mapping[str, Sequence[Rule]]
 def apply_rules(rules: Rules, value: Any, at: FieldPath = ()) -> Iterator[Finding]:
     """Everything that the rules find. Values that are tokens are not judged."""
     for pattern, checks in rules.items():
+        # Most patterns end at their first step.
+        first = pattern.partition(".")[0]
+        if first not in ("", "*") and not (isinstance(value, dict) and first in value):
+            continue
         for path, found in select(value, pattern, at):
             for rule in checks:
                 if isinstance(rule, Must):

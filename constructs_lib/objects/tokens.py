@@ -43,7 +43,9 @@ def is_token(value: object) -> bool:
             pattern = _LIST_TOKEN if isinstance(value, list) else _MAP_TOKEN
             return "TfToken[" in only and pattern.fullmatch(only) is not None
         return _has_marker(only, _NUMBER_LIST_MARKER)
-    if value is None or isinstance(value, (int, float)):
+    if value is None or isinstance(value, int):
+        return False
+    if isinstance(value, float):
         return _has_marker(value, _NUMBER_MARKER)
     # A token that jsii returns as `Any` has no methods, so only constructs can be told apart.
     return hasattr(value, "__jsii_ref__") and not hasattr(type(value), "node")

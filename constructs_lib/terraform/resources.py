@@ -1,7 +1,7 @@
 """Thin resources and data sources. Their arguments are escaped: text stays text."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from constructs_lib.errors import Finding
 from constructs_lib.terraform.addresses import Addresses
@@ -23,6 +23,9 @@ _PROVIDER_CONSTRUCTS = {"alicloud": "AlicloudProvider", "kubernetes": "Kubernete
 
 class Resource(framework.TerraformResource):
     """A resource of any type. An argument that is None is left out."""
+
+    # The base class's own. Inherited, jsii searches them anew for each subclass of each instance.
+    __jsii_ifaces__: ClassVar[list[type]] = []
 
     def __init__(
         self,
