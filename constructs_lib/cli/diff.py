@@ -13,10 +13,6 @@ if TYPE_CHECKING:
     from constructs_lib.cli.plan.summary import Entry
 
 _SIGNS = {"delete": "-", "replace": "!", "create": "+"}
-_WITHOUT_FIELDS = {
-    "update": "no declared field changes: it is written again, as after drift or a failed deploy",
-    "release": "Terraform forgets it, and leaves it as it is",
-}
 
 
 class DiffFormat(StrEnum):
@@ -80,8 +76,7 @@ def _lines(by_file: dict[str, list["Entry"]], limit: int, *, signs_first: bool) 
             lines = [line for each in entry.fields for line in change_lines(each, entry.secrets)]
             if entry.action == "create" and len(lines) > limit + 1:
                 lines[limit:] = [(" ", f"and {len(lines) - limit} more fields")]
-            if not lines and entry.action in _WITHOUT_FIELDS:
-                lines = [(" ", _WITHOUT_FIELDS[entry.action])]
+            lines += [(" ", f"({note})") for note in entry.notes]
             # A pull request colours a line by its first character.
             yield from (
                 f"{s}     {text}" if signs_first else f"    {s} {text}" for s, text in lines
@@ -97,4 +92,5 @@ def _record(name: str, entry: "Entry") -> dict[str, Any]:
         "object": entry.title,
         "address": entry.address,
         "fields": [change_record(each, ("old", "new"), entry.secrets) for each in entry.fields],
+        "notes": entry.notes,
     }

@@ -1,21 +1,24 @@
 """A cursor into a manifest, so that a rule reads like its sentence and never judges a token."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from constructs_lib.errors import FieldPath
 from constructs_lib.objects.tokens import is_token
 
 
+@dataclass(slots=True, unsafe_hash=True)
 class Cursor:
     """A value and its path. Indexing never fails, and whatever is under a token is that token."""
 
-    __slots__ = ("path", "unknown", "value")
+    value: Any
+    path: FieldPath = ()
+    unknown: bool = field(init=False)
+    """Only Terraform knows the value."""
 
-    def __init__(self, value: Any, path: FieldPath = ()) -> None:
-        self.value, self.path = value, path
-        self.unknown = value is not None and is_token(value)
-        """Only Terraform knows the value."""
+    def __post_init__(self) -> None:
+        self.unknown = self.value is not None and is_token(self.value)
 
     def __getitem__(self, step: str | int) -> Self:
         value = self.value

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from cdktf import App, TerraformVariable
@@ -59,8 +60,11 @@ def test_every_action_in_order_and_no_secret(sandbox, on_both):
     def build(later):
         stack = sandbox.stack()
         word = TerraformVariable(stack, "word", sensitive=True).string_value
-        Manifest(stack, "login", secret(stringData={"user": f"literal-{later}", "word": word}))
+        login = Manifest(
+            stack, "login", secret(stringData={"user": f"literal-{later}", "word": word})
+        )
         Manifest(stack, "api", with_env("api", DSN=f"postgres://{word}@db"))
+        Manifest(stack, "web", deployment("web"), restart_on=login)
         Manifest(stack, "fixed", {**config_map("fixed", {"a": str(later)}), "immutable": True})
         kept = Manifest(stack, "kept", config_map("kept"))
         if later:
@@ -83,12 +87,14 @@ def test_every_action_in_order_and_no_secret(sandbox, on_both):
         "! replace ConfigMap default/fixed",
         "~ release ConfigMap default/kept",
         "~ update Deployment default/api",
+        "~ update Deployment default/web",
         "~ update Secret default/login",
         "~ adopt ConfigMap default/theirs",
         "+ create ConfigMap default/new",
-        "1 to delete, 1 to replace, 1 to release, 2 to update, 1 to adopt, 1 to create.",
+        "1 to delete, 1 to replace, 1 to release, 3 to update, 1 to adopt, 1 to create.",
     ]
     assert "env[name=DSN].value: (sensitive) -> (sensitive)" in outputs[0]
+    assert re.search(r"default/web\n +\(its (pods restart|fields are known only)", outputs[0])
     assert '~ data.a: "False" -> "True"' in outputs[0]
     for word in ("hunter", "aHVudGVy", "literal", "bGl0ZXJh"):
         assert word not in "".join(outputs)

@@ -1,7 +1,6 @@
 """A plan as a reviewer wants it: by object and field, with what is lost first."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, compare
 from constructs_lib.cli.fields.display import SENSITIVE
 from constructs_lib.cli.fields.secrecy import concealed, has_secret, marked_paths, secret_paths
 from constructs_lib.cli.plan.changes import Change, parse_plan
+from constructs_lib.errors import ConfigError
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects.values import JsonObject, copied, dig, remove
 from constructs_lib.readers import UNKNOWN, Reader
@@ -28,6 +28,8 @@ class Entry:
     title: str
     address: str
     fields: list[FieldChange]
+    notes: list[str]
+    """What no field shows."""
     secrets: frozenset[str]
 
 
@@ -55,18 +57,29 @@ def _action(change: Change, changes_type: bool) -> str | None:
         return "move" if changes_type else "adopt"
     if change.actions == ("no-op",):
         return "move" if change.has_moved else None
-    return "create" if "create" in change.actions else "update"
+    if change.actions not in (("create",), ("update",)):
+        message = "has an action that is newer than this library. Read Terraform's own plan."
+        raise ConfigError(message).within(change.address)
+    return change.actions[0]
 
 
 def _entry(change: Change, action: str) -> Entry:
     secrets = change.sensitive_variables | marked_texts(change)
     fields: list[FieldChange] = []
+    notes = ["Terraform forgets it, and leaves it as it is"] if action == "release" else []
     if action not in ("delete", "release") and change.actions != ("no-op",):
-        if change.reader and any(change.reader.declarations(change)):
+        old, new = change.reader.declarations(change) if change.reader else ({}, {})
+        if change.reader and new:
             fields = _object_fields(change, change.reader, secrets)
+        elif change.type.endswith("_manifest"):
+            notes.append("its fields are known only after the apply")
         else:
             fields = _attributes(change, secrets)
-    return Entry(action, _title(change, secrets), change.address, fields, secrets)
+        if old and new and _restart_marks(old) != _restart_marks(new):
+            notes.append("its pods restart, because of restart_on")
+    if action == "update" and not fields and not notes:
+        notes.append("no declared field changes. It is written again, after drift or a failure")
+    return Entry(action, _title(change, secrets), change.address, fields, notes, secrets)
 
 
 def _title(change: Change, secrets: frozenset[str]) -> str:
@@ -81,8 +94,6 @@ def _title(change: Change, secrets: frozenset[str]) -> str:
 
 def _object_fields(change: Change, reader: Reader, secrets: frozenset[str]) -> list[FieldChange]:
     old, new = reader.declarations(change)
-    if not new:
-        return [FieldChange(("(the whole object)",), ABSENT, UNKNOWN)]
     old_paths, new_paths = (
         reader.sensitive_paths(attributes, marked_paths(change.raw.get(f"{side}_sensitive")))
         for side, attributes in (("before", change.before), ("after", change.after))
@@ -96,8 +107,7 @@ def _object_fields(change: Change, reader: Reader, secrets: frozenset[str]) -> l
         for each in (old, new)
     )
     traits = known_traits(new)
-    found = list(compare(before, after, traits.list_keys if traits else lambda _: ()))
-    return [*found, *_restarts(old, new)]
+    return list(compare(before, after, traits.list_keys if traits else lambda _: ()))
 
 
 def _at_declared(live: Any, declared: Any) -> Any:
@@ -124,16 +134,10 @@ def _template_path(manifest: JsonObject) -> Sequence[str | int]:
     return (traits and traits.pod_template_path(manifest)) or ("",)
 
 
-def _restarts(old: JsonObject, new: JsonObject) -> Iterator[FieldChange]:
-    """The marks of `restart_on` mean nothing to a reader. What they cause does."""
-    before, after = (
-        {k: v for k, v in marks.items() if k.startswith(DIGEST_PREFIX)}
-        if isinstance(marks := dig(each, *_template_path(new), "metadata", "annotations"), dict)
-        else {}
-        for each in (old, new)
-    )
-    if old and before != after:
-        yield FieldChange(("(pods)",), "running", "restarted for restart_on")
+def _restart_marks(manifest: JsonObject) -> JsonObject:
+    marks = dig(manifest, *_template_path(manifest), "metadata", "annotations")
+    pairs = marks.items() if isinstance(marks, dict) else ()
+    return {key: mark for key, mark in pairs if key.startswith(DIGEST_PREFIX)}
 
 
 def _attributes(change: Change, secrets: frozenset[str]) -> list[FieldChange]:
@@ -150,7 +154,6 @@ def _attributes(change: Change, secrets: frozenset[str]) -> list[FieldChange]:
         replace(each, old=ABSENT) if each.new == UNKNOWN else each
         for each in compare(before, after, lambda _: ())
         if each.new != UNKNOWN or change.actions == ("update",) or each.path[0] in causes
-        if not re.match(r"yaml_|live_", str(each.path[0]))
     ]
 
 
