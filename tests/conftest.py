@@ -1,10 +1,15 @@
+import os
 from importlib import import_module
 
 import pytest
+from platformdirs import user_cache_path
 
 from tests.upstream import UPSTREAM_DIR, WHY_SKIPPED
 
 pytest_plugins = ["pytester"]
+
+# Otherwise a test with a home of its own would fetch every tool again.
+os.environ.setdefault("CONSTRUCTS_LIB_TOOLS", str(user_cache_path("constructs-lib")))
 
 
 def pytest_addoption(parser):
