@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Self
 
 from constructs_lib.testing.certificates import issue_certificates
+from constructs_lib.testing.commands import LESS_GARBAGE_COLLECTION
 from constructs_lib.testing.storage import Storage
 from constructs_lib.testing.tools import program
 
@@ -105,6 +106,8 @@ class ApiServer:
                     "cluster": {
                         "server": self.url,
                         "certificate-authority-data": _base64(authority.certificate),
+                        # Each run of a provider downloads the server's whole schema.
+                        "disable-compression": True,
                     },
                 }
             ],
@@ -179,7 +182,7 @@ def _run(
             subprocess.Popen(
                 command,
                 cwd=folder,
-                env={},
+                env=LESS_GARBAGE_COLLECTION,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -218,6 +221,7 @@ def _etcd(port: int, peer_port: int) -> list[str]:
     return [
         str(program("kubernetes", "etcd")),
         "--data-dir=etcd",
+        "--unsafe-no-fsync",
         f"--listen-client-urls={url}",
         f"--advertise-client-urls={url}",
         f"--listen-peer-urls={peer_url}",
@@ -248,6 +252,7 @@ def _kube_apiserver(port: int, etcd_port: int) -> list[str]:
         "--service-account-signing-key-file=server.key",
         "--service-cluster-ip-range=10.96.0.0/16",
         "--allow-privileged",
+        "--enable-priority-and-fairness=false",
     ]
 
 

@@ -12,6 +12,8 @@ _NO_NETWORK = dict.fromkeys(
     ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), "http://127.0.0.1:0"
 )
 _TIME_LIMIT_SECONDS = 1200
+# Otherwise these Go programs spend up to a third of their time on it.
+LESS_GARBAGE_COLLECTION = {"GOGC": "400"}
 
 
 class CommandFailed(AssertionError):
@@ -30,7 +32,8 @@ def sealed_environment(home: Path) -> dict[str, str]:
         for name, value in os.environ.items()
         if name in _INHERITED or name.startswith("TF_VAR_")
     }
-    return {**inherited, **_NO_NETWORK, "NO_PROXY": "127.0.0.1,localhost", "HOME": str(home)}
+    own = {"NO_PROXY": "127.0.0.1,localhost", "HOME": str(home)}
+    return {**inherited, **_NO_NETWORK, **LESS_GARBAGE_COLLECTION, **own}
 
 
 def run(

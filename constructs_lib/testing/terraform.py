@@ -73,8 +73,6 @@ class Terraform:
             "TF_IN_AUTOMATION": "1",
             "TF_INPUT": "0",
             "CHECKPOINT_DISABLE": "1",
-            # Terraform and the provider spend about a third of a short run collecting garbage.
-            "GOGC": "400",
             **{f"TF_VAR_{name}": value for name, value in self.variables.items()},
             **self.extra_environment,
         }
