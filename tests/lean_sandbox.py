@@ -28,6 +28,8 @@ class LeanSandbox(Sandbox):
     def reset(self):
         super().reset()
         self._absent = list(self._all)
+        # Making keys for a provider's private socket is a tenth of a short run.
+        self.terraform.extra_environment["TF_DISABLE_PLUGIN_TLS"] = "1"
         run = self.terraform.run
 
         def run_with_crds(stack, *arguments):

@@ -7,13 +7,15 @@ import sys
 from pathlib import Path
 
 import constructs_lib
+from constructs_lib.codegen.derive import derive_crd
+from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.testing import Sandbox
 
 assert Path(constructs_lib.__file__).is_relative_to(sys.prefix), "the checkout must not be in use"
 
 STACK = "terraform -chdir=cdktf.out/stacks/shop"
 
-with Sandbox() as cluster:
+with Sandbox(crds=[derive_crd(VirtualService)]) as cluster:
     environment = cluster.terraform.environment() | {
         "KUBECONFIG": str(cluster.kubeconfig),
         "TF_VAR_secret_shop_password": "correct-horse",
