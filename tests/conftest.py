@@ -14,14 +14,14 @@ os.environ.setdefault("CONSTRUCTS_LIB_TOOLS", str(user_cache_path("constructs-li
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
-    parser.addoption("--every-engine", action="store_true", help="run the whole engine matrix")
+    parser.addoption("--exhaustive", action="store_true", help="use every engine and every sample")
 
 
 def pytest_generate_tests(metafunc):
     """Only the upgrade runs on every engine unasked. It has both providers and their moves."""
     if "every_engine" in metafunc.fixturenames:
         is_wanted = (
-            metafunc.config.getoption("--every-engine")
+            metafunc.config.getoption("--exhaustive")
             or "upgrade" in metafunc.definition.path.parts[-2:]
         )
         engines = ["terraform-2.38.0", "tofu-3.1.0"]
@@ -56,6 +56,17 @@ def _shared_sandbox(_sandbox_tools):
 
     with LeanSandbox() as started:
         yield started
+
+
+@pytest.fixture
+def bare_sandbox(request, _shared_sandbox):
+    """Even an idle server costs CPU, so a second one runs only during a test that needs two."""
+    if "sandbox" in request.fixturenames:
+        with type(_shared_sandbox)() as second, second.without_crds():
+            yield second
+    else:
+        with _shared_sandbox.without_crds():
+            yield _shared_sandbox
 
 
 @pytest.fixture(params=["KubernetesProvider", "KubectlProvider"])

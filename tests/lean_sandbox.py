@@ -7,6 +7,7 @@ time.
 import json
 import re
 import threading
+from contextlib import contextmanager
 
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.crds import library_crds
@@ -37,6 +38,16 @@ class LeanSandbox(Sandbox):
             return run(stack, *arguments)
 
         self.terraform.run = run_with_crds
+
+    @contextmanager
+    def without_crds(self):
+        """Install none for a while, and reset afterwards."""
+        crds, self._all, self._absent = self._all, [], []
+        try:
+            yield
+        finally:
+            self._all = crds
+            self.reset()
 
     def kubectl(self, *arguments, input=""):
         if "CustomResourceDefinition" not in input:

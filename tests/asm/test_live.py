@@ -123,12 +123,13 @@ def test_routes_are_reordered_inserted_and_removed_exactly(sandbox):
         sandbox.assert_plan_empty(stack)
 
 
-def test_every_valid_document_deploys_and_the_second_plan_is_empty(sandbox, upstream):
+def test_every_valid_document_deploys_and_the_second_plan_is_empty(sandbox, upstream, pytestconfig):
     documents = [
-        *read(upstream / "istio/samples"),
         *read(f"{upstream}/istio/cases/*-valid.yaml"),
         *read(Path(__file__).with_name("samples")),
     ]
+    if pytestconfig.getoption("--exhaustive"):
+        documents += read(upstream / "istio/samples")
     stack = sandbox.stack()
     for index, document in enumerate(documents):
         # The samples are alternatives, so many share a name.

@@ -12,15 +12,13 @@ from constructs_lib.testing.commands import CommandFailed
 from tests.bundle.live import AWKWARD, BANNERS, live_objects, stored_by_kubectl
 
 
-# One at a time, because the provider lists every CRD for each object.
-@pytest.mark.parametrize(
-    ("name", "jobs"), [("bundles", 2), ("crds/istio.yaml", 0), ("crds/eksa", 0)]
-)
-def test_published_bundles_deploy_unchanged(bare_sandbox, upstream, name, jobs):
-    source = upstream / name
-    expected = stored_by_kubectl(bare_sandbox, source)
+def test_published_bundles_deploy_unchanged(bare_sandbox, upstream, pytestconfig):
+    sources = [upstream / "bundles"]
+    if pytestconfig.getoption("--exhaustive"):
+        sources += [upstream / "crds/istio.yaml", upstream / "crds/eksa"]
+    expected = stored_by_kubectl(bare_sandbox, *sources)
     stack = bare_sandbox.stack()
-    bundle = Bundle(stack, "all", source)
+    bundle = Bundle(stack, "all", sources)
     bare_sandbox.deploy(stack)
     bare_sandbox.assert_plan_empty(stack)
 
@@ -29,9 +27,9 @@ def test_published_bundles_deploy_unchanged(bare_sandbox, upstream, name, jobs):
         for each in expected.values()
         if each["kind"] == "Job"
     ]
-    assert ttls == [0] * jobs
-    assert len(expected) == len(bundle.manifests) >= 15
-    assert live_objects(bare_sandbox, source) == expected
+    assert ttls == [0, 0]
+    assert len(expected) == len(bundle.manifests) > 40
+    assert live_objects(bare_sandbox, *sources) == expected
 
 
 def awkward_stack(sandbox, source=AWKWARD, **options):

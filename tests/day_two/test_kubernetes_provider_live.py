@@ -31,9 +31,8 @@ def announced(sandbox, stack):
     return sorted((each.subject.rpartition("/")[2], each.code) for each in found)
 
 
-@pytest.mark.parametrize("version", ["2.38.0", "3.1.0"])
-def test_everyday_edits_end_as_kubectl_would(sandbox, version):
-    sandbox.terraform.provider_version = version
+@pytest.mark.usefixtures("every_engine")
+def test_everyday_edits_end_as_kubectl_would(sandbox):
     cases.prepare_cluster(sandbox)
     for stage in ("before", "after"):
         stack, documents = bundled(sandbox, CURED, stage)

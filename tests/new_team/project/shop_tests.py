@@ -2,6 +2,8 @@
 
 from shop import ShopStack
 
+from constructs_lib.codegen.derive import derive_crd
+from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kubernetes import Kubeconfig
 from constructs_lib.testing import synth
 
@@ -13,7 +15,9 @@ def test_snapshot(app, snapshot):
     assert result.snapshot == snapshot
 
 
-def test_live(sandbox):
+def test_live(bare_sandbox):
+    sandbox = bare_sandbox
+    sandbox.install_crds([derive_crd(VirtualService)])
     sandbox.kubectl("apply", "-f", "live.yaml")
     sandbox.terraform.variables["secret_shop_password"] = "correct-horse"
     stack = ShopStack(sandbox.app(), "shop", access=sandbox.access)
