@@ -1,4 +1,4 @@
-"""Fail if the package breaks the public API of a released commit."""
+"""Fail if the package breaks the public API of any released commit."""
 
 import io
 import subprocess
@@ -13,23 +13,18 @@ import griffe
 from scripts.api_reference import PACKAGES
 
 ROOT = Path(__file__).parents[1]
-RELEASED = "988744b"
+RELEASES = ("988744b", "7478a92")
+"""Oldest first."""
 
 _KIND_PACKAGES = (".kinds.istio", ".kinds.asm", ".kinds.eksa", ".kinds.openyurt", ".kinds.k8s")
-# The end of each path that griffe reports, though no program written from the manual is affected.
-_COMPATIBLE = {
-    ".own_blocks": "a hook between the library's packages, which the API reference left out",
-    ".Wait.block": "Wait is documented to be made by its named constructors only",
-    ".Wait.__init__(block)": "the same",
-    ".KubernetesProvider.__init__(version)": "the same default, now in a constant",
-    ".ServiceMesh.__init__(clusters)": "None stands for the former default",
-    ".ServiceMesh.__init__(edition)": "the same",
-    ".ServiceMesh.__init__(public_endpoint)": "the same",
-}
 
 
-def breaks(old: griffe.Module, new: griffe.Module) -> Iterator[str]:
-    """What griffe finds in the exported names, the typed kinds and the commands' options."""
+def breaks(old: griffe.Module, new: griffe.Module, *, is_latest: bool = True) -> Iterator[str]:
+    """What griffe finds in the exported names, the typed kinds and the commands' options.
+
+    Args:
+        is_latest: Where two releases spell a default differently, only the later can be matched.
+    """
     public = set(_public_paths(old))
     for breakage in griffe.find_breaking_changes(old, new):
         path, parameter = breakage.obj.path, breakage.old_value or breakage.new_value
@@ -37,11 +32,13 @@ def breaks(old: griffe.Module, new: griffe.Module) -> Iterator[str]:
         is_command = steps[1:2] == ["cli"] and len(steps) == 4 and steps[2] == steps[3]
         if is_command and breakage.kind is griffe.BreakageKind.PARAMETER_MOVED:
             continue
+        if not is_latest and breakage.kind is griffe.BreakageKind.PARAMETER_CHANGED_DEFAULT:
+            continue
+        if breakage.kind is griffe.BreakageKind.ATTRIBUTE_CHANGED_VALUE and _is_computed(breakage):
+            continue
         is_exported = any(".".join(steps[: n + 1]) in public for n in range(len(steps)))
         name = f"{path}({parameter.name})" if isinstance(parameter, griffe.Parameter) else path
-        if (is_exported or is_command or "models" in steps) and not name.endswith(
-            tuple(_COMPATIBLE)
-        ):
+        if is_exported or is_command or "models" in steps:
             yield f"{name}: {breakage.kind.value}"
     # A name that leaves a package's exports is a break even where its module keeps it.
     for package in _packages(old):
@@ -50,6 +47,11 @@ def breaks(old: griffe.Module, new: griffe.Module) -> Iterator[str]:
         yield from (
             f"{package.path}.{name}: is no longer exported" for name in _exports(package) - kept
         )
+
+
+def _is_computed(breakage: griffe.Breakage) -> bool:
+    """For what a constructor assigns, griffe compares its code, which is no part of a signature."""
+    return "class-attribute" not in breakage.obj.labels and breakage.obj.parent.is_class  # type: ignore[union-attr]
 
 
 def _has(root: griffe.Module, path: str) -> bool:
@@ -82,14 +84,22 @@ def load(folder: Path) -> griffe.Module:
     return package
 
 
-def main() -> None:
-    command = ["git", "-C", str(ROOT), "archive", RELEASED, "constructs_lib"]
+def load_release(commit: str) -> griffe.Module:
+    """The package as a commit has it."""
+    command = ["git", "-C", str(ROOT), "archive", commit, "constructs_lib"]
     archive = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(folder, filter="data")
-        found = sorted(set(breaks(load(Path(folder)), load(ROOT))))
-    print(*found, f"{len(found)} breaks of the API of {RELEASED}.", sep="\n")
-    sys.exit(bool(found))
+        return load(Path(folder))
+
+
+def main() -> None:
+    current, is_broken = load(ROOT), False
+    for commit in RELEASES:
+        found = set(breaks(load_release(commit), current, is_latest=commit == RELEASES[-1]))
+        print(*sorted(found), f"{len(found)} breaks of the API of {commit}.", sep="\n")
+        is_broken |= bool(found)
+    sys.exit(is_broken)
 
 
 if __name__ == "__main__":

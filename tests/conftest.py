@@ -44,6 +44,16 @@ def upstream():
     return UPSTREAM_DIR
 
 
+@pytest.fixture(autouse=True)
+def _as_in_a_fresh_clone(request, monkeypatch):
+    """A test that does not ask for upstream's files runs without them, also where they are there.
+
+    So CI, which always has them, fails wherever `make test` would fail in a fresh clone.
+    """
+    if "upstream" not in request.fixturenames and not request.config.getoption("--exhaustive"):
+        monkeypatch.delenv("UPSTREAM_DIR", raising=False)
+
+
 @pytest.fixture
 def every_engine(request, sandbox):
     """Runs a live test with Terraform and OpenTofu, and with both ends of the provider range."""

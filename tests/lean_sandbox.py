@@ -5,30 +5,38 @@ time.
 """
 
 import json
+import os
 import re
 import threading
 from contextlib import contextmanager
+from functools import cache
 
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.crds import library_crds
 
 
+@cache
+def _crds(_upstream_dir):
+    return library_crds()
+
+
 class LeanSandbox(Sandbox):
     def __init__(self):
         super().__init__(crds=())
-        self._absent = []
+        self._installed = []
+        self._has_crds = False
         # A stand-in controller calls from its own thread.
         self._installing = threading.RLock()
 
     def __enter__(self):
         super().__enter__()
-        self._all = library_crds()
+        self._has_crds = True
         self.reset()
         return self
 
     def reset(self):
         super().reset()
-        self._absent = list(self._all)
+        self._installed = []
         # Making keys for a provider's private socket is a tenth of a short run.
         self.terraform.extra_environment["TF_DISABLE_PLUGIN_TLS"] = "1"
         run = self.terraform.run
@@ -42,11 +50,11 @@ class LeanSandbox(Sandbox):
     @contextmanager
     def without_crds(self):
         """Install none for a while, and reset afterwards."""
-        crds, self._all, self._absent = self._all, [], []
+        self._has_crds = False
         try:
             yield
         finally:
-            self._all = crds
+            self._has_crds = True
             self.reset()
 
     def kubectl(self, *arguments, input=""):
@@ -61,9 +69,10 @@ class LeanSandbox(Sandbox):
         with self._installing:
             wanted = [
                 crd
-                for crd in self._absent
-                if {crd["spec"]["names"]["kind"].lower(), crd["spec"]["names"]["plural"]} & words
+                for crd in (_crds(os.environ.get("UPSTREAM_DIR")) if self._has_crds else ())
+                if crd not in self._installed
+                and {crd["spec"]["names"]["kind"].lower(), crd["spec"]["names"]["plural"]} & words
                 and (crd["spec"]["group"] in text or not with_group)
             ]
-            self._absent = [crd for crd in self._absent if crd not in wanted]
+            self._installed += wanted
             self.install_crds(wanted)

@@ -1,20 +1,27 @@
 """What to wait for after an object is written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 from constructs_lib.errors import ConfigError
+from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.paths import parse_path
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Wait:
     """When an object counts as ready. Use one of the `for_` constructors.
 
     After an update, a condition that is still true from before satisfies a wait at once.
+
+    Args:
+        block: The `wait` block of a `kubernetes_manifest`, with `condition`, `fields` or
+            `rollout`. It works under either provider.
     """
 
+    block: JsonObject = field(default_factory=dict)
+    _: KW_ONLY
     conditions: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, str] = field(default_factory=dict)
     rollout: bool = False
@@ -22,6 +29,23 @@ class Wait:
     """A condition that, once true, means that the object will never be ready."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """Text fields that a controller copies from others, both as plain dotted paths."""
+
+    def __post_init__(self) -> None:
+        if unknown := sorted(self.block.keys() - {"condition", "fields", "rollout"}):
+            message = f"takes condition, fields and rollout, not {unknown[0]}."
+            raise ConfigError(f"Wait: block: {message}")
+        given = self.block.get("condition") or []
+        given = [given] if isinstance(given, Mapping) else given
+        conditions = self.conditions or {each["type"]: each.get("status", "True") for each in given}
+        patterns = self.patterns or self.block.get("fields") or {}
+        rollout = self.rollout or self.block.get("rollout") or False
+        parts = {
+            "condition": [{"type": name, "status": value} for name, value in conditions.items()],
+            "fields": dict(patterns),
+            "rollout": rollout,
+        }
+        block = {name: part for name, part in parts.items() if part}
+        vars(self).update(block=block, conditions=conditions, patterns=patterns, rollout=rollout)
 
     @classmethod
     def for_condition(cls, condition: str, *more: str, status: str = "True") -> Self:

@@ -20,6 +20,8 @@ from tests.kubernetes.objects import (
     virtual_service,
 )
 
+KINDS = "deploy,virtualservices,authorizationpolicies,peerauthentications,cm"
+
 CONTAINER = "spec.template.spec.containers[name=app]"
 IN_CONTAINER = "/spec/template/spec/containers/0"
 
@@ -69,7 +71,7 @@ def test_what_people_change_add_and_remove_is_listed_and_reverted(sandbox, on_bo
         return stack
 
     def live():
-        return comparable(sandbox.kubectl("get", "deploy,vs,ap,pa,cm", "-ojson"))
+        return comparable(sandbox.kubectl("get", KINDS, "-ojson"))
 
     sandbox.deploy(build())
     before = live()

@@ -50,8 +50,6 @@ def test_the_python_examples_run(page, tmp_path):
     command = [sys.executable, *runner, "test_page.py"]
     tools = [str(program(name).parent) for name in ("helm", "kustomize")]
     environment = os.environ | {"PATH": os.pathsep.join([*tools, os.environ["PATH"]])}
-    # A reader's sandbox has the derived CRDs, which are also far smaller.
-    environment.pop("UPSTREAM_DIR", None)
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -534,3 +534,29 @@ WARNINGS = [
     value("cloudstack", "image-version", "Machine:template", {"name": "rhel_133"}, {"id": "1"}),
     value("cloudstack", "cloudstack-removed", "eksaVersion", "v0.25.9", "v0.26.0"),
 ]
+
+# By the rule in a file's name, or by the file. What only the schema refuses has no code.
+_REFUSED_BY = {
+    "C1": "requiredClaims: must be a list",
+    "C2": "unknown field",
+    "C9": "[eksa-control-plane-count]",
+    "C12": "[eksa-required]",
+    "C23": "[eksa-choice]",
+    "C23--cluster_invalid_empty_identity_providers": "identityProviderRefs[0]: must be an object",
+    "C24": "[eksa-proxy]",
+    "C24--cluster_invalid_missing_http_proxy": "[eksa-required]",
+    "C27": "[eksa-packages]",
+    "C32": "[eksa-missing-object]",
+    "C33": "[eksa-choice]",
+    "C59": "[eksa-certificate]",
+    "C61": "[eksa-required]",
+    "C68": "[eksa-oidc]",
+    "C68--cluster_invalid_oidc_null_issuer_url": "[eksa-required]",
+    "C69": "[eksa-iam]",
+    "C69--cluster_1_21_awsiam_no_awsregion": "awsRegion: required field is missing",
+}
+
+
+def refused_by(path):
+    """What the error about one of upstream's invalid files says."""
+    return _REFUSED_BY.get(path.stem) or _REFUSED_BY[path.stem.partition("--")[0]]

@@ -13,6 +13,7 @@ from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, 
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.guard import GUARD
 from constructs_lib.testing.synthesis import synth
+from tests.eksa.rule_cases import refused_by
 from tests.eksa.samples import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, sibling
 from tests.upstream import upstream_files
 
@@ -49,35 +50,11 @@ def test_upstreams_valid_files_are_accepted(stack, path):
     assert cluster.manifest.address in [each["to"] for each in synth(stack).json["import"]]
 
 
-# By the rule in a file's name, or by the file. What only the schema refuses has no code.
-REFUSED_BY = {
-    "C1": "requiredClaims: must be a list",
-    "C2": "unknown field",
-    "C9": "[eksa-control-plane-count]",
-    "C12": "[eksa-required]",
-    "C23": "[eksa-choice]",
-    "C23--cluster_invalid_empty_identity_providers": "identityProviderRefs[0]: must be an object",
-    "C24": "[eksa-proxy]",
-    "C24--cluster_invalid_missing_http_proxy": "[eksa-required]",
-    "C27": "[eksa-packages]",
-    "C32": "[eksa-missing-object]",
-    "C33": "[eksa-choice]",
-    "C59": "[eksa-certificate]",
-    "C61": "[eksa-required]",
-    "C68": "[eksa-oidc]",
-    "C68--cluster_invalid_oidc_null_issuer_url": "[eksa-required]",
-    "C69": "[eksa-iam]",
-    "C69--cluster_1_21_awsiam_no_awsregion": "awsRegion: required field is missing",
-}
-
-
 @pytest.mark.parametrize("path", upstream_files("eksa/invalid/*.yaml"))
 def test_upstreams_invalid_files_are_refused_by_their_rule(stack, path):
     with pytest.raises(ConfigError, match=rf"fleet/mgmt: .*{path.name}:\d+: ") as raised:
         ManagementCluster(stack, "mgmt", config=path)
-    assert (REFUSED_BY.get(path.stem) or REFUSED_BY[path.stem.partition("--")[0]]) in str(
-        raised.value
-    )
+    assert refused_by(path) in str(raised.value)
 
 
 def test_addresses_order_and_what_is_filled_in(stack, management):

@@ -7,7 +7,7 @@ from constructs_lib import ConfigError
 from constructs_lib.kinds.eksa.config import check_config
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
-from tests.eksa.rule_cases import ERRORS, WARNINGS
+from tests.eksa.rule_cases import ERRORS, WARNINGS, refused_by
 from tests.eksa.samples import GROUP, PROVIDERS, changed, group, sample, sibling
 from tests.upstream import upstream_files
 
@@ -160,5 +160,6 @@ def test_upstreams_valid_files_have_no_error(path):
 
 
 @pytest.mark.parametrize("path", upstream_files("eksa/invalid/*.yaml"))
-def test_upstreams_invalid_files_have_an_error(path):
-    assert any(f.severity == "error" for f in findings(read(path)))
+def test_upstreams_invalid_files_break_their_rule(path):
+    errors = [str(each) for each in findings(read(path)) if each.severity == "error"]
+    assert [each for each in errors if refused_by(path) in each], errors

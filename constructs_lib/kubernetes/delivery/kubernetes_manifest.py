@@ -126,7 +126,7 @@ class KubernetesManifest(ImportingDelivery):
             "manifest": manifest,
             "computed_fields": if_shared(prepared, computed, intent.manager, site, blocks),
             "field_manager": manager if any(manager.values()) else None,
-            "wait": wait and _wait_block(wait),
+            "wait": wait and wait.block,
             "timeouts": timeouts.block() or None,
             "lifecycle.ignore_changes": ignored or None,
         }
@@ -175,12 +175,3 @@ def _as_real_map(
     name = site.helper_id(field)
     blocks.append({"locals": {name: dig(edited, "manifest", "metadata", field) or {}}})
     return Expression(f"tomap(local.{name})"), replace(site, overrides=rest)
-
-
-def _wait_block(wait: Wait) -> JsonObject:
-    conditions = [{"type": name, "status": status} for name, status in wait.conditions.items()]
-    return {
-        "condition": conditions or None,
-        "fields": wait.patterns or None,
-        "rollout": wait.rollout or None,
-    }

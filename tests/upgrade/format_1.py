@@ -1,6 +1,6 @@
 """A program for format version 1, with every kind of address and state that it can make.
 
-`python -m tests.upgrade.program` with commit 988744b's library on the path wrote `format-1.json`.
+`python -m tests.upgrade.format_1` with commit 988744b's library on the path wrote `format-1.json`.
 Neither may change: together they are what users have deployed.
 """
 
