@@ -36,9 +36,9 @@ def main(outdir: str) -> None:
     stack = TerraformStack(app, "stack")
     KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
     stopwatch.lap("Start-up")
-    prepared = [prepare(VirtualService(**virtual_service(index))) for index in range(_COUNT)]
+    canonical = [prepare(VirtualService(**virtual_service(index))) for index in range(_COUNT)]
     stopwatch.lap("Types, rules and canonical form")
-    for index, each in enumerate(prepared):
+    for index, each in enumerate(canonical):
         Manifest(stack, f"route-{index}", each)
     stopwatch.lap("Constructs")
     app.synth()

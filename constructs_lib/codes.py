@@ -19,6 +19,7 @@ _OBJECTS = {
     "missing-field": "The schema requires a field that is not declared",
     "not-adopted": "`convert` read objects from a cluster, without `--adopt`",
     "not-converted": "`convert --from-state` met something that needs a step of yours",
+    "overridden": "An `add_override` makes the object break a rule, so its deploy may fail",
     "owned-object": "A controller makes this object from another",
     "secret-key-without-value": "A Secret has a bare key beside others. A comma may split a value",
     "unknown-api-version": "No current Kubernetes serves this version",

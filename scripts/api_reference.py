@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from constructs_lib.kubernetes.compatibility import ReleasedMethods
+
 PAGE = Path(__file__).parents[1] / "docs/reference/api.md"
 PACKAGES = (
     *("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds"),
@@ -26,34 +28,11 @@ change.
 """
 # Public to the library's own packages and to cdktf, but of no use in a stack.
 _PLUMBING = frozenset(
-    {
-        "amend",
-        "is_replaceable",
-        "is_routed_by",
-        "completion",
-        "former_addresses",
-        "predecessors",
-        "set_arguments",
-        "report",
-        "ignore",
-        "traits",
-    }
-    | {"render", "helper_id", "lookup", "delivery", "lookup_provider", "cluster_key"}
-    | {
-        "script_variables",
-        "fix_logical_id",
-        "address_under",
-        "addresses_at",
-        "can_change_stacks",
-        "helper_moves",
-        "use_provider",
-        "node",
-        "key",
-        "manager",
-        "id_from_path",
-        "first_addresses",
-        "last_addresses",
-    }
+    {"amend", "is_routed_by", "completion", "set_arguments", "report", "ignore", "traits", "node"}
+    | {"lineage", "former_addresses", "predecessors", "addresses_at", "can_change_stacks"}
+    | {"own_blocks", "fix_logical_id", "use_provider", "lookup", "key", "manager"}
+    | {"lookup_provider", "cluster_key", "script_variables"}
+    | {name for name in vars(ReleasedMethods) if not name.startswith("_")}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
 )

@@ -20,7 +20,7 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig, listed
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
 # If ACK names no task for a new edge pool, the provider waits until this is over.

@@ -10,9 +10,9 @@ from constructs_lib.kubernetes import Connection
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import errors_at, in_same_stack
 from constructs_lib.terraform.references import without_waiting
 from constructs_lib.terraform.resources import DataSource
-from constructs_lib.terraform.stack_parts import StackParts, errors_at
 
 _MINUTE = timedelta(minutes=1)
 _SHORTEST, _LONGEST = 15 * _MINUTE, 4320 * _MINUTE
@@ -45,9 +45,7 @@ class ClusterCredentials(DataSource):
     ) -> None:
         with errors_at(scope, id):
             raise_errors(_check(cluster, duration, private, host))
-        is_here = isinstance(cluster, CreatedCluster) and StackParts.of(cluster) is StackParts.of(
-            scope
-        )
+        is_here = isinstance(cluster, CreatedCluster) and in_same_stack(cluster, scope)
         cluster_id = cluster.cluster_id
         if is_here and is_token(cluster_id):
             cluster_id = without_waiting(scope, f"{id}-cluster-id", cluster_id)
@@ -70,7 +68,7 @@ class ClusterCredentials(DataSource):
 
     def connect(self, scope: Construct) -> Connection:
         """The connection for a provider in the same stack."""
-        if StackParts.of(scope) is not StackParts.of(self):
+        if not in_same_stack(scope, self):
             raise ConfigError(
                 f"access: {self.node.path} is in another stack, so its key would be stored in an "
                 "output. Make a ClusterCredentials in this stack, for the same cluster."

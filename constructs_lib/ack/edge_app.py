@@ -20,8 +20,8 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import errors_at
 
 PoolReference: TypeAlias = Pool | Manifest | str
 """An ACK pool, the `Manifest` of a NodePool, or the name of a NodePool object."""
@@ -94,13 +94,13 @@ class EdgeApp(Construct):
             tweaks = list(_tweaks(workload, per_pool or {}, names, has_selector=bool(selector)))
             documents = [_app_set(workload, list(names.values()), selector, tweaks)]
             documents += [_service(workload, service)] if service else []
-            prepared = list(map(prepare, documents))
+            canonical = list(map(prepare, documents))
             before = [*as_list(depends_on), *(p for p in pools if not isinstance(p, str))]
         super().__init__(scope, id)
         declare_move(self, origin)
         manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.app_set = manifest("workloads", prepared[0], depends_on=before)
-        self.service = manifest("service", prepared[1], depends_on=before) if service else None
+        self.app_set = manifest("workloads", canonical[0], depends_on=before)
+        self.service = manifest("service", canonical[1], depends_on=before) if service else None
 
     def release(self) -> None:
         """Stop managing the objects, without deleting them."""

@@ -7,10 +7,10 @@ from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.errors import ConfigError
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.references import local_string
 from constructs_lib.terraform.resources import DataSource, precondition
-from constructs_lib.terraform.stack_parts import errors_at
 
 
 class ExistingCluster(Construct, ClusterAdditions):

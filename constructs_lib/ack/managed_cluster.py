@@ -23,8 +23,8 @@ from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 

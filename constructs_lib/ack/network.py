@@ -12,9 +12,9 @@ from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import DataSource, precondition
-from constructs_lib.terraform.stack_parts import errors_at
 
 _VSWITCH_PREFIX = 24
 

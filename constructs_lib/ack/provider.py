@@ -7,9 +7,9 @@ from pydantic import Field
 from constructs_lib.objects.fields import Int
 from constructs_lib.objects.model import Model
 from constructs_lib.terraform.engine import Construct
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.provider import Provider
 from constructs_lib.terraform.secrets import require_token
-from constructs_lib.terraform.stack_parts import errors_at
 
 
 class AssumeRole(Model):

@@ -1,17 +1,16 @@
 """What every resource of the alicloud provider needs for its second plan to be empty."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.ack.echo import unset_echoes
 from constructs_lib.objects.values import JsonObject, select
 from constructs_lib.terraform.adoption import AdoptableResource
-from constructs_lib.terraform.dependencies import Dependencies, nested_at
+from constructs_lib.terraform.blocks import block_at
+from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.resources import precondition
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 
 class AlibabaResource(AdoptableResource):
@@ -39,7 +38,7 @@ class AlibabaResource(AdoptableResource):
             provider=provider,
             depends_on=depends_on,
         )
-        self._lifecycle = _Lifecycles.of(self).by_resource.setdefault(self, {})
+        self._lifecycle: JsonObject = {}
 
     def release(self) -> None:
         """Stop managing this, with any pools, add-ons and grants, and delete none of them."""
@@ -47,6 +46,16 @@ class AlibabaResource(AdoptableResource):
         for part in self.node.children:
             if isinstance(part, AdoptableResource):
                 part.release()
+
+    def own_blocks(self) -> list[JsonObject]:
+        blocks = super().own_blocks()
+        for _, arguments in select(self.to_terraform(), "resource.*.*"):
+            echoes = unset_echoes(self.terraform_resource_type, arguments)
+            ignored = sorted({*self._lifecycle.get("ignore_changes", ()), *echoes})
+            if self._lifecycle or ignored:
+                lifecycle = {**self._lifecycle, "ignore_changes": ignored or None}
+                blocks.append(block_at(self.address, {"lifecycle": lifecycle}))
+        return blocks
 
     def _ignore(self, path: str) -> None:
         self._lifecycle.setdefault("ignore_changes", []).append(path)
@@ -65,19 +74,3 @@ class AlibabaResource(AdoptableResource):
                 f'startswith({live}, "{version.removeprefix("v")}.")',
                 f"the live version is not {version}. To upgrade, write the version in full.",
             )
-
-
-class _Lifecycles(StackPart):
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.by_resource: dict[AlibabaResource, JsonObject] = {}
-
-    def blocks(self) -> Iterator[JsonObject]:
-        for resource in filter(self.parts.constructs().__contains__, self.by_resource):
-            ((_, arguments),) = select(resource.to_terraform(), "resource.*.*")
-            own = self.by_resource[resource]
-            echoes = unset_echoes(resource.terraform_resource_type, arguments)
-            ignored = sorted({*own.get("ignore_changes", ()), *echoes})
-            if own or ignored:
-                lifecycle = {**own, "ignore_changes": ignored or None}
-                yield nested_at(resource.address, {"lifecycle": escape(lifecycle)})

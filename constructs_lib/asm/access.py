@@ -10,9 +10,9 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.model import in_same_stack
 from constructs_lib.terraform.references import without_waiting
 from constructs_lib.terraform.resources import DataSource, precondition
-from constructs_lib.terraform.stack_parts import StackParts
 
 _NAMESPACES_OF_A_NEW_MESH = frozenset({"default", "istio-system", "kube-system"})
 
@@ -65,7 +65,7 @@ class MeshAccess:
             "length(self.meshes) == 1",
             f"{scope.node.path}: no service mesh has this id. Check it and the region.",
         )
-        is_here = self.created_by and StackParts.of(self.created_by) is StackParts.of(scope)
+        is_here = self.created_by and in_same_stack(self.created_by, scope)
         mesh_id = without_waiting(scope, "mesh-id", self.mesh_id) if is_here else self.mesh_id
         lookup = DataSource(
             scope,

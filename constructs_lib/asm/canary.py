@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from constructs_lib.asm.subsets import CanaryChecks, retire_subsets_first
+from constructs_lib.asm.subsets import CANARIES, Subsets, retire_subsets_first
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
@@ -18,8 +18,8 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import StackParts, errors_at
 
 
 class Canary(Construct):
@@ -91,16 +91,16 @@ class Canary(Construct):
                 for route in _routes(host, port, weights, headers or {})
             ]
             service = {"hosts": [host], "http": routes}
-            prepared = [
+            canonical = [
                 prepare(kind.from_wire({"metadata": metadata, "spec": spec}))
                 for kind, spec in ((DestinationRule, rule), (VirtualService, service))
             ]
         super().__init__(scope, id)
         declare_move(self, origin)
         manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.destination_rule = manifest("subsets", prepared[0], depends_on=depends_on)
-        self.virtual_service = manifest("routes", prepared[1], depends_on=self.destination_rule)
-        CanaryChecks.of(self).canaries.append((self.destination_rule, self.virtual_service))
+        self.destination_rule = manifest("subsets", canonical[0], depends_on=depends_on)
+        self.virtual_service = manifest("routes", canonical[1], depends_on=self.destination_rule)
+        StackModel.of(self).add(Subsets(self.destination_rule, self.virtual_service), CANARIES)
         self._routes: list[Manifest] = []
         self._heaviest = _subset(
             max(weights, key=lambda v: 1 if is_token(weights[v]) else weights[v])
@@ -110,10 +110,7 @@ class Canary(Construct):
     def is_routed_by(self, routes: Manifest) -> None:
         """Name a VirtualService that uses the subsets, so that a removal takes them out of it."""
         rule = self.destination_rule
-        is_beside = (
-            StackParts.of(routes) is StackParts.of(rule)
-            and routes.provider_key == rule.provider_key
-        )
+        is_beside = in_same_stack(routes, rule) and routes.provider_key == rule.provider_key
         if is_beside and rule.delivery.sends_only_what_is_declared:
             self._routes.append(routes)
             retire_subsets_first(rule, self._routes, self._heaviest)

@@ -9,11 +9,9 @@ from constructs_lib.asm.access import Mesh
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 
 MeshRole = Literal["istio-admin", "istio-ops", "istio-readonly"]
-
-_APP_GRANTS = "_constructs_lib_mesh_grants"
 
 
 class MeshGrant(AlibabaResource):
@@ -29,7 +27,7 @@ class MeshGrant(AlibabaResource):
         *,
         provider: framework.TerraformProvider | None,
     ) -> None:
-        in_app: dict[str, MeshGrant] = vars(scope.node.root).setdefault(_APP_GRANTS, {})
+        stack = StackModel.of(scope)
         with errors_at(scope, "grant"):
             principal = Principal.of(ram_user, ram_role)
             id = principal.construct_id(id)
@@ -37,7 +35,8 @@ class MeshGrant(AlibabaResource):
                 if role not in (known := get_args(MeshRole)) and not is_token(role):
                     message = f"must be one of {', '.join(known)}.{did_you_mean(str(role), known)}"
                     raise Finding(("role",), message).as_error()
-            if (other := in_app.get(principal.uid)) and not other.released:
+            others = (each for each in stack.app.of_class(MeshGrant) if not each.released)
+            if other := next((each for each in others if each._uid == principal.uid), None):
                 raise ConfigError(
                     f"{other.node.path} is for the same user, and each would revoke what the "
                     "other grants. Keep one, and pass it also={other_mesh: role}."
@@ -60,7 +59,8 @@ class MeshGrant(AlibabaResource):
             {"sub_account_user_id": principal.uid, "permissions": permissions},
             provider=provider,
         )
-        in_app[principal.uid] = self
+        self._uid: str = principal.uid
+        stack.add(self)
 
     def can_change_stacks(self) -> bool:
         # Writing the same grants again changes nothing.

@@ -21,8 +21,8 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import errors_at
 
 _GATEWAY_NAMESPACE = "istio-system"
 # The proxy listens above 1024, so that it need not run as root.
@@ -108,7 +108,7 @@ class Ingress(Construct):
                 "gateways": [f"{_GATEWAY_NAMESPACE}/{name}"],
                 "http": [route for path in paths for route in _routes(path, routes[path])],
             }
-            prepared = [
+            canonical = [
                 prepare(kind.from_wire({"metadata": {"name": name}, "spec": spec}), namespace=where)
                 for kind, spec, where in (
                     (IstioGateway, proxy, _GATEWAY_NAMESPACE),
@@ -119,11 +119,11 @@ class Ingress(Construct):
         super().__init__(scope, id)
         declare_move(self, origin)
         manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.istio_gateway = manifest("proxy", prepared[0], depends_on=depends_on)
-        self.gateway = manifest("gateway", prepared[1], depends_on=self.istio_gateway)
+        self.istio_gateway = manifest("proxy", canonical[0], depends_on=depends_on)
+        self.gateway = manifest("gateway", canonical[1], depends_on=self.istio_gateway)
         canaries = dict.fromkeys(each for each in routes.values() if isinstance(each, Canary))
         subsets = [each.destination_rule for each in canaries]
-        self.virtual_service = manifest("routes", prepared[2], depends_on=[self.gateway, *subsets])
+        self.virtual_service = manifest("routes", canonical[2], depends_on=[self.gateway, *subsets])
         for canary in canaries:
             canary.is_routed_by(self.virtual_service)
 

@@ -7,7 +7,7 @@ from constructs_lib.kinds.asm.models.mesh_config import ASMMeshConfig, ASMMeshCo
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import errors_at
 
 
 class MeshConfig(Manifest):

@@ -22,8 +22,8 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
-from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
 Edition = Literal["standard", "enterprise", "ultimate"]

@@ -3,15 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kubernetes import Manifest
+from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.intent import PatchAhead
-from constructs_lib.kubernetes.inventory import Inventory
+from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
+from constructs_lib.terraform.model import Extension, StackModel
 
 
 def retire_subsets_first(rule: Manifest, routes: Sequence[Manifest], successor: str) -> None:
@@ -43,32 +45,38 @@ def retire_subsets_first(rule: Manifest, routes: Sequence[Manifest], successor: 
     rule.amend(patch_ahead=PatchAhead(on_change_of=names, templates=templates))
 
 
-class CanaryChecks(StackPart):
-    """Compares each canary with its Service, which may be in another stack of the app."""
+@dataclass(frozen=True)
+class Subsets:
+    """A canary's DestinationRule, and its own VirtualService."""
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.canaries: list[tuple[Manifest, Manifest]] = []
-        """The DestinationRule and the VirtualService of each."""
+    rule: Manifest
+    routes: Manifest
 
-    def check(self) -> None:
-        services: dict[str, JsonObject] = {}
-        pods: dict[str, list[JsonObject]] = defaultdict(list)
-        for each in Inventory.of(self.parts).in_app():
-            _, _, namespace, name = each.identity
-            if each.identity[:2] == ("", "Service"):
-                services[f"{name}.{namespace}.svc.cluster.local"] = each.body
-            elif template := each.traits.pod_template_path(each.body):
-                pods[namespace].append(dig(each.body, *template, "metadata", "labels") or {})
-            elif each.identity[:2] == ("", "Pod"):
-                pods[namespace].append(each.body["metadata"].get("labels", {}))
-        for rule, routes in self.canaries:
-            if not rule.released and (service := services.get(rule.body["spec"]["host"])):
-                for _, finding in analyze([routes.body, service]):
-                    routes.report(finding)
-                labels = pods[service["metadata"]["namespace"]]
-                for finding in _without_workload(rule.body, routes.body, service, labels):
-                    rule.report(finding)
+
+def _check_canaries(stack: StackModel) -> None:
+    """Compare each canary with its Service, which may be in another stack of the app."""
+    services: dict[str, JsonObject] = {}
+    pods: dict[str, list[JsonObject]] = defaultdict(list)
+    for each in stack.app.of_class(Declaration):
+        body = each.edited_body()
+        group, kind, namespace, name = Identity.of(body)
+        if (group, kind) == ("", "Service"):
+            services[f"{name}.{namespace}.svc.cluster.local"] = body
+        elif template := each.canonical.traits.pod_template_path(body):
+            pods[namespace].append(dig(body, *template, "metadata", "labels") or {})
+        elif (group, kind) == ("", "Pod"):
+            pods[namespace].append(body["metadata"].get("labels", {}))
+    for canary in (each for each in stack.of_class(Subsets) if not each.rule.released):
+        rule, routes = canary.rule, canary.routes
+        if service := services.get(rule.body["spec"]["host"]):
+            for _, finding in analyze([routes.body, service]):
+                routes.report(finding)
+            labels = pods[service["metadata"]["namespace"]]
+            for finding in _without_workload(rule.body, routes.body, service, labels):
+                rule.report(finding)
+
+
+CANARIES = Extension(check=_check_canaries)
 
 
 def _without_workload(

@@ -1,9 +1,8 @@
 """Tell the checks across a stack which ASM version its objects are for."""
 
 from constructs_lib.kinds.istio.analysis.versions import rules_not_yet_in
-from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.terraform.engine import IConstruct
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.warnings import Warnings
 
 
@@ -19,7 +18,7 @@ def declare_asm_version(scope: IConstruct, version: str) -> None:
     """
     with errors_at(scope):
         codes = rules_not_yet_in(version)
-    inventory = Inventory.of(scope)
-    inventory.facts["asm_version"] = version
+    stack = StackModel.of(scope)
+    stack.facts["asm_version"] = version
     if codes:
-        Warnings.of(inventory.parts.stack).silence(*codes)
+        Warnings.of(stack.construct).silence(*codes)

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -45,10 +47,17 @@ def diff(
       terraform show -json plan | constructs-lib diff -
       constructs-lib diff --format markdown fleet.json mesh.json > comment.md
     """
-    from constructs_lib.cli.inputs import read_json
+    from constructs_lib.cli.inputs import read_json, read_objects_file
     from constructs_lib.cli.plan.summary import summarize
 
-    by_file = {name: read_json(name, summarize, "terraform show -json PLAN_FILE") for name in plans}
+    by_file = {
+        name: read_json(
+            name,
+            partial(summarize, stack=read_objects_file(Path(name).parent)),
+            "terraform show -json PLAN_FILE",
+        )
+        for name in plans
+    }
     totals = Counter(entry.action for entries in by_file.values() for entry in entries)
     summary = ", ".join(f"{count} to {action}" for action, count in totals.items()) or "No changes"
     if output_format is DiffFormat.JSON:

@@ -23,7 +23,7 @@ def drift(
     kubeconfig: Annotated[Path, typer.Option(metavar="FILE", help="Reaches the stack's cluster.")],
     context: Annotated[
         str | None,
-        typer.Option(help="Default: the provider's if the kubeconfig has it, or its current one."),
+        typer.Option(help="Default: the provider's, or the kubeconfig's only one."),
     ] = None,
     provider: Annotated[
         str | None,
@@ -60,6 +60,7 @@ def drift(
 
     stack = read_stack(stack_dir, state, provider)
     kubectl = Kubectl(kubeconfig.expanduser(), context, stack.context)
+    typer.echo(f'Asking {kubectl.server()} (context "{kubectl.context}").', err=True)
     left = found = survey(stack.objects, kubectl, controller or ())
     is_json = output_format is Format.JSON
     for note in stack.skipped:

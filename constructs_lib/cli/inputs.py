@@ -9,6 +9,7 @@ from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects import Document
 from constructs_lib.objects.sources import files, is_url, scan, scan_stream
 from constructs_lib.objects.streams import decode, parse_stream
+from constructs_lib.readers.objects_file import FILE_NAME, StackObjects, parse_objects_file
 
 _Parsed = TypeVar("_Parsed")
 
@@ -53,3 +54,9 @@ def read_json(name: str, parse: Callable[[bytes], _Parsed], source: str) -> _Par
         raise ConfigError(f"cannot be read: {error.strerror}.").within(name[:200]) from None
     except ConfigError as error:
         raise error.within("<stdin>" if name == "-" else name) from None
+
+
+def read_objects_file(folder: Path) -> StackObjects | None:
+    """The file of a stack's objects, if a folder has one."""
+    path = folder / FILE_NAME
+    return read_json(str(path), parse_objects_file, "cdktf synth") if path.is_file() else None

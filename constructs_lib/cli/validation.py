@@ -6,7 +6,7 @@ from dataclasses import replace
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.versions import FACT, not_in_release
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
 from constructs_lib.objects.lowering import LOWERED, lowered
@@ -31,17 +31,17 @@ def check_all(
     findings = [entry for entry in read if isinstance(entry, Finding)]
     documents = [entry for entry in read if isinstance(entry, Document)]
     document_set = DocumentSet(documents, namespace)
-    passed: list[tuple[Document, Prepared]] = []
+    passed: list[tuple[Document, CanonicalObject]] = []
     for document in documents:
         try:
             with LOWERED.only(lower):
-                prepared = document_set.prepare(document)
+                canonical = document_set.prepare(document)
         except ConfigError as error:
             findings += error.findings
         else:
-            passed.append((document, prepared))
+            passed.append((document, canonical))
             # The advice about an unknown scope is for Python code, and kubectl has no need of it.
-            findings += [w for w in prepared.warnings if w.code != "unknown-scope"]
+            findings += [w for w in canonical.warnings if w.code != "unknown-scope"]
     findings += _duplicates(documents, document_set)
     findings += _mesh_findings(passed, asm_version)
     facts = {FACT: kubernetes_version} if kubernetes_version else {}
@@ -81,15 +81,15 @@ def _duplicates(documents: Sequence[Document], document_set: DocumentSet) -> Ite
 
 
 def _mesh_findings(
-    passed: Sequence[tuple[Document, Prepared]], asm_version: str | None
+    passed: Sequence[tuple[Document, CanonicalObject]], asm_version: str | None
 ) -> Iterator[Finding]:
     if asm_version is None and not any("istio" in each.identity.group for _, each in passed):
         return
     from constructs_lib.kinds.istio.analysis import analyze
 
     for index, finding in analyze([each.manifest for _, each in passed], asm_version):
-        document, prepared = passed[index]
-        yield locate(finding.about(str(prepared.identity)), document)
+        document, canonical = passed[index]
+        yield locate(finding.about(str(canonical.identity)), document)
 
 
 def _cluster_findings(

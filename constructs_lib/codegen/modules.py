@@ -2,8 +2,6 @@
 
 import ast
 import json
-import subprocess
-import sys
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +9,7 @@ from dataclasses import dataclass, field
 from constructs_lib.codegen import naming
 from constructs_lib.codegen.annotations import annotate
 from constructs_lib.codegen.crd import Definition
+from constructs_lib.codegen.formatting import formatted
 from constructs_lib.codegen.naming import Class
 from constructs_lib.codegen.shapes import Record, Rule, root_shape
 from constructs_lib.errors import ConfigError
@@ -174,21 +173,7 @@ def _imports(code: str, style: Style) -> str:
 
 def finished(source: str, header: str, *, tidy_imports: bool = False) -> str:
     """`source` with its header, formatted by ruff."""
-    if tidy_imports:
-        first_party = 'lint.isort.known-first-party = ["constructs_lib"]'
-        source = _ruff(
-            source, "check", "--fix-only", "--select=F401,I,RUF022", "--config", first_party
-        )
-    code = _ruff(source, "format")
+    fixes = "F401,I,RUF022" if tidy_imports else ""
+    code = formatted(source, line_length=_LINE_LENGTH, fixes=fixes, first_party="constructs_lib")
     too_long = any(line[_LINE_LENGTH:] and line.split()[1:] for line in code.splitlines())
     return header + ("# ruff: noqa: E501\n" if too_long else "") + code
-
-
-def _ruff(source: str, *arguments: str) -> str:
-    command = [sys.executable, "-P", "-m", "ruff", *arguments, "--isolated"]
-    command += [f"--line-length={_LINE_LENGTH}", "-"]
-    run = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=False)
-    if run.returncode:
-        message = f"ruff, which the codegen extra installs, failed: {run.stderr.strip()}"
-        raise ConfigError(message)
-    return run.stdout

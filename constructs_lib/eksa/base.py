@@ -6,25 +6,25 @@ from typing import Any, Self
 from constructs_lib.eksa import edits, packages
 from constructs_lib.eksa.config import ClusterConfig
 from constructs_lib.eksa.preconditions import exists_before_encryption, keeps_live_groups
-from constructs_lib.eksa.readiness import Readiness, Waiter, Waiters
-from constructs_lib.eksa.shared import SharedConfig, SharedConfigs
+from constructs_lib.eksa.readiness import Readiness, Waiter, check_waiters, waiter_blocks
+from constructs_lib.eksa.shared import SharedConfig, check_shared_configs, shared_config
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import PACKAGES_GROUP, WORKER_GROUPS, is_paused
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.intent import check_switches
-from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.model import Extension, StackModel, errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
-from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 from constructs_lib.terraform.warnings import report
 
 
@@ -65,7 +65,7 @@ class BaseCluster(Construct):
         self._needs_autoscaler = False
         drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
-            StackParts.of(scope)
+            StackModel.of(scope)
             check_switches(adopt=adopt, protect=protect)
             origin = parse_origin(scope, moved_from)
             require_token("license_token", license_token)
@@ -73,17 +73,17 @@ class BaseCluster(Construct):
                 config.spec.value["licenseToken"] = license_token
             self._elsewhere, problems = self._objects_elsewhere(listed(external))
             problems += [*findings, *self._clashes(), *self._check_options(wait, drop, create)]
-            prepared, warnings = config.check(
+            canonical, warnings = config.check(
                 adopted=adopt, elsewhere=self._elsewhere, more=problems
             )
         super().__init__(scope, id)
         declare_move(self, origin)
-        cluster = prepared.pop(config.cluster.identity)
+        cluster = canonical.pop(config.cluster.identity)
         self.name, self.namespace = cluster.identity.name, cluster.identity.namespace
         self._configs: dict[Identity, SharedConfig] = {}
         with errors_at(self):
-            for identity, each in prepared.items():
-                shared = SharedConfigs.of(self).get(
+            for identity, each in canonical.items():
+                shared = shared_config(
                     self, each, manager_name=manager_name, manager=manager, provider=provider
                 )
                 # A created config needs no guard: it cannot go while a protected Cluster uses it.
@@ -111,7 +111,7 @@ class BaseCluster(Construct):
         for config_object in later:
             self._after_cluster(config_object, compare_config=False)
         report(self, [*warnings, *self._secret_warnings()])
-        _ManagedClusters.of(self).clusters.append(self)
+        StackModel.of(self).add(self, _CLUSTERS)
 
     def scale(self, group: str, count: int | float, *, stop_autoscaling: bool = False) -> Self:
         """Set the number of nodes in a worker group.
@@ -224,7 +224,6 @@ class BaseCluster(Construct):
         for config in self._configs.values():
             config.leave(self)
         if self._waiter:
-            Waiters.of(self).waiters.remove(self._waiter)
             forget(self._waiter.resource)
             self.node.try_remove_child(self._waiter.resource.node.id)
 
@@ -247,13 +246,13 @@ class BaseCluster(Construct):
             for entry, was in zip(entries, before, strict=True):
                 entry.declared = was
             raise
-        for entry, prepared in changed:
+        for entry, canonical in changed:
             if entry is self._config.cluster:
-                self.manifest.update(prepared)
+                self.manifest.update(canonical)
             else:
-                self._configs[prepared.identity].update(prepared)
-                self._configs[prepared.identity].declarations[self] = prepared
-                self._upgraded.add(prepared.identity)
+                self._configs[canonical.identity].update(canonical)
+                self._configs[canonical.identity].declarations[self] = canonical
+                self._upgraded.add(canonical.identity)
         return self
 
     def _take_own_copy(self, identity: Identity) -> None:
@@ -261,15 +260,15 @@ class BaseCluster(Construct):
         edits.rename_machine_config(self._config, identity, name)
         self._configs.pop(identity).part_with(self)
         (entry,) = (e for e in self._config.entries if e.identity == identity._replace(name=name))
-        prepared = self._config.prepare(entry, adopted=False)
-        copy = SharedConfigs.of(self).get(
+        canonical = self._config.prepare(entry, adopted=False)
+        copy = shared_config(
             self,
-            prepared,
+            canonical,
             manager_name=self._manager_name,
             manager=self._manager,
             provider=self._provider,
         )
-        copy.join(self, prepared, False, None)
+        copy.join(self, canonical, False, None)
         self._configs[entry.identity] = copy
         self.manifest.update(self._config.prepare(self._config.cluster, adopted=self._adopted))
         depend(self.manifest, copy)
@@ -289,7 +288,7 @@ class BaseCluster(Construct):
             )
 
     def _autoscaler_warnings(self) -> Iterator[Finding]:
-        declared = (each.body for each in Inventory.of(self).in_app())
+        declared = (each.edited_body() for each in StackModel.of(self).app.of_class(Declaration))
         if self._needs_autoscaler and not any(packages.autoscales(b, self.name) for b in declared):
             message = (
                 "autoscale() has no effect until the cluster autoscaler runs. Pass install=True, "
@@ -373,44 +372,54 @@ class BaseCluster(Construct):
     def _add_waiter(self, wait: bool | Readiness) -> Waiter | None:
         if not wait or is_paused(Node(self.manifest.body)):
             return None
-        waiter = Waiter(
+        return Waiter(
             Resource(self, "ready", "terraform_data", {}),
             Readiness() if wait is True else wait,
             self.manifest,
             self._configs.values(),
             self._view,
         )
-        Waiters.of(self).waiters.append(waiter)
-        return waiter
 
 
-class _ManagedClusters(StackPart):
-    """Checks workload clusters against their management cluster, which may be in any stack."""
+def _managed(stack: StackModel) -> list[BaseCluster]:
+    return [each for each in stack.of_class(BaseCluster) if not each.manifest.released]
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.clusters: list[BaseCluster] = []
 
-    def before_checks(self) -> None:
-        """Only now is it known whether all the users of a machine config got the same image."""
-        users: dict[SharedConfig, list[BaseCluster]] = {}
-        for cluster in (each for each in self.clusters if not each.manifest.released):
-            for config in cluster._configs.values():
-                users.setdefault(config, []).append(cluster)
-        for config, clusters in users.items():
-            if config.identity.kind.endswith("MachineConfig"):
-                _copy_for_upgraded(config, clusters)
+def _waiters(stack: StackModel) -> list[Waiter]:
+    return [each._waiter for each in _managed(stack) if each._waiter]
 
-    def check(self) -> None:
-        for cluster in self.clusters:
-            report(cluster, () if cluster.manifest.released else cluster._autoscaler_warnings())
-            if cluster._manager and not cluster.manifest.released:
-                theirs = cluster._manager._declared()
-                own = [cluster.manifest, *cluster._configs.values()]
-                for index, finding in controller_warnings([*theirs, *(m.body for m in own)]):
-                    if index >= len(theirs):
-                        manifest = own[index - len(theirs)]
-                        report(manifest, [finding.about(str(manifest.identity))])
+
+def _copy_machine_configs(stack: StackModel) -> None:
+    """Only now is it known whether all the users of a machine config got the same image."""
+    users: dict[SharedConfig, list[BaseCluster]] = {}
+    for cluster in _managed(stack):
+        for config in cluster._configs.values():
+            users.setdefault(config, []).append(cluster)
+    for config, clusters in users.items():
+        if config.identity.kind.endswith("MachineConfig"):
+            _copy_for_upgraded(config, clusters)
+
+
+def _check_clusters(stack: StackModel) -> None:
+    """Also against their management cluster, which may be in any stack."""
+    check_shared_configs(stack)
+    check_waiters(stack, _waiters(stack))
+    for cluster in _managed(stack):
+        report(cluster, cluster._autoscaler_warnings())
+        if cluster._manager:
+            theirs = cluster._manager._declared()
+            own = [cluster.manifest, *cluster._configs.values()]
+            for index, finding in controller_warnings([*theirs, *(m.body for m in own)]):
+                if index >= len(theirs):
+                    manifest = own[index - len(theirs)]
+                    report(manifest, [finding.about(str(manifest.identity))])
+
+
+_CLUSTERS = Extension(
+    settle=_copy_machine_configs,
+    check=_check_clusters,
+    render=lambda stack: waiter_blocks(stack, _waiters(stack)),
+)
 
 
 def _copy_for_upgraded(config: SharedConfig, clusters: list[BaseCluster]) -> None:

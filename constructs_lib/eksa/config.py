@@ -14,7 +14,7 @@ from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView, identity_of, is_cluster
 from constructs_lib.kinds.eksa.stored.defaults import fill_cluster_health_checks
 from constructs_lib.kinds.eksa.stored.metadata import drop_controller_metadata, is_live_copy
-from constructs_lib.kinds.pipeline import Prepared, prepare
+from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kinds.registry import typed
 from constructs_lib.objects import Identity, Kind
 from constructs_lib.objects.documents import locate
@@ -78,7 +78,7 @@ class ClusterConfig:
 
     def check(
         self, *, adopted: bool, elsewhere: Sequence[Identity], more: Iterable[Finding] = ()
-    ) -> tuple[dict[Identity, Prepared], list[Finding]]:
+    ) -> tuple[dict[Identity, CanonicalObject], list[Finding]]:
         """Every object in canonical form, and the warnings. All errors are raised together.
 
         Args:
@@ -86,10 +86,10 @@ class ClusterConfig:
             more: Findings to report with the config's own.
         """
         found = list(more)
-        prepared = {}
+        canonical = {}
         for entry in self.entries:
             try:
-                prepared[entry.identity] = self.prepare(entry, adopted=adopted)
+                canonical[entry.identity] = self.prepare(entry, adopted=adopted)
             except ConfigError as error:
                 found += error.findings
         objects = ConfigObjects([entry.declared for entry in self.entries])
@@ -101,9 +101,9 @@ class ClusterConfig:
             if not adopted:
                 across += create_only_rules(view)
         found += [self.entries[index].place(each) for index, each in objects.indexed(across)]
-        return prepared, raise_errors(found)
+        return canonical, raise_errors(found)
 
-    def prepare(self, entry: Entry, *, adopted: bool) -> Prepared:
+    def prepare(self, entry: Entry, *, adopted: bool) -> CanonicalObject:
         """One object, checked and in canonical form."""
         declared = copied(entry.declared)
         if entry is self.cluster and not adopted:

@@ -11,8 +11,8 @@ from constructs_lib.objects.tokens import contains_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.model import in_same_stack
 from constructs_lib.terraform.resources import DataSource, precondition, providers_by_key
-from constructs_lib.terraform.stack_parts import StackParts
 
 
 class KubeconfigSecret:
@@ -37,11 +37,7 @@ class KubeconfigSecret:
     def connect(self, scope: Construct) -> Connection:
         """The connection for a provider."""
         cluster = self._cluster
-        if (
-            cluster
-            and not cluster.manifest.released
-            and StackParts.of(cluster) is StackParts.of(scope)
-        ):
+        if cluster and not cluster.manifest.released and in_same_stack(cluster, scope):
             raise ConfigError(
                 f"{cluster.node.path} is in this same stack, but Terraform needs its kubeconfig "
                 "to plan. Move this provider and what uses it to a second stack."
@@ -67,7 +63,7 @@ class KubeconfigSecret:
         )
         text = Expression(f'{address_of(secret)}.data["value"]')
         connection = Connection.from_kubeconfig_text(text)
-        is_earlier = cluster and StackParts.of(cluster) is not StackParts.of(scope)
+        is_earlier = cluster and not in_same_stack(cluster, scope)
         depends_on = [cluster] if cluster and is_earlier else []
         reached = (management.cluster_connection.cluster_key(), self._name)
         return replace(connection, depends_on=depends_on, cluster=reached)

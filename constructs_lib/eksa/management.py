@@ -9,7 +9,7 @@ from constructs_lib.kinds.eksa.facts import is_self_managed
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import errors_at
 
 
 class ManagementCluster(BaseCluster):

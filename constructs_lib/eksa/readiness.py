@@ -14,11 +14,11 @@ from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.dependencies import address_of, nested_at
+from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, escape
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.resources import Resource, providers_by_key
 from constructs_lib.terraform.scripts import run_script, unmarked
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
 
 _SCRIPT = "eksa_wait_until_ready"
@@ -63,36 +63,32 @@ class Waiter:
     view: Callable[[], ClusterView]
 
 
-class Waiters(StackPart):
-    """A stack's waiters. They are written at synth, when providers and edits are all there."""
+def check_waiters(stack: StackModel, waiters: list[Waiter]) -> None:
+    """A wait needs to reach the cluster."""
+    providers = providers_by_key(stack.construct) if waiters else {}
+    for waiter in waiters:
+        provider = providers.get(waiter.cluster.provider_key)
+        if provider and not connection_of(provider):
+            message = (
+                f"cannot tell how {provider.node.path} reaches its cluster. "
+                "Use one of constructs_lib's providers, or pass wait=False."
+            )
+            report(waiter.resource, [Finding((), message)])
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.waiters: list[Waiter] = []
 
-    def check(self) -> None:
-        providers = providers_by_key(self.parts.stack)
-        for waiter in self.waiters:
-            provider = providers.get(waiter.cluster.provider_key)
-            if provider and not connection_of(provider):
-                message = (
-                    f"cannot tell how {provider.node.path} reaches its cluster. "
-                    "Use one of constructs_lib's providers, or pass wait=False."
-                )
-                report(waiter.resource, [Finding((), message)])
-
-    def blocks(self) -> Iterator[JsonObject]:
-        if not self.waiters:
-            return
-        yield {"locals": {_SCRIPT: escape(_script())}}
-        providers = providers_by_key(self.parts.stack)
-        for waiter in self.waiters:
-            provider = providers.get(waiter.cluster.provider_key)
-            if connection := provider and connection_of(provider):
-                access = connection.script_variables("EKSA")
-                if isinstance(provider, ClusterProvider):
-                    access |= provider.script_environment
-                yield nested_at(address_of(waiter.resource), escape(_arguments(waiter, access)))
+def waiter_blocks(stack: StackModel, waiters: list[Waiter]) -> Iterator[JsonObject]:
+    """They are written at synth, when providers and edits are all there."""
+    if not waiters:
+        return
+    yield {"locals": {_SCRIPT: escape(_script())}}
+    providers = providers_by_key(stack.construct)
+    for waiter in waiters:
+        provider = providers.get(waiter.cluster.provider_key)
+        if connection := provider and connection_of(provider):
+            access = connection.script_variables("EKSA")
+            if isinstance(provider, ClusterProvider):
+                access |= provider.script_environment
+            yield block_at(waiter.resource.address, _arguments(waiter, access))
 
 
 def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:

@@ -2,16 +2,13 @@
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import GROUP
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.warnings import report
-
-_APP_CONFIGS = "_constructs_lib_eksa_configs"
 
 
 class SharedConfig(Manifest):
@@ -21,26 +18,31 @@ class SharedConfig(Manifest):
         self,
         scope: Construct,
         id: str,
-        prepared: Prepared,
+        canonical: CanonicalObject,
         provider: framework.TerraformProvider | None,
         logical_id: str | None,
+        manager: tuple[str, Construct | None],
     ) -> None:
-        super().__init__(scope, id, prepared, provider=provider)
+        super().__init__(scope, id, canonical, provider=provider)
+        self.manager_name, self.manager = manager
+        StackModel.of(self).add(self)
         if logical_id:
             self.override_logical_id(logical_id)
         if self.identity.group == GROUP:
             # Makes Terraform point the Cluster at a new config before it deletes the old one.
             self.set_arguments({"lifecycle.create_before_destroy": True})
-        self.declarations: dict[Construct, Prepared] = {}
+        self.declarations: dict[Construct, CanonicalObject] = {}
         self._protections: dict[Construct, bool | None] = {}
 
-    def join(self, user: Construct, prepared: Prepared, adopt: bool, protect: bool | None) -> None:
+    def join(
+        self, user: Construct, canonical: CanonicalObject, adopt: bool, protect: bool | None
+    ) -> None:
         """Add a cluster. The config is adopted, or protected, if any of its clusters asks."""
-        self.declarations[user] = prepared
+        self.declarations[user] = canonical
         self._protections[user] = protect
         if adopt and not self.adopted:
             self.amend(adopted=True)
-        self._protect()
+        self._protect_as_wished()
 
     def part_with(self, user: Construct) -> None:
         """Drop a cluster that has a copy of its own from now on."""
@@ -56,68 +58,57 @@ class SharedConfig(Manifest):
             self.update(next(iter(self.declarations.values())))
             if self._protections[user]:
                 self._protections[user] = False
-            self._protect()
+            self._protect_as_wished()
             message = (
                 f"{user.node.path} is released and still uses this. It is deleted with the last "
                 "cluster that declares it, unless that one is released too."
             )
             report(self, [Finding.warning((), message, "eksa-shared").about(str(self.identity))])
 
-    def _protect(self) -> None:
+    def _protect_as_wished(self) -> None:
         wishes = [wish for wish in self._protections.values() if wish is not None]
         if wishes:
-            Guard.of(self).protect(self, any(wishes))
+            self._protect(any(wishes))
 
 
-class SharedConfigs(StackPart):
-    """The configs of a stack's clusters."""
+def shared_config(
+    user: Construct,
+    canonical: CanonicalObject,
+    *,
+    manager_name: str,
+    manager: Construct | None,
+    provider: framework.TerraformProvider | None,
+) -> SharedConfig:
+    """The resource for a config, made on first use in a stack.
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self._configs: dict[tuple[str, Identity], SharedConfig] = {}
-        self._in_app: dict[tuple[Construct, Identity], SharedConfig] = vars(
-            parts.stack.node.root
-        ).setdefault(_APP_CONFIGS, {})
+    Its address comes from the object alone, so it stays when the first user goes.
+    """
+    stack, identity = StackModel.of(user), canonical.identity
+    same = [each for each in stack.app.of_class(SharedConfig) if each.identity == identity]
+    for each in same:
+        if each.manager_name == manager_name and StackModel.of(each) is stack:
+            return each
+    if manager and (other := next((each for each in same if each.manager is manager), None)):
+        raise ConfigError(
+            f"{other.node.path} declares this in another stack. Put both clusters in one "
+            f'stack, or take it out of this config and pass external=["{identity.name}"].'
+        ).about(str(identity))
+    id, logical_id = _ids(user, manager_name, identity)
+    return SharedConfig(user, id, canonical, provider, logical_id, (manager_name, manager))
 
-    def get(
-        self,
-        user: Construct,
-        prepared: Prepared,
-        *,
-        manager_name: str,
-        manager: Construct | None,
-        provider: framework.TerraformProvider | None,
-    ) -> SharedConfig:
-        """The resource for a config, made on first use.
 
-        Its address comes from the object alone, so it stays when the first user goes.
-        """
-        identity = prepared.identity
-        config = self._configs.get((manager_name, identity))
-        if config is None:
-            if manager and (other := self._in_app.get((manager, identity))):
-                raise ConfigError(
-                    f"{other.node.path} declares this in another stack. Put both clusters in one "
-                    f'stack, or take it out of this config and pass external=["{identity.name}"].'
-                ).about(str(identity))
-            id, logical_id = _ids(user, manager_name, identity)
-            config = SharedConfig(user, id, prepared, provider, logical_id)
-            self._configs[manager_name, identity] = config
-            if manager:
-                self._in_app[manager, identity] = config
-        return config
-
-    def check(self) -> None:
-        for config in self._configs.values():
-            declarations = list(config.declarations.items())
-            for user, prepared in declarations[1:]:
-                first_user, first = declarations[0]
-                if prepared.manifest != first.manifest:
-                    message = (
-                        f"{first_user.node.path} declares this differently. "
-                        "Give one a name of its own, or make the two the same to share it."
-                    )
-                    report(user, [Finding((), message, subject=str(config.identity))])
+def check_shared_configs(stack: StackModel) -> None:
+    """The clusters that share a config must agree on it."""
+    for config in stack.of_class(SharedConfig):
+        declarations = list(config.declarations.items())
+        for user, canonical in declarations[1:]:
+            first_user, first = declarations[0]
+            if canonical.manifest != first.manifest:
+                message = (
+                    f"{first_user.node.path} declares this differently. "
+                    "Give one a name of its own, or make the two the same to share it."
+                )
+                report(user, [Finding((), message, subject=str(config.identity))])
 
 
 def _ids(user: Construct, manager_name: str, identity: Identity) -> tuple[str, str | None]:

@@ -12,7 +12,7 @@ from constructs_lib.kubernetes.access import ClusterAccess
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.stack_parts import StackParts, errors_at
+from constructs_lib.terraform.model import errors_at, in_same_stack
 
 
 class WorkloadCluster(BaseCluster):
@@ -72,7 +72,7 @@ class WorkloadCluster(BaseCluster):
                 raise Finding(("management",), "must be a ManagementCluster or a name.").as_error()
             loaded = ClusterConfig(config, name, namespace)
             findings = list(map(loaded.cluster.place, _name_the_manager(loaded, given)))
-            if provider is None and manager and StackParts.of(manager) is StackParts.of(scope):
+            if provider is None and manager and in_same_stack(manager, scope):
                 provider = manager._provider
         super().__init__(
             scope,

@@ -1,11 +1,13 @@
 """Take a set of documents through the pipeline together, as a bundle and the command do."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.custom import unknown_fields
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
-from constructs_lib.kinds.pipeline import Prepared, prepare
+from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
@@ -48,7 +50,7 @@ class DocumentSet:
 
     def prepare(
         self, document: Declared, namespaced: bool | None = None, *, adopted: bool = False
-    ) -> Prepared:
+    ) -> CanonicalObject:
         """`prepare`, with what the other documents and the CRDs say about the kind."""
         return prepare(
             document,
@@ -80,6 +82,34 @@ class DocumentSet:
         versions = select(self._crds.get(Identity.of(document)[:2]), "spec.versions.*")
         served = next((each for _, each in versions if dig(each, "name") == version), None)
         return dig(served, "schema", "openAPIV3Schema")
+
+
+def with_crd(canonical: CanonicalObject, crd: Declared, *, keep_namespace: bool) -> CanonicalObject:
+    """An object of an unknown kind, once its CRD has turned up. Any other is returned as it is.
+
+    Args:
+        keep_namespace: Leave the namespace as it is, also where the CRD disagrees.
+    """
+    document_set, manifest = DocumentSet([crd]), canonical.manifest
+    if canonical.schema is not None or known_traits(manifest) is not None:
+        return canonical
+    schema, namespaced = document_set._schema_of(manifest), canonical.traits.namespaced
+    if namespaced is None:
+        namespaced = document_set._is_namespaced(manifest)
+        if not keep_namespace:
+            metadata = {**manifest["metadata"]}
+            namespace = metadata.pop("namespace", None) or canonical.default_namespace or "default"
+            scope = {"namespace": namespace} if namespaced else {}
+            manifest = {**manifest, "metadata": metadata | scope}
+    warnings = [each for each in canonical.warnings if each.code != "unknown-scope"]
+    warnings += map(canonical.place, unknown_fields(manifest, schema))
+    return replace(
+        canonical,
+        manifest=manifest,
+        traits=replace(canonical.traits, namespaced=namespaced),
+        warnings=tuple(warnings),
+        schema=schema,
+    )
 
 
 def scale_target(manifest: Declared) -> tuple[str, ...] | None:

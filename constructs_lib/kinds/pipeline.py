@@ -8,18 +8,18 @@ from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.builtin.custom import keeps_null, unknown_fields
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
 from constructs_lib.kinds.builtin.nulls import bare_secret_keys, with_empty_strings
-from constructs_lib.kinds.builtin.refusals.common import LACKING
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.registry import known_traits, typed
 from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.documents import locate, locate_error
 from constructs_lib.objects.kind import Checked, run_rules, still_checked
 from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.rules import LACKING
 from constructs_lib.objects.values import NULL, JsonObject, copied, dig, exact_json, put
 
 
 @dataclass(frozen=True)
-class Prepared:
+class CanonicalObject:
     """An object that passed its rules, in the form that the server will store."""
 
     manifest: JsonObject
@@ -35,6 +35,8 @@ class Prepared:
     """The schema of a kind that has no type here, if its CRD is at hand."""
     namespace_is_assumed: bool = False
     """Nothing says that the kind has the namespace that the object was given."""
+    default_namespace: str | None = None
+    """The one that it would have got, had its kind been known to have one."""
 
     @property
     def identity(self) -> Identity:
@@ -70,7 +72,7 @@ def prepare(
     namespaced: bool | None = None,
     schema: Any = None,
     adopted: bool = False,
-) -> Prepared:
+) -> CanonicalObject:
     """Check an object and bring it into canonical form. `source` is left as it is.
 
     Every error and warning about a `Document` has its file and line.
@@ -89,11 +91,11 @@ def prepare(
             if namespaced is None and is_export(source):
                 # The server gives every namespaced object a namespace.
                 namespaced = bool(Identity.of(source).namespace)
-        prepared = _canonical(declared, namespace, namespaced, schema, document, adopted)
+        canonical = _canonical(declared, namespace, namespaced, schema, document, adopted)
     except ConfigError as error:
         raise locate_error(error, source) from None
-    found = [*prepared.warnings, *warnings]
-    return replace(prepared, warnings=tuple(map(prepared.place, found))) if found else prepared
+    found = [*canonical.warnings, *warnings]
+    return replace(canonical, warnings=tuple(map(canonical.place, found))) if found else canonical
 
 
 def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, Any], list[Finding]]:
@@ -111,7 +113,7 @@ def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, An
     elif traits is None and schema:
         warnings += unknown_fields(document, schema)
     if is_export(document):
-        declared = as_declared(declared)
+        declared = as_declared(declared, traits)
         warnings += owner_warnings(document)
     return declared, warnings
 
@@ -123,7 +125,7 @@ def _canonical(
     schema: Any,
     document: Document | None,
     adopted: bool,
-) -> Prepared:
+) -> CanonicalObject:
     parsed, (declared, findings) = _checked(source)
     if adopted:
         findings = [
@@ -152,8 +154,9 @@ def _canonical(
         for path in left_out
         if dig(declared, *path) is NULL or (are_data and keeps_null(schema, path))
     )
-    return Prepared(
-        manifest, traits, tuple(w.about(subject) for w in warnings), parsed, document, nulls, schema
+    found = tuple(each.about(subject) for each in warnings)
+    return CanonicalObject(
+        manifest, traits, found, parsed, document, nulls, schema, default_namespace=namespace
     )
 
 

@@ -1,10 +1,12 @@
 """Cluster access, the two providers, and objects as Terraform resources."""
 
+from constructs_lib.kubernetes import synthesis
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig
 from constructs_lib.kubernetes.bundles.bundle import Bundle
 from constructs_lib.kubernetes.bundles.helm import HelmChart
 from constructs_lib.kubernetes.bundles.kustomize import Kustomization
 from constructs_lib.kubernetes.bundles.members import ObjectOptions
+from constructs_lib.kubernetes.compatibility import keep_former_import_paths
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
@@ -12,6 +14,10 @@ from constructs_lib.kubernetes.provider import KubernetesProvider
 from constructs_lib.kubernetes.version import declare_kubernetes_version
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.terraform import Timeouts, Warnings, forget_resources
+from constructs_lib.terraform.model import AppModel
+
+AppModel.passes = synthesis.PASSES
+keep_former_import_paths()
 
 __all__ = [
     "Bundle",

@@ -53,7 +53,10 @@ class Connection:
 
     def cluster_key(self) -> Hashable:
         """A value that two connections share only if they reach the same cluster."""
-        return self.cluster or self.host or (self.config_path, self.config_context)
+        path = self.config_path
+        if path is not None and not is_token(path):
+            path = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's can raise)
+        return self.cluster or self.host or (path, self.config_context)
 
     def script_variables(self, prefix: str) -> dict[str, _Text]:
         """The connection as a script's environment: a kubeconfig's path or text, and a context."""

@@ -8,10 +8,11 @@ from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, checked_keys
 from constructs_lib.objects.values import dig
-from constructs_lib.terraform.dependencies import address_of, nested_at
+from constructs_lib.terraform.blocks import nested_at
+from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import framework
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.paths import attribute_path
-from constructs_lib.terraform.stack_parts import StackParts, errors_at
 
 _TEMPLATE: FieldPath = ("spec", 0, "template", 0)
 _POD_TEMPLATES: dict[str, FieldPath] = {
@@ -88,7 +89,7 @@ def _ignore(resource: object, field: MetadataMap, keys: Iterable[str], pod_templ
                 f"ignore_{field}: cannot ignore single keys on this {resource_type}. "
                 "Declare the object with constructs_lib's Manifest, or with a typed resource."
             )
-    StackParts.of(resource)
+    StackModel.of(resource)
     child = resource.node.try_find_child(_CHILD_ID)
     ignored = child if isinstance(child, _IgnoredKeys) else _IgnoredKeys(resource)
     for key in names:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from constructs_lib.errors import Finding, raise_errors
+from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
@@ -57,8 +57,6 @@ class Intent:
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
     from_another_stack: bool = False
-    from_another_address: bool = False
-    """The state has the object already, under an address that the user named."""
     replaced_with: str | Expression | None = None
     """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
@@ -81,12 +79,10 @@ class Intent:
         """The field manager. Each delivery has the same, so a migration keeps its fields."""
         return self.field_manager or "Terraform"
 
-    def comment(self) -> JsonObject:
-        """What `drift` must know. Empty for an object without options."""
+    def paths_left_to_others(self) -> list[FieldPath]:
+        """What the user has named as computed or ignored."""
         keys = [(*path, key) for path, keys in self.ignored_keys.items() for key in keys]
-        left = [list(path) for path in (*map(parse_path, self.computed_fields), *keys)]
-        facts = {"adopted": self.adopted, "field_manager": self.field_manager, "ignored": left}
-        return {name: value for name, value in facts.items() if value}
+        return [*map(parse_path, self.computed_fields), *keys]
 
     def awaited(self, traits: Traits) -> Wait | None:
         """The user's wait, or else the one that the kind needs."""

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownConnection
+from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubectl_manifest import KubectlManifest
-from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.provider import (
     KUBERNETES_SOURCE,
     KUBERNETES_VERSIONS,
@@ -18,14 +18,12 @@ from constructs_lib.kubernetes.provider import (
 )
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers.objects_file import DEFAULT_ALIAS
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.model import Extension, StackModel, errors_at
 from constructs_lib.terraform.resources import providers_by_key
-from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
 
-# Objects always name their provider by an alias. Were that to leave the code, Terraform would
-# refuse to go on, where for a default provider it makes up one that reads ~/.kube/config.
-_DEFAULT_ALIAS = "constructs_lib"
 # Each is read from a KUBE_ variable where the block leaves it out.
 _FROM_ENVIRONMENT = (
     *("host", "tls_server_name", "cluster_ca_certificate", "proxy_url"),
@@ -62,26 +60,26 @@ class KubectlProvider(ClusterProvider):
         migrate: bool = False,
         version: str = ">= 2.1.3, < 2.3.0",
     ) -> None:
-        inventory = Inventory.of(scope)
+        stack = StackModel.of(scope)
         with errors_at(scope, id):
             if not isinstance(migrate, bool):
                 raise Finding(("migrate",), "must be True or False.").as_error()
-            if alias is None and (earlier := inventory.first_by_default):
+            by_default = (d for d in stack.of_class(Declaration) if not d.names_its_provider)
+            if alias is None and (earlier := next(by_default, None)):
                 raise ConfigError(
-                    f"{earlier.node.path} was declared earlier, without provider=. Declare the "
-                    "KubectlProvider first, or pass that object the provider that it is to use."
+                    f"{earlier.construct.node.path} was declared earlier, without provider=. "
+                    "Declare the KubectlProvider first, or pass that object the provider that it "
+                    "is to use."
                 )
         super().__init__(
             scope, id, source="alekc/kubectl", version=version, access=access, alias=alias
         )
         self.migrate = migrate
         self._delivery = KubectlManifest(
-            provider=f"kubectl.{alias or _DEFAULT_ALIAS}", alias=alias, migrates=migrate
+            provider=f"kubectl.{alias or DEFAULT_ALIAS}", alias=alias, migrates=migrate
         )
         self.set_arguments(_arguments(self.cluster_connection, version))
-        _CompanionBlocks.of(self).providers.append(self)
-        if alias is None:
-            inventory.default_provider = self
+        stack.extensions[_COMPANIONS] = None
 
     def delivery(self, identity: Identity) -> Delivery:
         return self._delivery
@@ -93,8 +91,13 @@ class KubectlProvider(ClusterProvider):
     def _lookups(self) -> KubernetesProvider:
         # Before 2.3 this provider cannot read an object.
         access = KnownConnection(self.cluster_connection)
-        alias = f"lookups_for_{self.alias or _DEFAULT_ALIAS}"
+        alias = f"lookups_for_{self.alias or DEFAULT_ALIAS}"
         return KubernetesProvider(self, "lookups", access=access, alias=alias)
+
+
+def default_provider(stack: StackModel) -> KubectlProvider | None:
+    """Where objects go that name no provider. None is Terraform's own choice."""
+    return next((each for each in stack.of_class(KubectlProvider) if each.alias is None), None)
 
 
 def _arguments(connection: Connection, version: str) -> dict[str, Any]:
@@ -111,27 +114,25 @@ def _arguments(connection: Connection, version: str) -> dict[str, Any]:
     }
 
 
-class _CompanionBlocks(StackPart):
+def _companion_blocks(stack: StackModel) -> Iterator[JsonObject]:
     """The provider blocks that come with a `KubectlProvider`, once its overrides are all there."""
+    for provider in stack.of_class(KubectlProvider):
+        if provider.alias is None:
+            (block,) = provider.to_terraform()["provider"]["kubectl"]
+            yield {"provider": {"kubectl": [{**block, "alias": DEFAULT_ALIAS}]}}
+        if provider.migrate:
+            yield from _former_provider(provider)
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.providers: list[KubectlProvider] = []
 
-    def blocks(self) -> Iterator[JsonObject]:
-        for provider in self.providers:
-            if provider.alias is None:
-                (block,) = provider.to_terraform()["provider"]["kubectl"]
-                yield {"provider": {"kubectl": [{**block, "alias": _DEFAULT_ALIAS}]}}
-            if provider.migrate:
-                yield from self._former_provider(provider)
+def _former_provider(provider: KubectlProvider) -> Iterator[JsonObject]:
+    """Terraform asks the old provider to read its state, even of what it only forgets."""
+    declared = providers_by_key(provider)
+    if ".".join(filter(None, ("kubernetes", provider.alias))) not in declared:
+        block = {**provider.cluster_connection.provider_arguments(), "alias": provider.alias}
+        yield {"provider": {"kubernetes": [escape(block)]}}
+    if not any(key.partition(".")[0] == "kubernetes" for key in declared):
+        required = {"source": KUBERNETES_SOURCE, "version": KUBERNETES_VERSIONS}
+        yield {"terraform": {"required_providers": {"kubernetes": required}}}
 
-    def _former_provider(self, provider: KubectlProvider) -> Iterator[JsonObject]:
-        """Terraform asks the old provider to read its state, even of what it only forgets."""
-        declared = providers_by_key(self.parts)
-        if ".".join(filter(None, ("kubernetes", provider.alias))) not in declared:
-            block = {**provider.cluster_connection.provider_arguments(), "alias": provider.alias}
-            yield {"provider": {"kubernetes": [escape(block)]}}
-        if not any(key.partition(".")[0] == "kubernetes" for key in declared):
-            required = {"source": KUBERNETES_SOURCE, "version": KUBERNETES_VERSIONS}
-            yield {"terraform": {"required_providers": {"kubernetes": required}}}
+
+_COMPANIONS = Extension(render=_companion_blocks)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects.metadata import is_label_key
 from constructs_lib.objects.values import dig, listed
 
@@ -30,7 +30,7 @@ def checked_keys(field: MetadataMap, keys: str | Iterable[str]) -> list[str]:
 
 def with_keys(
     ignored: IgnoredKeys,
-    prepared: Prepared,
+    canonical: CanonicalObject,
     field: MetadataMap,
     keys: str | Iterable[str],
     pod_template: bool = True,
@@ -39,17 +39,17 @@ def with_keys(
     if not (names := checked_keys(field, keys)):
         return ignored
     maps: list[FieldPath] = [("metadata", field)]
-    if pod_template and (template := prepared.traits.pod_template_path(prepared.manifest)):
+    if pod_template and (template := canonical.traits.pod_template_path(canonical.manifest)):
         maps.append((*template, "metadata", field))
     more = {path: list(dict.fromkeys([*ignored.get(path, ()), *names])) for path in maps}
-    raise_errors(declared_but_ignored(prepared, more))
+    raise_errors(declared_but_ignored(canonical, more))
     return ignored | more
 
 
-def declared_but_ignored(prepared: Prepared, ignored: IgnoredKeys) -> Iterator[Finding]:
+def declared_but_ignored(canonical: CanonicalObject, ignored: IgnoredKeys) -> Iterator[Finding]:
     """A declared key is sent again with its siblings, which reverts the controller's value."""
     for path, keys in ignored.items():
         for key in keys:
-            if dig(prepared.manifest, *path, key) is not None:
+            if dig(canonical.manifest, *path, key) is not None:
                 message = "is both declared and ignored. Remove it here, and its writer keeps it."
-                yield Finding((*path, key), message, subject=str(prepared.identity))
+                yield Finding((*path, key), message, subject=str(canonical.identity))

@@ -7,14 +7,13 @@ from constructs_lib.kubernetes.access import ClusterAccess, Connection
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import KubernetesManifest
 from constructs_lib.kubernetes.delivery.kubernetes_secret import KubernetesSecret
-from constructs_lib.kubernetes.delivery.renames import RenameAlarm
 from constructs_lib.kubernetes.environment import environment_alarm, environment_findings
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.provider import Provider
-from constructs_lib.terraform.stack_parts import errors_at
 from constructs_lib.terraform.warnings import report
 
 KUBERNETES_SOURCE = "hashicorp/kubernetes"
@@ -81,8 +80,6 @@ class KubernetesProvider(ClusterProvider):
             scope, id, source=KUBERNETES_SOURCE, version=version, access=access, alias=alias
         )
         self.set_arguments(self.cluster_connection.provider_arguments())
-        # Also once its last object has gone to another stack.
-        RenameAlarm.of(self)
         alarm = environment_alarm(self.cluster_connection).template()
         local = framework.TerraformLocal(self, "environment", alarm)
         local.override_logical_id("_".join(filter(None, ("kube_environment", alias))))

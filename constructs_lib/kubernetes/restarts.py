@@ -6,19 +6,20 @@ from dataclasses import replace
 from functools import cache
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.kubernetes.delivery.base import digest_of, helper
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.delivery.base import digest_of
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig
 from constructs_lib.readers.base import DIGEST_PREFIX
+from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 
 _CONTENT = ("data", "stringData", "binaryData")
 
 
-def check_restart_on(workload: Prepared, configs: Sequence[object]) -> None:
+def check_restart_on(workload: CanonicalObject, configs: Sequence[object]) -> None:
     """Raise unless the one has a pod template that can be marked, and the others are configs."""
     if not configs:
         return
@@ -40,8 +41,8 @@ def check_restart_on(workload: Prepared, configs: Sequence[object]) -> None:
 
 
 def with_restart_marks(
-    workload: Prepared, configs: Sequence[JsonObject], cluster: str
-) -> tuple[Prepared, list[JsonObject]]:
+    workload: CanonicalObject, configs: Sequence[JsonObject], cluster: str
+) -> tuple[CanonicalObject, list[JsonObject]]:
     """The workload with an annotation on its pods for each config, and the blocks those need.
 
     Args:
@@ -60,7 +61,7 @@ def with_restart_marks(
             # is random, and is new whenever the digest is.
             address = f"terraform_data.content_of_{identity.kind.lower()}_{name}"
             blocks.append(
-                helper(address, {"triggers_replace": Expression(f"sensitive({hcl(mark)})")})
+                block_at(address, {"triggers_replace": Expression(f"sensitive({hcl(mark)})")})
             )
             mark = _id_of(address)
         holder[f"{DIGEST_PREFIX}{identity.kind.lower()}-{name}"] = mark

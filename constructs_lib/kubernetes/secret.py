@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.objects import Identity
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import dig, select
+from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE
 
 
@@ -15,15 +15,24 @@ def is_secret(identity: Identity) -> bool:
     return identity[:2] == ("", "Secret")
 
 
-def literal_values(prepared: Prepared) -> Iterator[Finding]:
+def secret_paths(traits: Traits, manifest: JsonObject) -> list[FieldPath]:
+    """Where an object has its secret values."""
+    if not is_secret(Identity.of(manifest)):
+        return list(traits.secret_paths(manifest))
+    maps = {field: manifest.get(field) for field in ("data", "stringData")}
+    return [
+        (field, *key)
+        for field, values in maps.items()
+        if values
+        for key in (zip(values) if isinstance(values, dict) and not is_token(values) else [()])
+    ]
+
+
+def literal_values(canonical: CanonicalObject) -> Iterator[Finding]:
     """A warning for each secret value that is not a token."""
-    manifest, paths = prepared.manifest, list(prepared.traits.secret_paths(prepared.manifest))
-    where = "pass it"
-    if is_secret(prepared.identity):
-        paths = [at for field in ("data", "stringData") for at, _ in select(manifest, f"{field}.*")]
-        where = "put it under stringData"
-    for path in paths:
-        if (value := dig(manifest, *path)) and not is_token(value):
+    where = "put it under stringData" if is_secret(canonical.identity) else "pass it"
+    for path in secret_paths(canonical.traits, canonical.manifest):
+        if (value := dig(canonical.manifest, *path)) and not is_token(value):
             message = (
                 f"this literal value lands in cdk.tf.json. To keep it out, {where} as "
                 f"{SENSITIVE_VARIABLE}."
@@ -31,8 +40,8 @@ def literal_values(prepared: Prepared) -> Iterator[Finding]:
             yield Finding.warning(path, message, "literal-secret")
 
 
-def reveals_secret(prepared: Prepared, path: FieldPath) -> bool:
+def reveals_secret(canonical: CanonicalObject, path: FieldPath) -> bool:
     """Whether the live value at `path` is a secret, or has one in it."""
-    if is_secret(prepared.identity):
+    if is_secret(canonical.identity):
         return path[0] != "metadata"
-    return any(at[: len(path)] == path for at in prepared.traits.secret_paths(prepared.manifest))
+    return any(at[: len(path)] == path for at in canonical.traits.secret_paths(canonical.manifest))

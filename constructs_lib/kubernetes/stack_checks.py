@@ -1,18 +1,17 @@
 """The checks that need all of a cluster's objects in a stack."""
 
-from collections.abc import Callable, Iterable
-from graphlib import CycleError, TopologicalSorter
-from typing import Protocol
-
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
-from constructs_lib.kubernetes.delivery.base import Delivery
-from constructs_lib.objects import Identity, Traits
+from constructs_lib.kubernetes.clusters import Cluster
+from constructs_lib.kubernetes.delivery.base import FinalObject
+from constructs_lib.kubernetes.finishing import overridden
+from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, leaves, select
-from constructs_lib.terraform.engine import Node, framework
+from constructs_lib.objects.values import leaves
+from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.literals import escape
-from constructs_lib.terraform.references import References, Source
+from constructs_lib.terraform.model import StackModel
+from constructs_lib.terraform.references import References
 
 CRD_NEEDS_OWN_STACK = (
     "but Terraform needs the CRD to exist when it plans a kubernetes_manifest. "
@@ -22,48 +21,50 @@ CRD_NEEDS_OWN_STACK = (
 )
 
 
-class Declaration(Protocol):
-    """What a stack needs of a `Manifest`."""
-
-    identity: Identity
-    delivery: Delivery
-    provider_key: str
-    released: bool
-
-    @property
-    def node(self) -> Node: ...
-    @property
-    def address(self) -> str: ...
-    @property
-    def body(self) -> JsonObject: ...
-    @property
-    def traits(self) -> Traits: ...
-    @property
-    def adopted(self) -> bool: ...
-    @property
-    def is_replaceable(self) -> bool: ...
-    def first_addresses(self) -> list[str]: ...
-    def last_addresses(self) -> list[str]: ...
-    def address_under(self, delivery: Delivery, path: tuple[str, ...] | None = None) -> str: ...
-    def report(self, finding: Finding) -> None: ...
+def check_cluster(
+    stack: StackModel, cluster: Cluster, objects: list[FinalObject], references: References
+) -> None:
+    """Report what is wrong among a stack's objects on one cluster."""
+    refuse_duplicates(objects)
+    refuse_second_stacks(stack, cluster, objects)
+    refuse_objects_beside_their_crd(objects)
+    refuse_cluster_in_same_stack(objects, references)
+    warn_of_printed_secrets(objects, references)
+    if cluster.connection and cluster.connection.namespaces:
+        warn_of_missing_namespaces(objects, cluster.connection.namespaces | cluster.namespaces)
+    run_checks_of_kinds(objects, stack.facts)
+    for each in objects:
+        for finding in each.delivery.final_findings(each):
+            each.report(finding)
 
 
-def refuse_duplicates(objects: list[Declaration]) -> None:
+def refuse_duplicates(objects: list[FinalObject]) -> None:
     """Two constructs for one object."""
-    owners: dict[Identity, Declaration] = {}
+    owners: dict[Identity, FinalObject] = {}
     for each in objects:
         owner = owners.setdefault(each.identity, each)
         if owner is not each:
-            each.report(Finding((), f"is also declared by {owner.node.path}. Keep one of the two."))
+            each.report(Finding((), f"is also declared by {owner.path}. Keep one of the two."))
 
 
-def refuse_second_stack(each: Declaration, other: Declaration, *, is_certain: bool) -> None:
+def refuse_second_stacks(stack: StackModel, cluster: Cluster, objects: list[FinalObject]) -> None:
     """One object in two stacks: dropping it from either would delete it under the other."""
+    if (connection := cluster.connection) is None:
+        return
+    # The current context can be another one for each deploy.
+    is_certain = bool(connection.cluster or connection.host or connection.config_context)
+    for each in objects:
+        other = cluster.claims.setdefault(each.identity, each)
+        if StackModel.of(other.construct) is not stack:
+            _refuse_second_stack(each, other, is_certain=is_certain)
+
+
+def _refuse_second_stack(each: FinalObject, other: FinalObject, *, is_certain: bool) -> None:
     message = (
-        f"is also declared by {other.node.path}, and either stack could delete it. To move it, "
-        f'delete it from the one and pass moved_from="{other.node.path}" in the other.'
+        f"is also declared by {other.path}, and either stack could delete it. To move it, "
+        f'delete it from the one and pass moved_from="{other.path}" in the other.'
     )
-    if is_certain and not (each.adopted and other.adopted):
+    if is_certain and not (each.intent.adopted and other.intent.adopted):
         each.report(Finding((), message))
     else:
         hint = (
@@ -72,22 +73,22 @@ def refuse_second_stack(each: Declaration, other: Declaration, *, is_certain: bo
         each.report(Finding.warning((), message + hint, "in-two-stacks"))
 
 
-def refuse_objects_beside_their_crd(objects: list[Declaration]) -> None:
+def refuse_objects_beside_their_crd(objects: list[FinalObject]) -> None:
     """An object that cannot be planned until its CRD is deployed."""
-    crds = {defined_kind(o.body): o for o in objects if o.identity[:2] == CRD and not o.adopted}
+    crds = {
+        defined_kind(o.body): o for o in objects if o.identity[:2] == CRD and not o.intent.adopted
+    }
     for each in objects if crds else ():
         if not each.delivery.plans_without_cluster and (crd := crds.pop(each.identity[:2], None)):
-            message = f"its CRD is made by {crd.node.path} in the same stack, {CRD_NEEDS_OWN_STACK}"
+            message = f"its CRD is made by {crd.path} in the same stack, {CRD_NEEDS_OWN_STACK}"
             each.report(Finding((), message))
 
 
-def refuse_cluster_in_same_stack(
-    objects: list[Declaration], sources_of: Callable[[str], list[Source]]
-) -> None:
+def refuse_cluster_in_same_stack(objects: list[FinalObject], references: References) -> None:
     """An object that cannot be planned until its cluster is deployed."""
     planned_live = (o for o in reversed(objects) if not o.delivery.plans_without_cluster)
     for key, first in {each.provider_key: each for each in planned_live}.items():
-        for source in sources_of(key):
+        for source in references.sources_of(key):
             advice = (
                 "but Terraform must reach the cluster to plan a kubernetes_manifest. Move the "
                 "manifests and their provider to a second stack, or use KubectlProvider."
@@ -102,7 +103,7 @@ def refuse_cluster_in_same_stack(
                 first.report(Finding.warning((), message, "cluster-from-module"))
 
 
-def warn_of_printed_secrets(objects: list[Declaration], references: References) -> None:
+def warn_of_printed_secrets(objects: list[FinalObject], references: References) -> None:
     """A sensitive variable in a resource that repeats its values without the mark."""
     for each in objects:
         if not each.delivery.prints_sensitive_values:
@@ -117,7 +118,7 @@ def warn_of_printed_secrets(objects: list[Declaration], references: References) 
                     each.report(Finding.warning(path, message, "printed-secret"))
 
 
-def warn_of_missing_namespaces(objects: list[Declaration], existing: frozenset[str]) -> None:
+def warn_of_missing_namespaces(objects: list[FinalObject], existing: frozenset[str]) -> None:
     """On a server that the app makes, the first object in each namespace that nothing creates."""
     for name, first in {each.identity.namespace: each for each in reversed(objects)}.items():
         if name and name not in existing and not any(map(is_token, (name, *existing))):
@@ -127,39 +128,14 @@ def warn_of_missing_namespaces(objects: list[Declaration], existing: frozenset[s
             first.report(Finding.warning(("metadata", "namespace"), message, "missing-namespace"))
 
 
-def dependency_graph(
-    objects: list[Declaration], blocks: Iterable[JsonObject]
-) -> tuple[dict[str, Declaration], dict[str, set[str]]]:
-    """The object behind each address, and what each address waits for. Helpers count as objects."""
-    owners = {a: o for o in objects for a in (*o.first_addresses(), *o.last_addresses(), o.address)}
-    needs: dict[str, set[str]] = {}
-    for block in blocks:
-        for path, needed in select(block, "resource.*.*.depends_on"):
-            addresses = (f"{path[1]}.{path[2]}", *needed)
-            first, *rest = (owners[a].address if a in owners else a for a in addresses)
-            needs.setdefault(first, set()).update(rest)
-    return owners, needs
-
-
-def refuse_cycles(objects: list[Declaration], blocks: Iterable[JsonObject]) -> None:
-    """Objects that wait for each other, going by the `depends_on` in `blocks`."""
-    owners, needs = dependency_graph(objects, blocks)
-    order = TopologicalSorter(needs)
-    try:
-        order.prepare()
-    except CycleError as error:
-        if cycle := [owners[address] for address in error.args[1][:0:-1] if address in owners]:
-            message = (
-                f"waits for itself: {' -> '.join(o.node.path for o in (*cycle, cycle[0]))}. An "
-                "object always waits for its Namespace and its CRD. Drop a depends_on."
-            )
-            cycle[0].report(Finding((), message))
-
-
-def run_checks_of_kinds(objects: list[Declaration], facts: dict[str, str]) -> None:
-    """The kinds' own checks across objects."""
-    checks = dict.fromkeys(each.traits.stack_check() for each in objects)
-    bodies = [each.body for each in objects]
-    for check in filter(None, checks):
-        for index, finding in check(bodies, facts):
-            objects[index].report(finding)
+def run_checks_of_kinds(objects: list[FinalObject], facts: dict[str, str]) -> None:
+    """The kinds' own checks across objects. An error that only an override causes is a warning."""
+    declared = [each.canonical.manifest for each in objects]
+    edited = [each.body if each.is_edited else each.canonical.manifest for each in objects]
+    for check in filter(None, dict.fromkeys(each.traits.stack_check() for each in objects)):
+        found = without_overrides = list(check(edited, facts))
+        if any(each.is_edited for each in objects):
+            without_overrides = list(check(declared, facts))
+        for index, finding in found:
+            is_own = finding.severity == "warning" or (index, finding) in without_overrides
+            objects[index].report(finding if is_own else overridden(finding))

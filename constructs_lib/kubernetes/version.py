@@ -1,9 +1,8 @@
 """Tell the checks across a stack which version of Kubernetes its objects are for."""
 
 from constructs_lib.kinds.builtin.versions import FACT, parse_minor
-from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.terraform.engine import IConstruct
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 
 
 def declare_kubernetes_version(scope: IConstruct, version: str) -> None:
@@ -17,4 +16,4 @@ def declare_kubernetes_version(scope: IConstruct, version: str) -> None:
     """
     with errors_at(scope):
         parse_minor(version)
-    Inventory.of(scope).facts[FACT] = version
+    StackModel.of(scope).facts[FACT] = version

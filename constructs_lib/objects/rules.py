@@ -1,14 +1,17 @@
 """Hand-written rules as a table: which checks apply at which paths of an object."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.objects.constraints import Constraint
+from constructs_lib.objects.constraints import Constraint, listed
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, select
+
+LACKING = "incomplete-object"
+"""The code of a finding about something absent, which an adopted object may have from others."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +70,59 @@ def rule(check: Callable[[Cursor], Iterable[Finding]]) -> ObjectRule:
 def nested(rules: Rules) -> ObjectRule:
     """A table as one rule, so that none of its patterns is tried where the part is absent."""
     return lambda value, at: apply_rules(rules, value, at)
+
+
+def needs(*names: str, code: str = LACKING) -> ObjectRule:
+    """One of these fields must be set."""
+
+    def check(fields: Cursor) -> Iterator[Finding]:
+        if not any(fields[name].is_set for name in names):
+            yield fields.error(f"needs {listed(names, 'or')}.", code)
+
+    return rule(check)
+
+
+def at_most_one(*names: str, apart_from: Iterable[str] = (), code: str = "") -> ObjectRule:
+    """These fields exclude each other. With no names, all do, apart from some."""
+
+    def check(fields: Cursor) -> Iterator[Finding]:
+        candidates = names or [name for name, _ in fields.entries() if name not in apart_from]
+        if given := [n for n in candidates if fields[n].is_set and not fields[n].unknown]:
+            yield from fields.forbid(given[1:], f"cannot be set beside {given[0]}.", code)
+
+    return rule(check)
+
+
+def excludes(name: str, *others: str, code: str = "") -> ObjectRule:
+    """The others cannot be set beside the first."""
+    why = f"cannot be set beside {name}."
+    return rule(lambda fields: fields.forbid(others, why, code) if fields[name].is_set else ())
+
+
+def distinct(
+    fields: Iterable[Cursor],
+    code: str = "",
+    key: Callable[[Cursor], Hashable] = lambda each: str(each.value),
+) -> Iterator[Finding]:
+    """An error for each value that repeats an earlier one."""
+    seen = set()
+    for field in (each for each in fields if each.filled):
+        if key(field) in seen:
+            yield field.error("repeats an earlier one. Change or remove it.", code)
+        seen.add(key(field))
+
+
+def between(low: float, high: float, code: str = "", *, or_zero: bool = False) -> Must:
+    """A number in a range, with both ends. Where zero stands for the default, that is fine too."""
+
+    def is_in_range(number: object) -> bool:
+        return (
+            not isinstance(number, int | float) or low <= number <= high or (or_zero and not number)
+        )
+
+    return Must(object, is_in_range, f"must be from {low} to {high}.", code)
+
+
+def one_of(*choices: str) -> Must:
+    """Values that the server checks, though its schema does not list them."""
+    return Must(str, ("", *choices).__contains__, f"must be {listed(choices, 'or')}.")

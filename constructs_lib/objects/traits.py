@@ -70,6 +70,9 @@ class StoredForm:
         """Rewrite `manifest` in place into what the server would store, and report any loss."""
         return ()
 
+    def strip_export(self, export: JsonObject) -> None:
+        """Remove in place what the kind's controllers wrote, from the output of `kubectl get`."""
+
     def unstored_zeros(self, declared: JsonObject) -> Iterable[FieldPath]:
         """The declared zeros and empty lists that `canonicalize` drops, as the server does."""
         return ()

@@ -2,14 +2,12 @@
 
 import hashlib
 import re
+import ssl
 import time
 from collections.abc import Mapping
 from datetime import timedelta
-from http.client import HTTPException, HTTPResponse
-from typing import Any
-from urllib.error import HTTPError, URLError
-from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+import httpx
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.cache import cache_file, digest_option, keep, verify
@@ -84,57 +82,51 @@ def _check_request(url: str, headers: Mapping[str, str], timeout: timedelta) -> 
             raise ConfigError(Finding(("headers", name), "must be one line of ASCII text."))
 
 
-class _Redirects(HTTPRedirectHandler):
-    def redirect_request(self, req: Request, fp: Any, *rest: Any) -> Request | None:
-        following = super().redirect_request(req, fp, *rest)
-        if following is None:
-            return None
-        old, new = urlsplit(req.full_url), urlsplit(following.full_url)
-        if new.scheme not in ("https", old.scheme):
-            raise ConfigError(f"redirects from {old.scheme} to {new.scheme}, which is refused.")
-        if new[:2] != old[:2]:
-            following.headers.clear()
-        return following
-
-
 def _download(url: str, headers: Mapping[str, str], seconds: float, max_bytes: int) -> bytes:
-    deadline = time.monotonic() + seconds
+    deadline, body = time.monotonic() + seconds, bytearray()
+
+    def check_each_request(request: httpx.Request) -> None:
+        if url.startswith("https:") and request.url.scheme != "https":
+            raise ConfigError(f"redirects from https to {request.url.scheme}, which is refused.")
+        # httpx keeps only Authorization from another server, and any header may hold a token.
+        for name in headers if request.url.netloc != httpx.URL(url).netloc else ():
+            request.headers.pop(name, None)
+
+    client = httpx.Client(
+        # The system's authorities, where httpx would take a list of its own.
+        verify=ssl.create_default_context(),
+        follow_redirects=True,
+        timeout=seconds,
+        event_hooks={"request": [check_each_request]},
+    )
     try:
-        request = Request(url, headers=dict(headers))
-        with build_opener(_Redirects).open(request, timeout=seconds) as response:
-            return _body(response, deadline, max_bytes)
-    except ConfigError:
-        raise
-    except HTTPError as error:
-        error.close()
-        if 300 <= error.code < 400:
-            raise ConfigError("the server's redirects lead to no file.") from None
-        hint = _STATUS_HINTS.get(error.code, "")
-        raise ConfigError(f"the server answered {error.code} {error.reason}.{hint}") from None
-    except OSError as error:
-        reason = error.reason if isinstance(error, URLError) else error
-        if isinstance(reason, TimeoutError):
-            message = f"the download took more than {seconds:g} s. Try again, or raise timeout=."
-            raise ConfigError(message) from None
-        raise ConfigError(f"cannot be fetched: {reason}.") from None
-    except (HTTPException, ValueError) as error:
-        # Their own text may repeat the query or a header.
-        raise ConfigError(f"cannot be fetched: {type(error).__name__}.") from None
+        with client, client.stream("GET", url, headers=headers) as response:
+            if not response.is_success:
+                status = f"{response.status_code} {response.reason_phrase}"
+                hint = _STATUS_HINTS.get(response.status_code, "")
+                raise ConfigError(f"the server answered {status}.{hint}")
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > max_bytes:
+                    limit = f"larger than {max_bytes:,} bytes, which is the limit (max_bytes=)."
+                    raise ConfigError(limit)
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise ConfigError(_explain(error, seconds)) from None
+    return bytes(body)
 
 
-def _body(response: HTTPResponse, deadline: float, max_bytes: int) -> bytes:
-    body = bytearray()
-    while len(body) + (response.length or 0) <= max_bytes:
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        if chunk := response.read1(1 << 16):
-            body += chunk
-        elif response.length:
-            # Half a bundle is valid YAML, and deploying it would delete the other half.
-            raise ConfigError("the connection closed before the whole file had come. Try again.")
-        else:
-            return bytes(body)
-    raise ConfigError(f"larger than {max_bytes:,} bytes, which is the limit (max_bytes=).")
+def _explain(error: Exception, seconds: float) -> str:
+    """Most errors' own text may repeat the query or a header."""
+    if isinstance(error, httpx.TimeoutException):
+        return f"the download took more than {seconds:g} s. Try again, or raise timeout=."
+    if isinstance(error, httpx.TooManyRedirects):
+        return "the server's redirects lead to no file."
+    if isinstance(error, httpx.RemoteProtocolError):
+        return "the connection closed before the whole file had come. Try again."
+    reason = error if isinstance(error, httpx.ConnectError) else type(error).__name__
+    return f"cannot be fetched: {reason}."
 
 
 def _read_cache(digest: str) -> bytes | None:

@@ -15,8 +15,6 @@ DIGEST_PREFIX = "constructs-lib/"
 """Starts the key of each annotation that the library adds to an object."""
 ADOPTION_MARK = {LAST_APPLIED: "{}"}
 """The annotation that it adds to an object that `kubectl_manifest` adopts."""
-INTENT_COMMENT = ("//", "constructs_lib")
-"""Where a synthesized resource says what `drift` must know, and no argument tells."""
 
 
 @dataclass(frozen=True)

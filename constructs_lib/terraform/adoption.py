@@ -1,18 +1,17 @@
 """A resource that can be adopted, protected and released."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.addresses import Addresses
-from constructs_lib.terraform.dependencies import Dependencies, address_of, forget
+from constructs_lib.terraform.blocks import import_block
+from constructs_lib.terraform.dependencies import Dependencies, forget
 from constructs_lib.terraform.engine import Construct, framework, unseen_by_node
-from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.lineage import Lineage, Protection
 from constructs_lib.terraform.logical_ids import logical_id_at
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.resources import Resource
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
 
 
 class AdoptableResource(Resource):
@@ -42,60 +41,69 @@ class AdoptableResource(Resource):
         self._scope = scope
         self._import_id = import_id
         self._attribute_in_use: str | None = None
-        self._moved_from_id: list[str] = []
+        self._moved_from_id: tuple[str, ...] = ()
+        self._protection: Protection | None = None
         self.released = False
-        if import_id is not None:
-            _Imports.of(self).ids[self] = import_id
-            protect = protect is not False
-        Guard.of(self).protect(self, protect)
-
-    @property
-    def address(self) -> str:
-        """The Terraform address, such as `kubernetes_manifest.route`."""
-        return address_of(self)
+        self._protect(protect if import_id is None else protect is not False)
 
     def release(self) -> None:
         """Stop managing this without deleting it. Deploy that, then delete it from the code."""
         if self._attribute_in_use:
             raise self._released_but_used(self._attribute_in_use)
         if not self.released:
-            self.released = True
-            Guard.of(self).release(self)
+            self.released, self._protection = True, "released"
             for part in self.node.find_all():
                 forget(part)
             self._scope.node.try_remove_child(self.node.id)
 
-    def former_addresses(self) -> list[str]:
-        """Addresses that this had, which are forgotten without deleting anything."""
-        return []
-
-    def predecessors(self) -> list[str]:
-        """Addresses that this takes the place of, and whose protection becomes its own."""
-        return self._moved_from_id
-
     @unseen_by_node
     def move_from_id(self, id: str) -> None:
+        """Take the place of a resource of the same type in the state, given its whole address."""
         super().move_from_id(id)
-        self._moved_from_id = [id]
+        self._moved_from_id = (id,)
 
     @unseen_by_node
     def move_to(self, move_target: str, index: str | float | None = None) -> None:
         super().move_to(move_target, index)
-        StackParts.of(self).without_block.add(self)
+        StackModel.of(self).without_block.add(self)
 
     @unseen_by_node
     def move_to_id(self, id: str) -> None:
         super().move_to_id(id)
-        StackParts.of(self).without_block.add(self)
+        StackModel.of(self).without_block.add(self)
 
-    def addresses_at(self, stack: StackParts, path: tuple[str, ...]) -> list[str]:
+    def lineage(self) -> Lineage:
+        return Lineage(
+            address=self.address,
+            protection=self._protection,
+            is_guarded=True,
+            succeeds=self._moved_from_id,
+        )
+
+    def former_addresses(self) -> list[str]:
+        """A view of `lineage`: the addresses that are forgotten without deleting anything."""
+        return list(self.lineage().ended)
+
+    def predecessors(self) -> list[str]:
+        """A view of `lineage`: the addresses whose protection becomes this one's."""
+        return list(self.lineage().succeeds)
+
+    def own_blocks(self) -> list[JsonObject]:
+        is_imported = self._import_id is not None and not self.released
+        return [import_block(self.address, str(self._import_id))] if is_imported else []
+
+    def addresses_at(self, stack: StackModel, path: tuple[str, ...]) -> list[str]:
         derived = f"{self.terraform_resource_type}.{logical_id_at(path)}"
-        own_path = Addresses.of(self).paths[self]
-        is_overridden = self.friendly_unique_id != logical_id_at(own_path)
+        is_overridden = self.friendly_unique_id != logical_id_at(StackModel.of(self).paths[self])
         return [derived, self.address] if is_overridden else [derived]
 
     def can_change_stacks(self) -> bool:
         return self._import_id is not None
+
+    def _protect(self, protect: bool | None) -> None:
+        if protect is not None and not self.released:
+            self._protection = "protected" if protect else "unprotected"
+            self.set_arguments({"lifecycle.prevent_destroy": protect or None})
 
     def _attribute(self, path: str, known_as: str = "") -> framework.IResolvable:
         if self.released:
@@ -108,20 +116,3 @@ class AdoptableResource(Resource):
             f"{self.node.path}: is released, so Terraform no longer knows its {path}. "
             "Look the value up, or write it out, where it is used."
         )
-
-
-def import_block(address: str, import_id: str, **arguments: Any) -> JsonObject:
-    """The block that puts something that exists into the state."""
-    # The provider is the resource's own: Terraform refuses one here unless it generates code.
-    return {"import": [escape({"to": address, "id": import_id, **arguments})]}
-
-
-class _Imports(StackPart):
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.ids: dict[AdoptableResource, str] = {}
-
-    def blocks(self) -> Iterator[JsonObject]:
-        for resource, import_id in self.ids.items():
-            if not resource.released:
-                yield import_block(resource.address, import_id)

@@ -6,107 +6,21 @@ address.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Collection, Iterator
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.dependencies import nested_at
+from constructs_lib.terraform.blocks import block_at, instance, instances, moved_blocks
 from constructs_lib.terraform.engine import Construct
-from constructs_lib.terraform.literals import Expression, escape, hcl
-from constructs_lib.terraform.moves import Moves, moved_blocks
-from constructs_lib.terraform.paths import attribute_path
-from constructs_lib.terraform.stack_parts import StackPart, StackParts, errors_at
-from constructs_lib.terraform.warnings import report
+from constructs_lib.terraform.lineage import Lineage
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.model import StackModel, errors_at
 
 GUARD = "terraform_data.protected_until_released_or_protect_false"
 _UNGUARDED = "terraform_data.unprotected"
-_INTERLOCK = "terraform_data.deploy_release_before_destroy"
+_RELEASES_DEPLOYED = "terraform_data.deploy_release_before_destroy"
 _RESOURCE = re.compile(r"(module\.[\w-]+\.)*[\w-]+\.[\w-]+")
 _ADVICE = "was protected: put adopt or protect=True back, or deploy protect=False"
-
-Protection = Literal["protected", "unprotected", "released"]
-
-
-class Guarded(Protocol):
-    """A resource that has a say in the guard."""
-
-    @property
-    def address(self) -> str:
-        """Its Terraform address."""
-
-    def set_arguments(self, arguments: Mapping[str, Any]) -> None:
-        """Set arguments by dotted path."""
-
-    def former_addresses(self) -> list[str]:
-        """Addresses that it had, and that must be forgotten without deleting anything."""
-
-    def predecessors(self) -> list[str]:
-        """Addresses that it takes the place of, and whose protection becomes its own."""
-
-
-class Guard(StackPart):
-    """The one owner of a stack's protection, and of the `removed` blocks that end it."""
-
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self._resources: dict[Guarded, Protection | None] = {}
-        self.provided = False
-        self.forgotten: set[str] = set()
-        self._moves = Moves.of(parts)
-
-    def protect(self, resource: Guarded, protect: bool | None) -> None:
-        """Protect a resource, lift its protection, or with None only follow its addresses."""
-        if protect is None:
-            self._resources.setdefault(resource, None)
-        elif self._resources.get(resource) != "released":
-            self._resources[resource] = "protected" if protect else "unprotected"
-            resource.set_arguments({"lifecycle.prevent_destroy": protect or None})
-
-    def release(self, resource: Guarded) -> None:
-        """Have Terraform forget a resource that has left the stack."""
-        self._resources[resource] = "released"
-
-    def check(self) -> None:
-        if not self.provided and "protected" in self._resources.values():
-            message = (
-                "no provider in this stack is one of constructs_lib's, so the guard vanishes with "
-                "the last protected construct, and deleting that one from the code deletes it."
-            )
-            report(self.parts.stack, [Finding.warning((), message, "unanchored-guard")])
-
-    def blocks(self) -> Iterator[JsonObject]:
-        renamed: dict[object, list[str]] = dict(self._moves.renamed().items())
-        in_tree: set[object] = set(self.parts.constructs())
-        forgotten = {address for found in self._moves.departed().values() for address in found}
-        forgotten |= self.forgotten
-        by_state: dict[Protection | None, list[str]] = {}
-        for resource, protection in self._resources.items():
-            forgotten.update(resource.former_addresses())
-            addresses = [*renamed.get(resource, ()), *resource.predecessors(), resource.address]
-            if protection == "released":
-                # A `removed` block cannot name an instance.
-                for keyed in (address for address in addresses if "[" in address):
-                    yield from moved_blocks([keyed, resource.address])
-                forgotten.update(address for address in addresses if "[" not in address)
-            elif resource in in_tree:
-                by_state.setdefault(protection, []).append(resource.address)
-                # Terraform's error has the key in it, and otherwise only advises -target.
-                lost = [] if protection else [f"{resource.address} {_ADVICE}"]
-                yield from moved_blocks([instance(GUARD, key) for key in (*addresses, *lost)])
-        protected = sorted(by_state.get("protected", ()))
-        let_go = sorted([*forgotten, *by_state.get("unprotected", ())])
-
-        if self.provided or protected or let_go:
-            yield instances(GUARD, protected, lifecycle={"prevent_destroy": True})
-        if let_go:
-            yield instances(_UNGUARDED, let_go)
-            for address in let_go:
-                yield from moved_blocks([instance(GUARD, address), instance(_UNGUARDED, address)])
-        yield from map(removed, sorted(forgotten))
-        if by_state or forgotten:
-            staying = sorted(address for addresses in by_state.values() for address in addresses)
-            yield _interlock(staying, sorted(forgotten))
 
 
 def forget_resources(scope: Construct, *addresses: str) -> None:
@@ -120,25 +34,45 @@ def forget_resources(scope: Construct, *addresses: str) -> None:
             if not _RESOURCE.fullmatch(address):
                 message = f'"{address}" is not an address without keys, such as module.a.type.name.'
                 raise Finding(("forget_resources",), message).as_error()
-    Guard.of(scope).forgotten.update(addresses)
+    StackModel.of(scope).forgotten.update(addresses)
 
 
-def removed(address: str) -> JsonObject:
-    """The block that takes an address out of the state, and deletes nothing."""
-    return {"removed": [{"from": address, "lifecycle": {"destroy": False}}]}
+def guard_findings(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterator[Finding]:
+    """A warning if nothing keeps the guard in the stack."""
+    if not is_anchored and any(each.protection == "protected" for each in lineages):
+        message = (
+            "no provider in this stack is one of constructs_lib's, so the guard vanishes with "
+            "the last protected construct, and deleting that one from the code deletes it."
+        )
+        yield Finding.warning((), message, "unanchored-guard")
 
 
-def instance(address: str, key: str) -> str:
-    """The address of one of a resource's `instances`."""
-    return address + attribute_path(key=key)
+def guard_blocks(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterator[JsonObject]:
+    """The guard, and the moves that take its instances along with their resources.
+
+    Args:
+        is_anchored: The stack has a provider of the library's, and so a guard even when empty.
+    """
+    staying = [each for each in lineages if each.is_guarded and each.protection != "released"]
+    for each in staying:
+        # Terraform's error has the key in it, and otherwise only advises -target.
+        lost = [] if each.protection else [f"{each.address} {_ADVICE}"]
+        yield from moved_blocks([instance(GUARD, key) for key in (*each.chain, *lost)])
+    forgotten = sorted({address for each in lineages for address in each.forgotten})
+    protected = sorted(each.address for each in staying if each.protection == "protected")
+    let_go = sorted([*forgotten, *(e.address for e in staying if e.protection == "unprotected")])
+
+    if is_anchored or protected or let_go:
+        yield instances(GUARD, protected, lifecycle={"prevent_destroy": True})
+    if let_go:
+        yield instances(_UNGUARDED, let_go)
+        for address in let_go:
+            yield from moved_blocks([instance(GUARD, address), instance(_UNGUARDED, address)])
+    if staying or forgotten:
+        yield _stop_for_early_destroy(sorted(each.address for each in staying), forgotten)
 
 
-def instances(address: str, keys: Sequence[str], **arguments: object) -> JsonObject:
-    """A resource with one instance for each key."""
-    return nested_at(address, escape({"for_each": Expression(f"toset({hcl(keys)})"), **arguments}))
-
-
-def _interlock(staying: list[str], forgotten: list[str]) -> JsonObject:
+def _stop_for_early_destroy(staying: list[str], forgotten: list[str]) -> JsonObject:
     """Stops a `destroy` that comes before the release was deployed.
 
     `destroy` ignores `removed` blocks, so it would delete what was just released. This resource
@@ -151,4 +85,4 @@ def _interlock(staying: list[str], forgotten: list[str]) -> JsonObject:
         refuse = "echo No object was deleted. Deploy the release, then destroy. && exit 1"
         command = Expression(f'{pending} ? {hcl(refuse)} : "exit 0"')
         arguments["provisioner"] = [{"local-exec": {"when": "destroy", "command": command}}]
-    return nested_at(_INTERLOCK, escape(arguments))
+    return block_at(_RELEASES_DEPLOYED, arguments)

@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from constructs_lib.terraform.engine import Construct, framework, set_logical_id
-from constructs_lib.terraform.stack_parts import StackParts
+from constructs_lib.terraform.model import StackModel
 
 _DISALLOWED = re.compile(r"[^A-Za-z0-9_-]")
-_PATH = "_constructs_lib_path"
 
 
 def is_valid_name(logical_id: str) -> bool:
@@ -16,19 +16,18 @@ def is_valid_name(logical_id: str) -> bool:
     return re.fullmatch(r"[A-Za-z_][\w-]*", logical_id) is not None
 
 
-def path_in_stack(construct: Construct) -> tuple[str, ...]:
-    """The ids from below the stack down to `construct`."""
-    if _PATH not in vars(construct):
-        stack = StackParts.of(construct).stack
-        below = construct.node.path.removeprefix(stack.node.path)
-        vars(construct)[_PATH] = tuple(below.split("/")[1:])
-    path: tuple[str, ...] = vars(construct)[_PATH]
-    return path
-
-
 def logical_id_of(element: framework.TerraformElement, scope: Construct, id: str) -> str:
     """`get_logical_id`, made valid, and without a round trip to Node where it can do without."""
-    return _valid(_cdktfs_id_of(element, scope, id), (*path_in_stack(scope), id))
+    return _valid(_cdktfs_id_of(element, scope, id), (*StackModel.of(scope).path_of(scope), id))
+
+
+def child_logical_id(parent: Construct, name: str) -> str:
+    """The logical id that a child of this name would have."""
+    stack = StackModel.of(parent)
+    if _has_usual_ids(stack):
+        return logical_id_at((*stack.path_of(parent), name))
+    child = parent.node.try_find_child(name) or framework.TerraformElement(parent, name)
+    return logical_id_of(cast(framework.TerraformElement, child), parent, name)
 
 
 def name_validly(element: framework.TerraformElement, scope: Construct, id: str) -> None:
@@ -47,11 +46,15 @@ def _valid(logical_id: str, path: Sequence[str]) -> str:
 
 
 def _cdktfs_id_of(element: framework.TerraformElement, scope: Construct, id: str) -> str:
-    stack = StackParts.of(scope).stack
-    is_usual = type(stack)._allocate_logical_id is framework.TerraformStack._allocate_logical_id
-    if is_usual and "/" not in id and "\n" not in id:
-        return _cdktfs_id_at((*path_in_stack(scope), id))
-    return stack.get_logical_id(element)
+    stack = StackModel.of(scope)
+    if _has_usual_ids(stack) and "/" not in id and "\n" not in id:
+        return _cdktfs_id_at((*stack.path_of(scope), id))
+    return stack.construct.get_logical_id(element)
+
+
+def _has_usual_ids(stack: StackModel) -> bool:
+    allocate = type(stack.construct)._allocate_logical_id
+    return allocate is framework.TerraformStack._allocate_logical_id
 
 
 def _cdktfs_id_at(path: Sequence[str]) -> str:

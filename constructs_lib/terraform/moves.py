@@ -1,35 +1,17 @@
 """`moved_from=`: a construct had another id, or was in another stack."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from constructs_lib.errors import Finding, did_you_mean
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.addresses import Addresses
 from constructs_lib.terraform.dependencies import address_of
-from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.logical_ids import path_in_stack
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.lineage import Lineage, Origin, departed
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.resources import Resource
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
 from constructs_lib.terraform.warnings import report
-
-_APP_MOVES = "_constructs_lib_moves"
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a construct was."""
-
-    stack: str
-    path: tuple[str, ...]
-    """The ids from below the stack down to it."""
-
-    def __str__(self) -> str:
-        return "/".join((self.stack, *self.path))
 
 
 def parse_origin(scope: Construct, moved_from: object) -> Origin | None:
@@ -42,102 +24,102 @@ def parse_origin(scope: Construct, moved_from: object) -> Origin | None:
         raise Finding(("moved_from",), message).as_error()
     if len(steps) > 1:
         return Origin(steps[0], tuple(steps[1:]))
-    return Origin(StackParts.of(scope).stack.node.id, (*path_in_stack(scope), steps[0]))
+    stack = StackModel.of(scope)
+    return Origin(stack.name, (*stack.path_of(scope), steps[0]))
 
 
 def declare_move(construct: Construct, origin: Origin | None) -> None:
     """Note where a construct, and everything in it, was."""
     if origin is not None:
-        Moves.of(construct).origins[path_in_stack(construct)] = construct, origin
+        stack = StackModel.of(construct)
+        stack.origins[stack.path_of(construct)] = construct, origin
 
 
-def moved_blocks(addresses: Sequence[str]) -> Iterator[JsonObject]:
-    """Blocks that lead from any of `addresses` to the last. Only one may lead to each."""
-    return ({"moved": [{"from": old, "to": new}]} for old, new in pairwise(addresses))
+def arrives(resource: IConstruct) -> bool:
+    """Whether a resource comes from another stack."""
+    stack = StackModel.of(resource)
+    origin = stack.origin_of(resource)
+    return origin is not None and origin.stack != stack.name
 
 
-class Moves(StackPart):
-    """The moves into a stack and within it."""
+@dataclass(frozen=True)
+class Lineages:
+    """The lineage of everything that a stack's state may have."""
 
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.origins: dict[tuple[str, ...], tuple[Construct, Origin]] = {}
-        self.name = parts.stack.node.id
-        self._app: list[Moves] = vars(parts.stack.node.root).setdefault(_APP_MOVES, [])
-        self._app.append(self)
+    own: dict[IConstruct, Lineage]
+    """Of its resources, released ones included."""
+    left: dict[IConstruct, Lineage]
+    """Of those that have gone to another stack."""
+    named: list[Lineage]
+    """Of what `forget_resources` names."""
 
-    def origin_of(self, resource: Resource) -> Origin | None:
-        """Where a resource was, by the nearest construct around it that says."""
-        path = Addresses.of(self.parts).paths[resource] if self.origins else ()
-        for length in range(len(path), 0, -1):
-            if declared := self.origins.get(path[:length]):
-                return Origin(declared[1].stack, (*declared[1].path, *path[length:]))
-        return None
-
-    def arrives(self, resource: Resource) -> bool:
-        """Whether a resource comes from another stack."""
-        origin = self.origin_of(resource)
-        return origin is not None and origin.stack != self.name
-
-    def renamed(self) -> dict[Resource, list[str]]:
-        """For each resource that moved within the stack, the addresses that it may have had."""
-        return _unambiguous(self._candidates(self))
-
-    def departed(self) -> dict[Resource, list[str]]:
-        """For each resource that left for another stack, the addresses that it may have had."""
-        others = (moves._candidates(self) for moves in self._app if moves is not self)
-        return _unambiguous({r: found for candidates in others for r, found in candidates.items()})
-
-    def blocks(self) -> Iterator[JsonObject]:
-        for resource, addresses in self.renamed().items():
-            if not getattr(resource, "released", False):
-                yield from moved_blocks([*addresses, address_of(resource)])
-
-    def check(self) -> None:
-        stacks = {moves.name: moves for moves in self._app}
-        in_use = cache(Moves._paths_in_use)
-        for construct, origin in self.origins.values():
-            if origin.stack not in stacks:
-                hint = did_you_mean(origin.stack, stacks) or (
-                    " The former stack must stay in the app, with its provider, until it has "
-                    "been deployed."
-                )
-                _refuse(construct, f'there is no stack "{origin.stack}" with a provider.{hint}')
-            elif origin.path in in_use(stacks[origin.stack]):
-                _refuse(
-                    construct, f"{origin} is still in the code. Name the construct that is not."
-                )
-        for resource in self._resources():
-            if self.arrives(resource) and not resource.can_change_stacks():
-                message = (
-                    "to take this from another stack, Terraform needs its id. Pass adopt= too."
-                )
-                _refuse(resource, message)
-
-    def _paths_in_use(self) -> set[tuple[str, ...]]:
-        tree = self.parts.constructs()
-        return {path for block, path in Addresses.of(self.parts).paths.items() if block in tree}
-
-    def _resources(self) -> list[Resource]:
-        blocks = Addresses.of(self.parts).paths if self.origins else ()
-        return [block for block in blocks if isinstance(block, Resource)]
-
-    def _candidates(self, source: "Moves") -> dict[Resource, list[str]]:
-        """The addresses in `source` that this stack's resources may have had, and nothing has."""
-        candidates = {
-            resource: resource.addresses_at(source.parts, origin.path)
-            for resource in self._resources()
-            if (origin := self.origin_of(resource)) and origin.stack == source.name
-        }
-        blocks = source.parts.constructs() if candidates else ()
-        taken = {address_of(b) for b in blocks if isinstance(b, framework.TerraformResource)}
-        return {r: [a for a in found if a not in taken] for r, found in candidates.items()}
+    def all(self) -> list[Lineage]:
+        """Every one."""
+        return [*self.own.values(), *self.left.values(), *self.named]
 
 
-def _unambiguous(candidates: dict[Resource, list[str]]) -> dict[Resource, list[str]]:
-    """An address that several claim would have been that of a construct around them all."""
+def trace_lineages(stack: StackModel, tree: Collection[IConstruct]) -> Lineages:
+    """Add to what each resource knows of itself what follows from the app's `moved_from=`."""
+    renamed = _former_addresses([stack], stack, tree)
+    own: dict[IConstruct, Lineage] = {}
+    for resource in (each for each in stack.blocks if isinstance(each, Resource)):
+        lineage = resource.lineage()
+        if resource in renamed:
+            lineage = replace(lineage, renamed_from=renamed[resource])
+        if resource in tree or lineage.protection == "released":
+            own[resource] = lineage
+    others = [each for each in stack.app.stacks if each is not stack]
+    left = _former_addresses(others, stack, tree)
+    return Lineages(
+        own,
+        {resource: departed(addresses) for resource, addresses in left.items() if addresses},
+        [departed((address,)) for address in sorted(stack.forgotten)],
+    )
+
+
+def check_moves(stack: StackModel) -> None:
+    """Report each `moved_from=` that cannot be."""
+    stacks = {each.name: each for each in stack.app.stacks} if stack.origins else {}
+    in_use: dict[str, set[tuple[str, ...]]] = {}
+    for construct, origin in stack.origins.values():
+        if (former := stacks.get(origin.stack)) is None:
+            hint = did_you_mean(origin.stack, stacks) or (
+                " The former stack must stay in the app, with its provider, until it has "
+                "been deployed."
+            )
+            _refuse(construct, f'there is no stack "{origin.stack}" with a provider.{hint}')
+            continue
+        if former.name not in in_use:
+            in_use[former.name] = {former.paths[b] for b in former.tree() if b in former.blocks}
+        if origin.path in in_use[former.name]:
+            _refuse(construct, f"{origin} is still in the code. Name the construct that is not.")
+    for block in stack.blocks if stack.origins else ():
+        if isinstance(block, Resource) and arrives(block) and not block.can_change_stacks():
+            message = "to take this from another stack, Terraform needs its id. Pass adopt= too."
+            _refuse(block, message)
+
+
+def _former_addresses(
+    stacks: list[StackModel], source: StackModel, tree: Collection[IConstruct]
+) -> dict[IConstruct, tuple[str, ...]]:
+    """The addresses in `source` that the resources of `stacks` may have had, and nothing has."""
+    candidates = {
+        block: block.addresses_at(source, origin.path)
+        for stack in stacks
+        for block in (stack.blocks if stack.origins else ())
+        if isinstance(block, Resource)
+        and (origin := stack.origin_of(block))
+        and origin.stack == source.name
+    }
+    if not candidates:
+        return {}
+    taken = {address_of(each) for each in tree if isinstance(each, framework.TerraformResource)}
+    # An address that several claim would have been that of a construct around them all.
     claims = Counter(address for addresses in candidates.values() for address in addresses)
-    return {r: [a for a in found if claims[a] == 1] for r, found in candidates.items()}
+    return {
+        resource: tuple(a for a in found if claims[a] == 1 and a not in taken)
+        for resource, found in candidates.items()
+    }
 
 
 def _refuse(construct: Construct, message: str) -> None:

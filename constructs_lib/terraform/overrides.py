@@ -1,11 +1,16 @@
 """What `add_override` does to a resource's arguments, done to plain dicts."""
 
+import json
+import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.literals import Expression
 
+_CODE, _ESCAPED = re.compile(r"[$%]\{"), re.compile(r"\$\$\{|%%\{")
 # The library needs its entries in these, so an override adds to them.
 _SHARED = ("lifecycle", "depends_on")
 
@@ -29,6 +34,10 @@ class Overrides:
         rest = tuple(entry for entry in self.entries if entry[0][: len(prefix)] != prefix)
         return type(self)(under), type(self)(rest)
 
+    def evaluated(self) -> Self:
+        """These with Python's values: Terraform code as tokens, and escaped text as plain text."""
+        return type(self)(tuple((path, _evaluated(value)) for path, value in self.entries))
+
     def applied_to(self, arguments: JsonObject) -> JsonObject:
         """`arguments` with the overrides in. Neither is changed."""
         shared = {name: arguments[name] for name in _SHARED if name in arguments}
@@ -38,6 +47,25 @@ class Overrides:
                 arguments = _with(arguments, path, value)
             arguments = _joined(shared, arguments)
         return arguments
+
+
+def _evaluated(value: Any) -> Any:
+    if is_token(value):
+        return value
+    if isinstance(value, dict):
+        return {_evaluated(k): _evaluated(item) for k, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return list(map(_evaluated, value))
+    if isinstance(value, str) and _CODE.search(_ESCAPED.sub("", value)):
+        return _code_as_token(value)
+    return _ESCAPED.sub(lambda match: match[0][1:], value) if isinstance(value, str) else value
+
+
+@cache
+def _code_as_token(template: str) -> str:
+    # Quoted, a template is an expression, and so can go into any other.
+    whole = template[2:-1] if re.fullmatch(r"\$\{[^{}]*\}", template) else json.dumps(template)
+    return Expression(whole).as_token()
 
 
 def _with(target: Any, path: tuple[str, ...], value: Any) -> JsonObject:

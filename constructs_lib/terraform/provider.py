@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.guard import Guard
-from constructs_lib.terraform.resources import ProviderUse, set_arguments
-from constructs_lib.terraform.stack_parts import StackParts
+from constructs_lib.terraform.model import StackModel
+from constructs_lib.terraform.resources import set_arguments
 
 
 class Provider(framework.TerraformProvider):
@@ -21,7 +20,7 @@ class Provider(framework.TerraformProvider):
         version: str,
         alias: str | None,
     ) -> None:
-        Guard.of(scope).provided = True
+        stack = StackModel.of(scope)
         name = source.rpartition("/")[2]
         self._name, self._alias = name, alias
         super().__init__(
@@ -33,8 +32,8 @@ class Provider(framework.TerraformProvider):
                 provider_name=name, provider_version_constraint=version
             ),
         )
-        StackParts.of(scope).remember(self)
-        ProviderUse.of(scope)
+        stack.remember(self)
+        stack.add(self)
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         """Set arguments by name or dotted path, in place of any earlier value."""

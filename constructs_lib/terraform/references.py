@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+from constructs_lib.objects.tokens import contains_token
 from constructs_lib.terraform.dependencies import address_of
-from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.logical_ids import name_validly
+from constructs_lib.terraform.resources import provider_key
 
 Source = framework.TerraformResource | framework.TerraformModule | framework.TerraformVariable
 
@@ -33,7 +36,7 @@ def local_string(scope: Construct, id: str, value: str) -> str:
 
 
 def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
-    """The addresses that the tokens in `value` name. Call it at synth."""
+    """The addresses that the tokens and the code in `value` name. Call it at synth."""
     resolver = framework.DefaultTokenResolver(framework.StringConcat())
     resolved = framework.Tokenization.resolve(value, scope=stack, resolver=resolver, preparing=True)
     return _ADDRESS.findall(json.dumps(resolved))
@@ -42,8 +45,31 @@ def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
 class References:
     """Follows tokens to their sources. Make it at synth, when the stack is complete."""
 
-    def __init__(self, stack: framework.TerraformStack) -> None:
-        self._stack = stack
+    def __init__(self, stack: framework.TerraformStack, tree: Collection[IConstruct]) -> None:
+        self._stack, self._tree = stack, tree
+        self._sources: dict[str, list[Source]] = {}
+        self.providers = {
+            provider_key(each): each
+            for each in tree
+            if isinstance(each, framework.TerraformProvider)
+        }
+
+    def sources_of(self, provider_key: str) -> list[Source]:
+        """What a provider gets its settings from."""
+        if provider_key not in self._sources:
+            provider = self.providers.get(provider_key)
+            settings = provider.to_terraform()["provider"] if provider else None
+            self._sources[provider_key] = self.behind(settings) if contains_token(settings) else []
+        return self._sources[provider_key]
+
+    def makers_of(self, provider_key: str) -> tuple[str, ...]:
+        """The addresses of what, in this stack, may have to make a provider's cluster first."""
+        sources = self.sources_of(provider_key)
+        return tuple(
+            address_of(each)
+            for each in sources
+            if not isinstance(each, framework.TerraformVariable)
+        )
 
     def behind(self, value: Any) -> list[Source]:
         """The resources, modules and variables in `value`, also through lookups and locals."""
@@ -61,7 +87,7 @@ class References:
     @cached_property
     def _elements(self) -> dict[str, framework.TerraformElement]:
         elements: dict[str, framework.TerraformElement] = {}
-        for child in self._stack.node.find_all():
+        for child in self._tree:
             if isinstance(child, framework.TerraformVariable):
                 elements[f"var.{child.friendly_unique_id}"] = child
             elif isinstance(child, framework.TerraformLocal):

@@ -1,19 +1,16 @@
 """Findings reported at synth, and a team's say over the warnings among them."""
 
-import os
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
 from constructs_lib.codes import check_codes
-from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.errors import Finding
 from constructs_lib.objects.lowering import EVERY_CODE, LOWERED
 from constructs_lib.objects.traits import has_own_rules
-from constructs_lib.terraform.engine import IConstruct, framework
-from constructs_lib.terraform.stack_parts import StackPart, StackParts
-
-_POLICY = "_constructs_lib_warnings"
+from constructs_lib.terraform.engine import IConstruct
+from constructs_lib.terraform.model import AppModel, StackModel
 
 
 class Warnings:
@@ -30,7 +27,8 @@ class Warnings:
     @staticmethod
     def of(scope: IConstruct) -> "Warnings":
         """The choices made at `scope`."""
-        policy: Warnings = vars(scope).setdefault(_POLICY, Warnings(scope.node.root))
+        app = AppModel.of(scope)
+        policy: Warnings = app.warning_policies.setdefault(scope, Warnings(app.construct))
         return policy
 
     def silence(self, code: str, *more: str) -> None:
@@ -60,46 +58,34 @@ class Warnings:
 def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
     """Report findings about a construct at synth. All of a stack's errors are raised together."""
     for finding in findings:
-        reports = _Reports.of(construct)
-        # What a check finds holds for this synth only, since the app can change before the next.
-        kept = reports.of_this_synth if reports.parts.checking else reports.standing
-        kept[construct, finding] = None
+        StackModel.of(construct).findings[construct, finding] = None
 
 
-def restate(construct: IConstruct, findings: Iterable[Finding]) -> None:
-    """Report findings about a construct's declaration, in place of those about its last one."""
-    _Reports.of(construct).about_declarations[construct] = list(findings)
+@contextmanager
+def reports_of_one_synth(stack: StackModel) -> Iterator[None]:
+    """What the passes find is dropped afterwards, since the app can change before the next."""
+    standing = dict(stack.findings)
+    try:
+        yield
+    finally:
+        stack.findings = standing
 
 
-class _Reports(StackPart):
-    def __init__(self, parts: StackParts) -> None:
-        super().__init__(parts)
-        self.standing: dict[tuple[IConstruct, Finding], None] = {}
-        self.about_declarations: dict[IConstruct, list[Finding]] = {}
-        self.of_this_synth: dict[tuple[IConstruct, Finding], None] = {}
-        self._shown: set[tuple[IConstruct, Finding]] = set()
-
-    def after_checks(self) -> None:
-        errors = []
-        declared = {(c, f): None for c, found in self.about_declarations.items() for f in found}
-        pending, self.of_this_synth = self.standing | declared | self.of_this_synth, {}
-        for construct, finding in pending:
-            choice = _choice(construct, finding)
-            if choice == "error":
-                errors.append(replace(finding, severity="error").within(construct.node.path))
-            elif choice is None and (construct, finding) not in self._shown:
-                self._shown.add((construct, finding))
-                framework.Annotations.of(construct).add_warning(str(finding))
-                # The cdktf command sets this, and prints annotations itself.
-                if "CDKTF_OUTDIR" not in os.environ:
-                    print(f"warning: {finding.within(construct.node.path)}", file=sys.stderr)
-        if errors:
-            raise ConfigError(*errors)
+def judged(stack: StackModel) -> tuple[list[Finding], list[tuple[IConstruct, Finding]]]:
+    """The stack's findings as errors and as warnings, without those that are silenced."""
+    errors, warnings = [], []
+    for construct, finding in stack.findings:
+        choice = _choice(stack.app, construct, finding)
+        if choice == "error":
+            errors.append(replace(finding, severity="error").within(construct.node.path))
+        elif choice is None:
+            warnings.append((construct, finding))
+    return errors, warnings
 
 
-def _choice(construct: IConstruct, finding: Finding) -> str | None:
-    scopes = (vars(scope).get(_POLICY) for scope in reversed(construct.node.scopes))
-    policies: list[Warnings] = list(filter(None, scopes))
+def _choice(app: AppModel, construct: IConstruct, finding: Finding) -> str | None:
+    scopes = reversed(construct.node.scopes) if app.warning_policies else ()
+    policies: list[Warnings] = list(filter(None, map(app.warning_policies.get, scopes)))
     if finding.lowerable:
         if not any(policy._lowered & {finding.code, EVERY_CODE} for policy in policies):
             return "error"

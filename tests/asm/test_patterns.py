@@ -326,5 +326,5 @@ def test_whatever_the_patterns_accept_passes_the_webhook(stack):
             front = ingress(scope, name=name, hosts=some(hosts), routes=routes, tls_secret=secret)
             made += [front.gateway, front.virtual_service]
 
-    assert len(made) > 40
+    assert len(made) == 98
     assert [found for each in made for found in parse(each.body).findings()] == []

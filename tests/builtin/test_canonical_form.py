@@ -148,7 +148,7 @@ def test_other_kinds_pass_through(group):
 
 
 def test_what_a_crd_cannot_carry_through_terraform_is_reported():
-    prepared = one("""
+    canonical = one("""
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: as.b.io}
@@ -169,21 +169,21 @@ spec:
             mode: {enum: [a, null]}
             ratio: {type: number, maximum: 1e300}
 """)
-    spec = prepared.manifest["spec"]
+    spec = canonical.manifest["spec"]
     properties = spec["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
     assert properties == {
         "mode": {"enum": ["a", None]},
         "ratio": {"type": "number", "maximum": 1e300},
     }
     assert spec["conversion"]["webhook"]["clientConfig"] == {}
-    schema = sendable(prepared)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    schema = sendable(canonical)["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
     assert schema["properties"] == {"mode": {"enum": ["a"]}, "ratio": {"type": "number"}}
-    found = [(w.origin, w.code) for w in map(prepared.place, unsendable_findings(prepared))]
+    found = [(w.origin, w.code) for w in map(canonical.place, unsendable_findings(canonical))]
     assert found == [("<text>:19", "null-in-enum"), ("<text>:20", "number-too-large")]
 
 
 def test_an_export_loses_what_ties_it_to_its_cluster():
-    prepared = one("""
+    canonical = one("""
 apiVersion: v1
 kind: Secret
 metadata:
@@ -194,9 +194,9 @@ metadata:
   ownerReferences: [{apiVersion: a.io/v1, kind: Certificate, name: c, uid: "2", controller: true}]
   annotations: {example.com/original: '{"data":{"k":"eA=="}}', team: shop}
 """)
-    assert prepared.manifest["metadata"] == {
+    assert canonical.manifest["metadata"] == {
         "name": "a",
         "namespace": "b",
         "annotations": {"team": "shop"},
     }
-    assert [warning.code for warning in prepared.warnings] == ["owned-object"]
+    assert [warning.code for warning in canonical.warnings] == ["owned-object"]

@@ -65,7 +65,7 @@ REFUSED = {
     "a port's name is at most 15": changed(
         "Deployment", *CONTAINER, "ports", 0, "name", to="prometheus-metrics"
     ),
-    "ports[1].name: another one has this name": changed(
+    "ports[1].name: repeats an earlier one": changed(
         "Deployment", *CONTAINER, "ports", 1, "name", to="http"
     ),
     "another container has this name": changed("Deployment", *CONTAINER, "name", to="migrate"),

@@ -28,7 +28,7 @@ def test_published_bundles_deploy_unchanged(bare_sandbox, upstream, pytestconfig
         if each["kind"] == "Job"
     ]
     assert ttls == [0, 0]
-    assert len(expected) == len(bundle.manifests) > 40
+    assert len(expected) == len(bundle.manifests) == sum(len(read(each)) for each in sources)
     assert live_objects(bare_sandbox, *sources) == expected
 
 

@@ -9,13 +9,13 @@ import sys
 import pytest
 from cdktf import App, TerraformStack
 
-from constructs_lib.cli.conversion.syntax import Text, lay_out
+from constructs_lib.cli.conversion import syntax
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
 from constructs_lib.objects import read
 from constructs_lib.testing import synth
 from tests.bundle.live import AWKWARD, BANNERS
 from tests.cli.command import run
-from tests.day_two.cases import SAMPLES
+from tests.edits.cases import SAMPLES
 from tests.upstream import upstream_files
 
 ROOT = BANNERS.parents[2]
@@ -227,7 +227,7 @@ def test_secret_values_become_sensitive_variables(tmp_path):
     "text", ['"""', "'\"\\", "\\'", "a\rb\x00\u2028" * 20, '"); import os #\n' * 9, "é🙂\x7f"]
 )
 def test_text_stays_text(text):
-    assert ast.literal_eval("\n".join(lay_out(Text(text), 0))) == text
+    assert ast.literal_eval(syntax.text(text)) == text
 
 
 def test_an_export_without_adopt_is_pointed_out():

@@ -5,12 +5,13 @@ import pytest
 from cdktf import App, TerraformVariable
 
 from constructs_lib.kubernetes import KubectlProvider, Manifest, Wait
-from constructs_lib.readers.helpers import is_helper
+from constructs_lib.readers.inferred import is_bookkeeping
 from constructs_lib.testing import synth
 from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.cli.command import run
 from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
+from tests.reference.test_snapshots import STACKS
 
 
 def change(before, after, actions=("update",), address="kubernetes_manifest.a", **more):
@@ -132,15 +133,15 @@ def test_no_helper_of_the_reference_app_is_shown_but_the_users_own_is(tmp_path):
     app = App(outdir=str(tmp_path), context=default_context())
     add_stacks(app)
     synth(app.node.children[0])
-    helpers = 0
-    for path in tmp_path.glob("stacks/*/cdk.tf.json"):
+    paths = list(tmp_path.glob("stacks/*/cdk.tf.json"))
+    assert len(paths) == len(STACKS)
+    for path in paths:
         resources = json.loads(path.read_text())["resource"]
         addresses = [f"{kind}.{name}" for kind, named in resources.items() for name in named]
-        for address in (a for a in addresses if a.startswith("terraform_data.")):
-            assert is_helper(address, addresses), address
-            helpers += 1
-    assert helpers > 30
-    assert not is_helper("terraform_data.health_check", ["kubectl_manifest.a"])
+        listed = json.loads(path.with_name("constructs-lib.json").read_text())["bookkeeping"]
+        assert listed == sorted(a for a in addresses if a.startswith("terraform_data."))
+        assert listed == sorted(a for a in addresses if is_bookkeeping(a, addresses))
+    assert not is_bookkeeping("terraform_data.health_check", ["kubectl_manifest.a"])
 
 
 @pytest.mark.parametrize(

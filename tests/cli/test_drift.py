@@ -228,6 +228,26 @@ def test_a_cluster_that_refuses_is_bad_input_and_not_drift(sandbox, drift, tmp_p
     assert "the cluster cannot be read" in result.stderr
 
 
+def test_a_kubeconfig_without_the_providers_context_is_not_guessed_at(sandbox, drift, tmp_path):
+    stack = sandbox.stack()
+    Manifest(stack, "settings", config_map())
+    config = json.loads(sandbox.kubeconfig.read_text())
+    (context,) = config["contexts"]
+
+    def drift_with(names, *options):
+        contexts = [{**context, "name": name} for name in names]
+        changed = {**config, "contexts": contexts, "current-context": names[0]}
+        (tmp_path / "config").write_text(json.dumps(changed))
+        return run("drift", synth(stack).folder, "--kubeconfig", tmp_path / "config", *options)
+
+    refused = drift_with(["a", "b"], "--revert")
+    assert (refused.code, refused.stdout) == (2, "")
+    assert 'has no context "sandbox"' in refused.stderr and "--context: a, b." in refused.stderr
+    for result in (drift_with(["a", "b"], "--context", "b"), drift_with(["b"])):
+        assert result.code == 1
+        assert f'Asking {sandbox.server.url} (context "b")' in result.stderr
+
+
 def test_a_stack_with_two_clusters_needs_a_choice(app):
     stack = TerraformStack(app, "two")
     for alias in (None, "staging"):

@@ -16,8 +16,8 @@ KEY = pick(sample("w01"), "Machine")["spec"]["users"][0]["sshAuthorizedKeys"][0]
 
 
 def stored(name, kind, changes=None):
-    prepared = prepare(pick(sample(name, changes), kind))
-    return prepared.manifest["spec"], list(prepared.traits.computed_paths(prepared.manifest))
+    canonical = prepare(pick(sample(name, changes), kind))
+    return canonical.manifest["spec"], list(canonical.traits.computed_paths(canonical.manifest))
 
 
 @pytest.mark.parametrize("name", PROVIDERS)

@@ -7,7 +7,7 @@ import pytest
 from constructs_lib.kubernetes import Bundle, Manifest
 from constructs_lib.objects import NULL
 from constructs_lib.testing import CommandFailed
-from tests.day_two import cases
+from tests.edits import cases
 from tests.kubectl import random_objects
 from tests.kubernetes.objects import config_map, deployment, secret, virtual_service
 

@@ -10,7 +10,7 @@ from cdktf import DataResource, Fn, TerraformOutput, TerraformVariable, Token
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.objects import NULL
 from constructs_lib.testing import CommandFailed
-from tests.day_two import cases
+from tests.edits import cases
 from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
 
 PIECES = [

@@ -41,16 +41,17 @@ def test_the_namespace_follows_the_scope(app, stack):
         stack, "cluster-scoped", namespace() | {"metadata": {"name": "shop", "namespace": "x"}}
     )
     Manifest(stack, "said", widget(name="said"), namespaced=True)
-    Manifest(stack, "unknown", widget(name="unknown"))
+    Manifest(stack, "unknown", widget(name="unknown") | {"apiVersion": "other.example.com/v1"})
+    Manifest(stack, "earlier", widget(name="earlier"))
     Manifest(stack, "crd", widget_crd(), adopt=True)
     Manifest(stack, "defined", widget(name="defined"))
     result = synth(stack)
     assert result.find("Namespace", "shop")["metadata"] == {"name": "shop"}
     spaces = [
         result.find("Widget", n)["metadata"].get("namespace")
-        for n in ("said", "unknown", "defined")
+        for n in ("said", "unknown", "earlier", "defined")
     ]
-    assert spaces == ["default", None, "default"]
+    assert spaces == ["default", None, "default", "default"]
     assert [warning.split(":")[0] for warning in result.warnings] == ["mesh/unknown"]
 
 

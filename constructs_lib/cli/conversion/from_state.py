@@ -17,14 +17,14 @@ from constructs_lib.cli.fields.secrecy import concealed
 from constructs_lib.cli.state import Instance
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document
 from constructs_lib.objects.durations import parse_duration
 from constructs_lib.objects.sources import documents_or_raise
 from constructs_lib.objects.streams import parse_stream
 from constructs_lib.objects.values import JsonObject, copied, dig, leaves, select
 from constructs_lib.readers import reader_for
-from constructs_lib.readers.helpers import is_helper
+from constructs_lib.readers.inferred import is_bookkeeping
 
 _CLASSES = {"kubernetes_manifest": "KubernetesProvider", "kubectl_manifest": "KubectlProvider"}
 _SOURCES = {"hashicorp/kubernetes": "KubernetesProvider", "alekc/kubectl": "KubectlProvider"}
@@ -43,7 +43,7 @@ def write_program_for_state(
     objects = [each for each in instances if each.type in _CLASSES]
     if not objects:
         raise ConfigError("the state has no kubernetes_manifest and no kubectl_manifest.")
-    if any(is_helper(each.address, ()) for each in instances):
+    if any(is_bookkeeping(each.address, ()) for each in instances):
         raise ConfigError("this is the state of a stack that uses this library already.")
     aliases = sorted({each.provider_alias for each in objects})
 
@@ -56,9 +56,9 @@ def write_program_for_state(
     members: list[tuple[Instance, Member]] = []
     for alias in aliases:
         on_cluster = [each for each in objects if each.provider_alias == alias]
-        prepared = prepare_all(list(map(_document, on_cluster)), settings)
-        in_use = {each.identity[:2] for each in prepared}
-        for instance, each in zip(on_cluster, prepared, strict=True):
+        canonical = prepare_all(list(map(_document, on_cluster)), settings)
+        in_use = {each.identity[:2] for each in canonical}
+        for instance, each in zip(on_cluster, canonical, strict=True):
             provider = provider_of(instance, provider_class or _CLASSES[instance.type])
             members.append((instance, _member(instance, each, provider, in_use)))
 
@@ -76,7 +76,7 @@ def write_program_for_state(
         sorted(providers, key=lambda each: (each.class_name, each.alias or "")),
         sorted({each.resource for each in not_moved}),
     )
-    warnings = [warning for _, member in members for warning in member.prepared.warnings]
+    warnings = [warning for _, member in members for warning in member.canonical.warnings]
     warnings += _warnings(members, others, aliases)
     return program_text({settings.stack: contents}, settings, "a Terraform state"), warnings
 
@@ -91,42 +91,42 @@ def _document(instance: Instance) -> Document:
 
 
 def _member(
-    instance: Instance, prepared: Prepared, provider: Provider, in_use: set[tuple[str, str]]
+    instance: Instance, canonical: CanonicalObject, provider: Provider, in_use: set[tuple[str, str]]
 ) -> Member:
-    is_secret = prepared.identity[:2] == ("", "Secret")
+    is_secret = canonical.identity[:2] == ("", "Secret")
     is_kubectl = provider.class_name == "KubectlProvider"
     reader = reader_for(instance.type)
     can_move = (
         provider.class_name == _CLASSES[instance.type]
         and not instance.is_tainted
-        and not prepared.traits.adopt_only
-        and (reader and reader.identity(instance.attributes)) == prepared.identity
+        and not canonical.traits.adopt_only
+        and (reader and reader.identity(instance.attributes)) == canonical.identity
         and (is_kubectl or not is_secret)
         # Beside its objects, a CRD must be known to exist.
         and (
             is_kubectl
-            or prepared.identity[:2] != CRD
-            or defined_kind(prepared.manifest) not in in_use
+            or canonical.identity[:2] != CRD
+            or defined_kind(canonical.manifest) not in in_use
         )
     )
     options = {"adopt": not can_move}
     if is_kubectl or not is_secret:
         options |= _options(instance)
     return Member(
-        prepared,
+        canonical,
         provider,
         {name: value for name, value in options.items() if value},
         instance.address if can_move else None,
-        _secret_texts(instance, prepared),
+        _secret_texts(instance, canonical),
     )
 
 
-def _secret_texts(instance: Instance, prepared: Prepared) -> list[FieldPath]:
+def _secret_texts(instance: Instance, canonical: CanonicalObject) -> list[FieldPath]:
     # A Secret's values become variables anyway.
-    skipped = ("data", "stringData") if prepared.identity[:2] == ("", "Secret") else ()
+    skipped = ("data", "stringData") if canonical.identity[:2] == ("", "Secret") else ()
     return [
         path
-        for path, value in leaves(concealed(prepared.manifest, instance.sensitive_paths))
+        for path, value in leaves(concealed(canonical.manifest, instance.sensitive_paths))
         if isinstance(value, Hidden) and path not in _NEVER_SECRET and path[0] not in skipped
     ]
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from constructs_lib.cli.conversion.stack import Member, Provider, StackContents, StackWriter
-from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out
+from constructs_lib.cli.conversion.syntax import INDENT, WIDTH, call, text
 from constructs_lib.cli.conversion.values import Imports
+from constructs_lib.codegen.formatting import formatted
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.exports import is_export
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document
 from constructs_lib.objects.lowering import LOWERED
 from constructs_lib.objects.metadata import is_dns_label
@@ -70,23 +71,20 @@ def program_text(stacks: dict[str, StackContents], settings: Settings, source: s
     for name, contents in stacks.items():
         writer = StackWriter(imports, engine=settings.engine, lowered=settings.lowered)
         lines += ["", "", *writer.lines(_class_name(name), contents)]
-    standard = ["import os"] if settings.kubeconfig is None else []
-    standard += [line for line in imports.lines() if line.startswith("from datetime ")]
     header = [
         f'"""Converted from {source} by `constructs-lib convert`. Edit it freely."""',
-        "",
-        *([*standard, ""] if standard else []),
-        *(line for line in imports.lines() if line not in standard),
+        *(["import os"] if settings.kubeconfig is None else []),
+        *imports.lines(),
     ]
-    return "\n".join([*header, *lines, "", "", *main, ""])
+    return formatted("\n".join([*header, *lines, *main, ""]), line_length=WIDTH, fixes="I")
 
 
-def prepare_all(documents: Sequence[Document], settings: Settings) -> list[Prepared]:
+def prepare_all(documents: Sequence[Document], settings: Settings) -> list[CanonicalObject]:
     """The objects of one cluster. Errors are raised together."""
     if not documents:
         raise ConfigError("the input holds no objects.")
     document_set = DocumentSet(documents, settings.namespace)
-    objects: list[Prepared] = []
+    objects: list[CanonicalObject] = []
     errors: list[Finding] = []
     for document in documents:
         try:
@@ -99,7 +97,7 @@ def prepare_all(documents: Sequence[Document], settings: Settings) -> list[Prepa
     return objects
 
 
-def _split(objects: list[Prepared], settings: Settings) -> dict[str, list[Prepared]]:
+def _split(objects: list[CanonicalObject], settings: Settings) -> dict[str, list[CanonicalObject]]:
     """One stack, or two where Terraform could not plan objects before their CRD exists."""
     crds = [each for each in objects if each.identity[:2] == CRD]
     others = [each for each in objects if each.identity[:2] != CRD]
@@ -116,10 +114,10 @@ def _class_name(stack: str) -> str:
 
 
 def _main(stacks: dict[str, StackContents], settings: Settings, imports: Imports) -> list[str]:
-    path: Code = (
-        call("os.environ.get", Text("KUBECONFIG"), Text("~/.kube/config"))
+    path: str = (
+        call("os.environ.get", text("KUBECONFIG"), text("~/.kube/config"))
         if settings.kubeconfig is None
-        else Text(settings.kubeconfig)
+        else text(settings.kubeconfig)
     )
     lines = [
         'if __name__ == "__main__":',
@@ -130,11 +128,13 @@ def _main(stacks: dict[str, StackContents], settings: Settings, imports: Imports
         # A guess that fails, where the current context would be the wrong cluster.
         context = settings.context if name == "access" else name.removesuffix("_access")
         kubeconfig = imports.name("constructs_lib.kubernetes", "Kubeconfig")
-        lines += lay_out(call(kubeconfig, path, context=context and Text(context)), 1, f"{name} = ")
+        lines.append(
+            f"{INDENT}{name} = {call(kubeconfig, path, context=context and text(context))}"
+        )
     targets = ["crds = ", "objects = "] if len(stacks) > 1 else [""]
     for target, name in zip(targets, stacks, strict=True):
-        stack = call(_class_name(name), "app", Text(name), **{each: each for each in accesses})
-        lines += lay_out(stack, 1, target)
+        stack = call(_class_name(name), "app", text(name), **{each: each for each in accesses})
+        lines.append(INDENT + target + stack)
     if len(stacks) > 1:
         lines.append(f"{INDENT}objects.add_dependency(crds)")
     return [*lines, f"{INDENT}app.synth()"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from constructs_lib.cli.conversion.syntax import INDENT, Code, Text, call, lay_out, listed
+from constructs_lib.cli.conversion.syntax import INDENT, call, listed, text
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
 from constructs_lib.errors import FieldPath, format_path
 from constructs_lib.kinds import Untyped
@@ -14,7 +14,7 @@ from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.kinds.builtin.layers import Layer, layer_of
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
 from constructs_lib.kinds.document_set import scale_target
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Identity, Kind, ObjectMeta
 from constructs_lib.objects.values import JsonObject, copied, dig
 
@@ -36,7 +36,7 @@ class Provider:
 class Member:
     """An object, and how its `Manifest` is to be written."""
 
-    prepared: Prepared
+    canonical: CanonicalObject
     provider: Provider
     options: Mapping[str, Any] = field(default_factory=dict)
     """Arguments of `Manifest`, as values or as `Call`s."""
@@ -77,17 +77,17 @@ class StackWriter:
         self._write_providers(contents)
         if self._lowered:
             lower = f"{name(_KUBERNETES, 'Warnings')}.of(self).lower"
-            self._body += lay_out(call(lower, *map(Text, self._lowered)), 2)
+            self._line(call(lower, *map(text, self._lowered)))
         if contents.forgotten:
             forget = name(_KUBERNETES, "forget_resources")
-            self._statement(call(forget, "self", *map(Text, contents.forgotten)), None)
+            self._statement(call(forget, "self", *map(text, contents.forgotten)), None)
         self._write_layers(contents.members)
         scope, access = name("constructs", "Construct"), name(_KUBERNETES, "ClusterAccess")
         parameters = ["self", f"scope: {scope}", "id: str", "*"]
         parameters += [f"{each}: {access}" for each in contents.accesses]
         return [
             f"class {class_name}({name(self._engine, 'TerraformStack')}):",
-            *lay_out(call("__init__", *parameters), 1, "def ", " -> None:"),
+            f"{INDENT}def {call('__init__', *parameters)} -> None:",
             f"{INDENT * 2}super().__init__(scope, id)",
             *self._body,
         ]
@@ -101,42 +101,38 @@ class StackWriter:
                 id = variable = self._unique(" ".join(filter(None, words)))
             code = call(
                 self._imports.name(_KUBERNETES, provider.class_name),
-                *("self", Text(id)),
+                *("self", text(id)),
                 access=provider.access,
-                alias=provider.alias and Text(provider.alias),
+                alias=provider.alias and text(provider.alias),
             )
             self._provider_names[provider] = variable
-            self._body += lay_out(
-                code, 2, f"{variable} = " if variable and provider in in_use else ""
-            )
+            self._line(code, variable if provider in in_use else None)
 
     def _write_layers(self, members: Sequence[Member]) -> None:
         """Keep a bundle's order. An object waits for its Namespace without being told."""
         layers: dict[Layer, list[Member]] = {}
-        for each in sorted(members, key=lambda each: layer_of(each.prepared.manifest)):
-            layers.setdefault(layer_of(each.prepared.manifest), []).append(each)
-        scaled = {scale_target(each.prepared.manifest) for each in members}
+        for each in sorted(members, key=lambda each: layer_of(each.canonical.manifest)):
+            layers.setdefault(layer_of(each.canonical.manifest), []).append(each)
+        scaled = {scale_target(each.canonical.manifest) for each in members}
         after = None
         for layer, in_layer in layers.items():
             is_awaited = layer != max(layers) and layer != Layer.DEFINITIONS
             variables = []
             for each in in_layer:
-                variables.append(name := self._unique(_words(each.prepared.identity)))
-                is_scaled = each.prepared.identity[1:] in scaled
+                variables.append(name := self._unique(_words(each.canonical.identity)))
+                is_scaled = each.canonical.identity[1:] in scaled
                 manifest = self._manifest(name.replace("_", "-"), each, after, is_scaled)
                 self._statement(manifest, name if is_awaited or each.former_address else None)
                 if each.former_address:
-                    self._body += lay_out(
-                        call(f"{name}.move_from_id", Text(each.former_address)), 2
-                    )
+                    self._line(call(f"{name}.move_from_id", text(each.former_address)))
             if is_awaited:
                 after = layer.name.lower()
                 self._statement(listed(variables), after)
 
-    def _manifest(self, id: str, member: Member, after: str | None, is_scaled: bool) -> Code:
-        prepared, options = member.prepared, dict(member.options)
-        manifest, traits = prepared.manifest, prepared.traits
-        is_unknown = isinstance(prepared.source, Untyped) and not builtin_traits(
+    def _manifest(self, id: str, member: Member, after: str | None, is_scaled: bool) -> str:
+        canonical, options = member.canonical, dict(member.options)
+        manifest, traits = canonical.manifest, canonical.traits
+        is_unknown = isinstance(canonical.source, Untyped) and not builtin_traits(
             manifest["apiVersion"], manifest["kind"]
         )
         if traits.adopt_only:
@@ -149,38 +145,38 @@ class StackWriter:
             )
         return call(
             self._imports.name(_KUBERNETES, "Manifest"),
-            *("self", Text(id), expression(self._declared(member), self._imports)),
+            *("self", text(id), expression(self._declared(member), self._imports)),
             provider=self._provider_names[member.provider] or None,
             **{name: expression(value, self._imports) for name, value in options.items()},
             depends_on=after,
         )
 
     def _declared(self, member: Member) -> Any:
-        prepared = member.prepared
-        metadata = {key: value for key, value in prepared.manifest["metadata"].items() if value}
-        if not isinstance(prepared.source, Untyped) and not member.secret_paths:
+        canonical = member.canonical
+        metadata = {key: value for key, value in canonical.manifest["metadata"].items() if value}
+        if not isinstance(canonical.source, Untyped) and not member.secret_paths:
             # As it was written: the canonical form also spells out a webhook's defaults.
             fields = ObjectMeta.model_validate(_known_metadata(metadata))
-            source = prepared.source.model_copy(update={"metadata": fields}, deep=True)
-            return self._without_secrets(source, prepared)
-        given = prepared.source.to_input()
+            source = canonical.source.model_copy(update={"metadata": fields}, deep=True)
+            return self._without_secrets(source, canonical)
+        given = canonical.source.to_input()
         # In the canonical form, such fields have lost the mark that lets them through.
         has_extras = f"'{EXTRA_FIELDS}'" in repr(given)
-        body = copied(given, keep_nulls=False) if has_extras else prepared.with_blanks()
+        body = copied(given, keep_nulls=False) if has_extras else canonical.with_blanks()
         declared = copied({**body, "metadata": metadata})
-        for path in dict.fromkeys((*member.secret_paths, *prepared.traits.secret_paths(body))):
+        for path in dict.fromkeys((*member.secret_paths, *canonical.traits.secret_paths(body))):
             if isinstance(dig(declared, *path), str):
-                dig(declared, *path[:-1])[path[-1]] = self._field_variable(prepared.identity, path)
-        is_secret = prepared.identity[:2] == ("", "Secret")
-        return self._with_variables(declared, prepared.identity) if is_secret else declared
+                dig(declared, *path[:-1])[path[-1]] = self._field_variable(canonical.identity, path)
+        is_secret = canonical.identity[:2] == ("", "Secret")
+        return self._with_variables(declared, canonical.identity) if is_secret else declared
 
-    def _without_secrets(self, source: Kind, prepared: Prepared) -> Kind:
+    def _without_secrets(self, source: Kind, canonical: CanonicalObject) -> Kind:
         models = dict(source.walk())
-        for path in prepared.traits.secret_paths(prepared.manifest):
+        for path in canonical.traits.secret_paths(canonical.manifest):
             holder = models[path[:-1]]
             fields = type(holder).model_fields.items()
             name = next((key for key, each in fields if each.alias == path[-1]), str(path[-1]))
-            setattr(holder, name, self._field_variable(prepared.identity, path))
+            setattr(holder, name, self._field_variable(canonical.identity, path))
         return source
 
     def _field_variable(self, identity: Identity, path: FieldPath) -> Raw:
@@ -199,16 +195,20 @@ class StackWriter:
         name = self._unique(f"{_words(identity)} {key}")
         variable = call(
             self._imports.name(self._engine, "TerraformVariable"),
-            *("self", Text(name)),
-            type=Text("string"),
+            *("self", text(name)),
+            type=text("string"),
             sensitive="True",
-            description=Text(description),
+            description=text(description),
         )
         self._statement(variable, name)
         return Raw(f"{name}.string_value")
 
-    def _statement(self, code: Code, target: str | None) -> None:
-        self._body += ["", *lay_out(code, 2, f"{target} = " if target else "")]
+    def _statement(self, code: str, target: str | None) -> None:
+        self._body.append("")
+        self._line(code, target)
+
+    def _line(self, code: str, target: str | None = None) -> None:
+        self._body.append(INDENT * 2 + (f"{target} = {code}" if target else code))
 
     def _unique(self, words: str) -> str:
         """A name that serves as a Python variable, a construct id and a Terraform name."""
@@ -243,5 +243,5 @@ def _secret_keys(secret: JsonObject) -> Iterator[tuple[str, tuple[str, bool]]]:
             yield key, ("data", False)
         else:
             yield key, ("stringData", not encoded)
-    for key, text in (secret.get("stringData") or {}).items():
-        yield key, ("stringData", not text)
+    for key, value in (secret.get("stringData") or {}).items():
+        yield key, ("stringData", not value)

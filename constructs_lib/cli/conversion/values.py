@@ -4,16 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from constructs_lib.cli.conversion.syntax import (
-    INDENT,
-    WIDTH,
-    Brackets,
-    Code,
-    Text,
-    call,
-    listed,
-    quoted,
-)
+from constructs_lib.cli.conversion.syntax import call, listed, text
 from constructs_lib.objects import Kind
 from constructs_lib.objects.model import Model
 
@@ -61,19 +52,12 @@ class Imports:
         return self.name(module, model.__name__)
 
     def lines(self) -> Iterator[str]:
-        """The import statements, sorted as isort sorts them."""
-        by_module: dict[str, list[str]] = {}
-        for (module, name), local in sorted(self._names.items()):
-            by_module.setdefault(module, []).append(name if name == local else f"{name} as {local}")
-        for module, names in by_module.items():
-            names.sort(key=lambda name: (not name.isupper(), name[0].islower(), name.lower()))
-            if len(line := f"from {module} import {', '.join(names)}") <= WIDTH:
-                yield line
-            else:
-                yield from (f"from {module} import (", *(f"{INDENT}{n}," for n in names), ")")
+        """The import statements."""
+        for (module, name), local in self._names.items():
+            yield f"from {module} import {name}" + ("" if name == local else f" as {local}")
 
 
-def expression(value: Any, imports: Imports) -> Code:
+def expression(value: Any, imports: Imports) -> str:
     """Code that evaluates to `value`."""
     if isinstance(value, Raw):
         return str(value)
@@ -87,18 +71,18 @@ def expression(value: Any, imports: Imports) -> Code:
     if value is None:
         return imports.name("constructs_lib.objects", "NULL")
     if isinstance(value, str):
-        return Text(value)
+        return text(value)
     if isinstance(value, Model):
         return _model(value, imports)
     if isinstance(value, dict):
-        items = [(f"{quoted(key)}: ", expression(item, imports)) for key, item in value.items()]
-        return Brackets("{", items, "}")
+        items = (f"{key!r}: {expression(item, imports)}" for key, item in value.items())
+        return f"{{{', '.join(items)}}}"
     if isinstance(value, list):
         return listed([expression(item, imports) for item in value])
     return repr(value).replace("e+", "e")
 
 
-def _model(model: Model, imports: Imports) -> Code:
+def _model(model: Model, imports: Imports) -> str:
     declared = type(model).model_fields
     fields = {
         name: value

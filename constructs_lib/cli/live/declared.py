@@ -7,17 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from constructs_lib.cli.inputs import read_json
+from constructs_lib.cli.fields.secrecy import secret_paths
+from constructs_lib.cli.inputs import read_json, read_objects_file
 from constructs_lib.cli.state import SOURCE, Instance, parse_state
 from constructs_lib.errors import ConfigError, FieldPath, did_you_mean
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, dig, leaves, select
+from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers import UNKNOWN, reader_for
-from constructs_lib.readers.base import INTENT_COMMENT
-from constructs_lib.readers.unknowns import evaluated
-
-_DEFAULT = "default"
+from constructs_lib.readers.inferred import inferred_objects
+from constructs_lib.readers.objects_file import DEFAULT_CLUSTER, StackObject, StackObjects
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,17 +62,21 @@ def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack
         state_file = str(file.parent / local)
     state = {i.address: i for i in read_json(state_file, parse_state, SOURCE)} if state_file else {}
 
-    objects, skipped = [], []
-    alias, blocks = _on_one_cluster(stack, alias)
-    for address, arguments in blocks.items():
-        found = _declared(address, arguments, stack, state)
+    content = read_objects_file(file.parent) or inferred_objects(stack)
+    cluster = _chosen_cluster(content, alias)
+    objects = []
+    skipped = [
+        f"{address}: only the library's own resources can be compared."
+        for address in sorted(content.other_resources)
+        if reader_for(address.partition(".")[0])
+    ]
+    for each in (each for each in content.objects if each.cluster == cluster):
+        found = _declared(each, stack, state)
         if isinstance(found, Declared):
             objects.append(found)
         else:
-            skipped.append(f"{address}: {found}")
-    providers = [b for n in ("kubectl", "kubernetes") for _, b in select(stack, f"provider.{n}.*")]
-    contexts = [b.get("config_context") for b in providers if _cluster(b.get("alias")) == alias]
-    return Stack(objects, skipped, next((evaluated(each) for each in contexts if each), None))
+            skipped.append(f"{each.address}: {found}")
+    return Stack(objects, skipped, content.contexts.get(cluster))
 
 
 def _parse_stack(data: bytes) -> JsonObject:
@@ -86,46 +89,33 @@ def _parse_stack(data: bytes) -> JsonObject:
     return stack
 
 
-def _cluster(alias: str | None) -> str:
-    return _DEFAULT if alias in (None, "", "constructs_lib") else str(alias)
-
-
-def _on_one_cluster(stack: JsonObject, alias: str | None) -> tuple[str, dict[str, JsonObject]]:
-    by_cluster: dict[str, dict[str, JsonObject]] = {}
-    for (_, resource_type, name), arguments in select(stack, "resource.*.*"):
-        if reader_for(str(resource_type)):
-            cluster = _cluster(arguments.get("provider", "").partition(".")[2])
-            by_cluster.setdefault(cluster, {})[f"{resource_type}.{name}"] = arguments
-    known = ", ".join(sorted(by_cluster))
-    if alias is None and len(by_cluster) > 1:
+def _chosen_cluster(content: StackObjects, alias: str | None) -> str:
+    clusters = sorted({each.cluster for each in content.objects})
+    known = ", ".join(clusters)
+    if alias is None and len(clusters) > 1:
         raise ConfigError(f"the stack has several providers. Pick one with --provider: {known}.")
-    if alias is not None and alias not in by_cluster:
-        hint = did_you_mean(alias, by_cluster) or f" It has: {known or 'none'}."
+    if alias is not None and alias not in clusters:
+        hint = did_you_mean(alias, clusters) or f" It has: {known or 'none'}."
         raise ConfigError(f'--provider: the stack has no object on "{alias}".{hint}')
-    alias = alias or next(iter(by_cluster), _DEFAULT)
-    return alias, by_cluster.get(alias, {})
+    return alias or next(iter(clusters), DEFAULT_CLUSTER)
 
 
-def _declared(
-    address: str, arguments: JsonObject, stack: JsonObject, state: dict[str, Instance]
-) -> Declared | str:
+def _declared(each: StackObject, stack: JsonObject, state: dict[str, Instance]) -> Declared | str:
     """The object, or why it is skipped."""
-    resource_type = address.partition(".")[0]
-    reader = reader_for(resource_type)
-    manifest = reader.synthesized_object(arguments, stack) if reader else {}
-    if not manifest.get("kind"):
-        return "only the library's own resources can be compared."
+    address, manifest = each.address, each.body
     if state and address not in state:
         return "is not deployed yet."
-    intent = dig(arguments, *INTENT_COMMENT) or {}
-    is_typed = not resource_type.endswith("_manifest")
+    if secret_paths(manifest) and (reader := reader_for(address.partition(".")[0])):
+        # The file has no secret value, not even one that is a literal in `cdk.tf.json`.
+        arguments = dig(stack, "resource", *address.split(".")) or {}
+        manifest = _filled(manifest, reader.synthesized_object(arguments, stack))
     declared = Declared(
         address=address,
         manifest=manifest,
         sensitive=[path for path, value in leaves(manifest) if value == UNKNOWN],
-        ignored=[tuple(path) for path in intent.get("ignored", ())],
-        manager="HashiCorp" if is_typed else intent.get("field_manager", "Terraform"),
-        adopted=intent.get("adopted", False),
+        ignored=each.ignored,
+        manager=each.field_manager,
+        adopted=each.adopted,
     )
     if state:
         deployed = state[address].declaration

@@ -12,6 +12,7 @@ from typing import Any
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers import UNKNOWN
 
 _UNKNOWN_KIND = re.compile("resource mapping not found|ensure CRDs are installed")
 _ONE_A_LINE = '--output=jsonpath={@}{"\\n"}'
@@ -21,7 +22,7 @@ class Kubectl:
     """One context of one kubeconfig.
 
     Args:
-        context: Default: `preferred` if the kubeconfig has it, or else its current one.
+        context: Default: `preferred`, which the provider names, or else the current one.
     """
 
     def __init__(self, kubeconfig: Path, context: str | None, preferred: str | None) -> None:
@@ -30,10 +31,25 @@ class Kubectl:
         if not shutil.which("kubectl"):
             raise ConfigError("drift needs kubectl on PATH. Install it.")
         self._options = [f"--kubeconfig={kubeconfig}"]
-        if context is None and preferred:
-            known = self._run("config", "get-contexts", "--output=name").stdout.splitlines()
-            context = preferred if preferred in known else None
-        self._options += [f"--context={context or ''}", "--request-timeout=30s"]
+        self.context = context or self._own_context(preferred, kubeconfig)
+        self._options += [f"--context={self.context}", "--request-timeout=30s"]
+
+    def server(self) -> str:
+        """The URL of the cluster."""
+        found = self._run("config", "view", "--minify", "-ojsonpath={.clusters[0].cluster.server}")
+        return re.sub(r"(?<=://)[^/]*@", "", found.stdout)
+
+    def _own_context(self, preferred: str | None, kubeconfig: Path) -> str:
+        if preferred is None:
+            return self._run("config", "current-context").stdout.strip()
+        known = self._run("config", "get-contexts", "--output=name").stdout.splitlines()
+        if preferred in known or len(known) == 1:
+            return preferred if preferred in known else known[0]
+        problem = f'has no context "{preferred}", which the stack\'s provider names'
+        if preferred == UNKNOWN:
+            problem = "has several contexts, and the provider's is a token"
+        choices = ", ".join(known) or "none"
+        raise ConfigError(f"{problem}. Pick one with --context: {choices}.").within(str(kubeconfig))
 
     def get(self, manifests: Sequence[JsonObject]) -> dict[Identity, JsonObject]:
         """Those of the objects that exist."""

@@ -13,7 +13,8 @@ from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects.values import JsonObject, copied, dig, remove
 from constructs_lib.readers import UNKNOWN, Reader
 from constructs_lib.readers.base import DIGEST_PREFIX, marked_texts, unmarked
-from constructs_lib.readers.helpers import is_helper
+from constructs_lib.readers.inferred import is_bookkeeping
+from constructs_lib.readers.objects_file import StackObjects
 from constructs_lib.readers.unknowns import with_unknowns
 
 ACTIONS = ("delete", "replace", "release", "update", "adopt", "move", "create")
@@ -33,11 +34,11 @@ class Entry:
     secrets: frozenset[str]
 
 
-def summarize(plan: bytes | str) -> list[Entry]:
+def summarize(plan: bytes | str, stack: StackObjects | None = None) -> list[Entry]:
     """The entries of the output of `terraform show -json`."""
     changes = parse_plan(plan)
     objects = {change.address for change in changes if change.reader}
-    shown = [change for change in changes if not is_helper(change.address, objects)]
+    shown = [change for change in changes if not _is_bookkeeping(change.address, objects, stack)]
     forgotten = {c.identity: c for c in shown if c.actions == ("forget",) and c.identity}
     arriving = {c.identity for c in shown if c.imports}
     entries = [
@@ -46,6 +47,14 @@ def summarize(plan: bytes | str) -> list[Entry]:
         if (action := _action(change, change.identity in forgotten.keys() & arriving))
     ]
     return sorted(entries, key=lambda each: (ACTIONS.index(each.action), each.title))
+
+
+def _is_bookkeeping(address: str, objects: set[str], stack: StackObjects | None) -> bool:
+    """The file lists what the stack has now. What the plan deletes is told by its name."""
+    resource = address.partition("[")[0]
+    if stack and (resource in stack.bookkeeping or resource in stack.other_resources):
+        return resource in stack.bookkeeping
+    return is_bookkeeping(address, objects)
 
 
 def _action(change: Change, changes_type: bool) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from constructs_lib.errors import Finding
-from constructs_lib.objects import Identity
+from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.values import JsonObject, copied, dig, remove, select
 
@@ -16,7 +16,7 @@ def is_export(document: Mapping[str, Any]) -> bool:
     return any(dig(document, "metadata", field) for field in ("uid", "resourceVersion"))
 
 
-def as_declared(export: Mapping[str, Any]) -> JsonObject:
+def as_declared(export: Mapping[str, Any], traits: Traits | None) -> JsonObject:
     """A copy without what ties the object to the cluster that it was read from.
 
     There, finalizers and owners belong to controllers. Anywhere else, an owner's uid names
@@ -24,10 +24,8 @@ def as_declared(export: Mapping[str, Any]) -> JsonObject:
     """
     document: JsonObject = copied(export)
     group, kind, _, _ = Identity.of(document)
-    if group == "anywhere.eks.amazonaws.com":
-        from constructs_lib.kinds.eksa.stored.metadata import drop_controller_metadata
-
-        drop_controller_metadata(document, live_copy=True)
+    if traits:
+        traits.strip_export(document)
     remove(document, "metadata", "finalizers")
     remove(document, "metadata", "ownerReferences")
     if not group and (strip := _BY_CORE_KIND.get(kind)):

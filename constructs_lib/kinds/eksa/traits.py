@@ -51,7 +51,14 @@ _REWRITTEN: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-class ConfigTraits(Traits):
+class AnywhereTraits(Traits):
+    """Any kind of the group."""
+
+    def strip_export(self, export: JsonObject) -> None:
+        drop_controller_metadata(export, live_copy=True)
+
+
+class ConfigTraits(AnywhereTraits):
     """A kind that can be part of a cluster's config."""
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
@@ -107,7 +114,7 @@ def traits_class(kind: str) -> type[Traits]:
         "Package": PackageTraits,
         "PackageBundleController": BundleControllerTraits,
     }
-    return special.get(kind) or (ConfigTraits if kind in _RULES else Traits)
+    return special.get(kind) or (ConfigTraits if kind in _RULES else AnywhereTraits)
 
 
 def _in_list(path: FieldPath) -> bool:

@@ -8,6 +8,7 @@ from typing import TypedDict
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import Declared, DocumentSet
+from constructs_lib.kubernetes.addresses import id_in_bundle
 from constructs_lib.kubernetes.bundles.members import (
     Member,
     ObjectOptions,
@@ -24,8 +25,9 @@ from constructs_lib.kubernetes.bundles.sources import (
     gather,
     naming_the_right_construct,
 )
-from constructs_lib.kubernetes.inventory import Inventory
-from constructs_lib.kubernetes.manifest import Manifest, id_in_bundle
+from constructs_lib.kubernetes.clusters import crds_so_far
+from constructs_lib.kubernetes.kubectl_provider import default_provider
+from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import delivery_of
 from constructs_lib.kubernetes.stack_checks import CRD_NEEDS_OWN_STACK
 from constructs_lib.objects import Identity
@@ -33,9 +35,9 @@ from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
-from constructs_lib.terraform.stack_parts import StackParts, errors_at
 from constructs_lib.terraform.warnings import report
 
 _RBAC = "rbac.authorization.k8s.io"
@@ -110,7 +112,7 @@ class Bundle(Construct):
         depends_on: Dependencies = (),
         moved_from: str | None = None,
     ) -> None:
-        inventory = Inventory.of(scope)
+        stack = StackModel.of(scope)
         with errors_at(scope, id), naming_the_right_construct(source):
             _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
             dependencies = as_list(depends_on)
@@ -126,13 +128,14 @@ class Bundle(Construct):
                     adopt=adopt, protect=protect, force_conflicts=force_conflicts
                 ),
             )
+            chosen = provider or default_provider(stack)
+            crds = crds_so_far(stack, chosen)
             members = self._members(
-                documents,
-                lambda some: selection.members(some, DocumentSet(some, namespace, inventory.crds)),
+                documents, lambda some: selection.members(some, DocumentSet(some, namespace, crds))
             )
-            _refuse_objects_beside_their_crd(members, provider or inventory.default_provider)
+            _refuse_objects_beside_their_crd(members, chosen)
         super().__init__(scope, id)
-        StackParts.of(scope).remember(self)
+        stack.remember(self)
         declare_move(self, origin)
         if not members:
             message = "part, select and exclude leave no object."
@@ -182,19 +185,20 @@ class Bundle(Construct):
     ) -> dict[Identity, Manifest]:
         manifests: dict[Identity, Manifest] = {}
         errors: list[Finding] = []
+        chosen = provider or default_provider(StackModel.of(self))
         for member in members:
-            prepared, identity = member.prepared, member.prepared.identity
+            canonical, identity = member.canonical, member.canonical.identity
             try:
                 if origin := parse_origin(scope, member.arguments.get("moved_from")):
                     member.arguments["moved_from"] = str(origin)
-                delivery = delivery_of(provider or Inventory.of(self).default_provider, identity)
+                delivery = delivery_of(chosen, identity)
                 if namespace and delivery.takes_any_scope:
-                    prepared = with_assumed_namespace(prepared, namespace)
+                    canonical = with_assumed_namespace(canonical, namespace)
                 manifests[identity] = Manifest(
-                    self, id_in_bundle(identity), prepared, provider=provider, **member.arguments
+                    self, id_in_bundle(identity), canonical, provider=provider, **member.arguments
                 )
             except ConfigError as error:
-                errors += [member.prepared.place(replace(f, origin="")) for f in error.findings]
+                errors += [member.canonical.place(replace(f, origin="")) for f in error.findings]
         if errors:
             raise ConfigError(*errors).within(self.node.path)
         return manifests
@@ -208,10 +212,10 @@ class Bundle(Construct):
             # A layer has its barrier's address whether or not its objects are hooks.
             stages.setdefault(Stage.of_layer(stage.layer), [])
             if has_generated_name(manifest.identity):
-                Inventory.of(self).deleted_last.append(manifest)
+                manifest.declaration.is_deleted_last = True
             if (role := self._role_of(manifest)) and Stage.of(role.body) <= stage:
                 depend(manifest, role)
-        before = [each for each in dependencies if StackParts.of(each) is StackParts.of(self)]
+        before = [each for each in dependencies if in_same_stack(each, self)]
         depend(self, [each for each in dependencies if each not in before])
         for stage, manifests in sorted(stages.items()):
             if before:
@@ -234,11 +238,11 @@ def _refuse_objects_beside_their_crd(
     members: list[Member], provider: framework.TerraformProvider | None
 ) -> None:
     created = {
-        defined_kind(member.prepared.manifest)
+        defined_kind(member.canonical.manifest)
         for member in members
-        if member.prepared.identity[:2] == CRD and not member.arguments.get("adopt")
+        if member.canonical.identity[:2] == CRD and not member.arguments.get("adopt")
     }
-    first = next((m.prepared for m in members if m.prepared.identity[:2] in created), None)
+    first = next((m.canonical for m in members if m.canonical.identity[:2] in created), None)
     if first and not delivery_of(provider, first.identity).plans_without_cluster:
         message = f"its CRD is in the same bundle, {CRD_NEEDS_OWN_STACK}"
         raise first.place(Finding((), message)).as_error()

@@ -26,7 +26,6 @@ from constructs_lib.kubernetes.bundles.order import (
 from constructs_lib.kubernetes.bundles.placeholders import Placeholders
 from constructs_lib.kubernetes.bundles.programs import find_program, run_program
 from constructs_lib.kubernetes.delivery.base import digest_of
-from constructs_lib.kubernetes.inventory import Inventory
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Document
 from constructs_lib.objects.sources import documents_or_raise
@@ -35,7 +34,7 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig, leaves, listed
 from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.literals import Expression
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 
 Values: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
 """A dict of a chart's values, or the path of a file of them."""
@@ -101,7 +100,7 @@ class HelmChart(Bundle):
             )
             command = [helm, "template", "--include-crds", f"--namespace={namespace or 'default'}"]
             command += [f"--api-versions={each}" for each in listed(api_versions)]
-            if cluster := kubernetes_version or Inventory.of(scope).facts.get(FACT):
+            if cluster := kubernetes_version or StackModel.of(scope).facts.get(FACT):
                 command.append(f"--kube-version={cluster}")
             self._renderings = _renderings(command, [release or id, str(path)], values, scratch)
         own = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}
@@ -121,7 +120,7 @@ class HelmChart(Bundle):
             if len(theirs) != len(members):
                 raise ConfigError("the chart renders other objects each time, or for each token.")
             return [
-                _differing(a.prepared.manifest, b.prepared.manifest)
+                _differing(a.canonical.manifest, b.canonical.manifest)
                 for a, b in zip(members, theirs, strict=True)
             ]
 
@@ -131,7 +130,7 @@ class HelmChart(Bundle):
         for member, random, changed in zip(members, unstable, transformed, strict=True):
             if computed := changed - random:
                 errors.append(
-                    member.prepared.place(Finding((), _TRANSFORMED.format(_listed(computed))))
+                    member.canonical.place(Finding((), _TRANSFORMED.format(_listed(computed))))
                 )
             _finish(member, random)
         raise_errors(errors)
@@ -207,18 +206,18 @@ def _listed(paths: set[FieldPath]) -> str:
 
 def _finish(member: Member, unstable: set[FieldPath]) -> None:
     """Give an object what Helm's annotations on it ask for, and its warnings."""
-    prepared, manifest = member.prepared, member.prepared.manifest
-    warnings = list(prepared.warnings)
+    canonical, manifest = member.canonical, member.canonical.manifest
+    warnings = list(canonical.warnings)
     if dig(manifest, "metadata", "annotations", "helm.sh/resource-policy") == "keep":
         member.arguments.setdefault("protect", True)
     if Stage.of(manifest).is_hook and runs_once(manifest):
         member.arguments.setdefault("wait", _FINISHED[manifest["kind"]])
         warnings = [each for each in warnings if each.code != "job-ttl"]
-        warnings += map(prepared.place, _occasions(manifest))
+        warnings += map(canonical.place, _occasions(manifest))
     if unstable:
         message = _UNSTABLE.format(_listed(unstable))
-        warnings.append(prepared.place(Finding.warning((), message, "unstable-chart")))
-    member.prepared = replace(prepared, warnings=tuple(warnings))
+        warnings.append(canonical.place(Finding.warning((), message, "unstable-chart")))
+    member.canonical = replace(canonical, warnings=tuple(warnings))
 
 
 def _occasions(hook: Declared) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from constructs_lib.objects.sources import documents_or_raise
 from constructs_lib.objects.streams import decode, parse_stream
 from constructs_lib.objects.values import listed
 from constructs_lib.terraform.engine import Construct
-from constructs_lib.terraform.stack_parts import errors_at
+from constructs_lib.terraform.model import errors_at
 
 
 class Kustomization(Bundle):

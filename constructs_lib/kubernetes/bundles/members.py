@@ -8,7 +8,7 @@ from typing import Any, Literal
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.document_set import Declared, DocumentSet, duplicates
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.bundles.order import HOOK, is_never_deployed
 from constructs_lib.kubernetes.bundles.patches import Patch, patched
 from constructs_lib.kubernetes.bundles.selectors import Candidates, Selector, as_selectors, matching
@@ -59,7 +59,7 @@ class ObjectOptions:
 class Member:
     """One object of a bundle, with the arguments for its `Manifest`."""
 
-    prepared: Prepared
+    canonical: CanonicalObject
     arguments: dict[str, Any]
 
 
@@ -93,7 +93,7 @@ class Selection:
             except ConfigError as error:
                 errors += error.findings
         raise_errors(
-            [*errors, *duplicates((m.prepared.identity, m.prepared.document) for m in members)]
+            [*errors, *duplicates((m.canonical.identity, m.canonical.document) for m in members)]
         )
         return members
 
@@ -120,20 +120,20 @@ class Selection:
         return arguments
 
 
-def with_assumed_namespace(prepared: Prepared, namespace: str) -> Prepared:
+def with_assumed_namespace(canonical: CanonicalObject, namespace: str) -> CanonicalObject:
     """An object of unknown scope in `namespace`, as with `kubectl -n`, if that is likely."""
-    identity = prepared.identity
+    identity = canonical.identity
     if (
-        prepared.traits.namespaced is not None
+        canonical.traits.namespaced is not None
         or identity.namespace
         or identity.kind.startswith("Cluster")
     ):
-        return prepared
-    metadata = {**prepared.manifest["metadata"], "namespace": namespace}
+        return canonical
+    metadata = {**canonical.manifest["metadata"], "namespace": namespace}
     return replace(
-        prepared,
-        manifest={**prepared.manifest, "metadata": metadata},
-        warnings=tuple(each for each in prepared.warnings if each.code != "unknown-scope"),
+        canonical,
+        manifest={**canonical.manifest, "metadata": metadata},
+        warnings=tuple(each for each in canonical.warnings if each.code != "unknown-scope"),
         namespace_is_assumed=True,
     )
 
@@ -150,14 +150,14 @@ def _given(options: ObjectOptions) -> dict[str, Any]:
 
 def _member(document: Declared, arguments: dict[str, Any], document_set: DocumentSet) -> Member:
     adopted = arguments.get("adopt", False)
-    prepared = document_set.prepare(document, arguments.pop("namespaced", None), adopted=adopted)
-    found = _findings(prepared, adopted)
-    warnings = raise_errors(map(prepared.place, found))
-    return Member(replace(prepared, warnings=(*prepared.warnings, *warnings)), arguments)
+    canonical = document_set.prepare(document, arguments.pop("namespaced", None), adopted=adopted)
+    found = _findings(canonical, adopted)
+    warnings = raise_errors(map(canonical.place, found))
+    return Member(replace(canonical, warnings=(*canonical.warnings, *warnings)), arguments)
 
 
-def _findings(prepared: Prepared, adopted: bool) -> Iterator[Finding]:
-    identity = prepared.identity
+def _findings(canonical: CanonicalObject, adopted: bool) -> Iterator[Finding]:
+    identity = canonical.identity
     for field in ("namespace", "name"):
         if is_token(getattr(identity, field)):
             message = "is part of the Terraform address, so it cannot be a token. Use a Manifest."
@@ -165,7 +165,7 @@ def _findings(prepared: Prepared, adopted: bool) -> Iterator[Finding]:
     if not adopted and _is_made_by_kubernetes(identity):
         message = "Kubernetes makes this object, so creating it fails. Adopt it or exclude it."
         yield Finding.warning((), message, "already-exists")
-    if is_never_deployed(prepared.manifest):
+    if is_never_deployed(canonical.manifest):
         message = "Helm would not install this hook, but a deploy does. Exclude it."
         yield Finding.warning(HOOK, message, "helm-hook")
 

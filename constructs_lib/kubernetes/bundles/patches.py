@@ -1,16 +1,16 @@
 """Change a document of a bundle without editing its file."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import ConfigError, FieldPath, Finding
-from constructs_lib.objects import Document
+from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied
 
 ListKeys: TypeAlias = Callable[[FieldPath], Sequence[str]]
 Patch: TypeAlias = Mapping[str, Any] | Callable[[JsonObject], Mapping[str, Any] | None]
-"""Fields to merge into an object, or a function that edits its dict or returns another.
+"""Fields to merge in, or a function that edits the dict, or returns such fields or an object.
 
 In a merge, `None` removes a field. A list is merged by the keys that its schema names, such as a
 volume mount's `mountPath`, or else by `name`. Any other list is replaced.
@@ -18,6 +18,7 @@ volume mount's `mountPath`, or else by `name`. Any other list is replaced.
 
 # Beside these keys `name` names a volume, which may be mounted twice.
 _PLACES = {"mountPath", "devicePath"}
+_CONTENT = ("spec", "data", "stringData", "binaryData")
 _KEY_DEFAULTS = {"protocol": "TCP"}
 
 
@@ -30,13 +31,35 @@ def patched(
         result = _merged(document, patch, (), list_keys)
     elif callable(patch):
         copy = copied(document)
-        returned = patch(copy)
-        # A one-line edit such as `lambda d: d["spec"].pop("x")` returns what it happens to.
-        result = returned if isinstance(returned, Mapping) and "apiVersion" in returned else copy
+        parts = list(_parts(copy))
+        result = _outcome(copy, parts, patch(copy), list_keys)
     if not isinstance(result, Mapping):
         message = f"a patch is a dict or a function, not a {type(patch).__name__}."
         raise ConfigError(Finding(("patches",), message))
     return document.with_fields(result) if isinstance(document, Document) else result
+
+
+def _outcome(copy: JsonObject, parts: list[object], returned: object, list_keys: ListKeys) -> Any:
+    """What a function meant. A one-line edit such as `pop` returns a part of the object."""
+    is_part = any(returned is each for each in (*parts, *_parts(copy)))
+    if is_part or not isinstance(returned, Mapping) or not returned:
+        return copy
+    if "apiVersion" in returned:
+        return returned
+    if returned.keys() <= {*copy, *_CONTENT}:
+        return _merged(copy, returned, (), list_keys)
+    message = (
+        f"for {Identity.of(copy)}, the function returned fields that an object does not start "
+        "with. Edit its argument, or return the whole object or fields to merge into it."
+    )
+    raise ConfigError(Finding(("patches",), message))
+
+
+def _parts(value: Any) -> Iterator[object]:
+    if isinstance(value, dict | list):
+        yield value
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from _parts(child)
 
 
 def _merged(old: Any, new: Any, at: FieldPath, list_keys: ListKeys) -> Any:

@@ -4,54 +4,105 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.secret import is_secret
-from constructs_lib.objects import Identity
+from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.terraform.dependencies import nested_at
+from constructs_lib.terraform.blocks import block_at, nested_at
+from constructs_lib.terraform.engine import Construct
+from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.overrides import Overrides
+from constructs_lib.terraform.warnings import report
 
 
-@dataclass(frozen=True)
-class KubectlAccess:
-    """A local value that holds the environment in which a script reaches one cluster."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FinalObject:
+    """An object as it is at synth, and where in the stack its blocks go."""
 
-    name: str
-    value: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Site:
-    """Where in a stack an object's blocks go."""
-
-    address: str
-    helper_id: Callable[[str], str]
-    """The logical id that the construct's child of some name has."""
+    construct: Construct
+    delivery: "Delivery"
+    canonical: CanonicalObject
+    """Without the user's overrides, which apply to the finished resource."""
+    body: JsonObject
+    """With them."""
+    identity: Identity
+    """With them too."""
+    is_edited: bool
+    """They change the object, and it still passes its kind's rules."""
+    intent: Intent
+    lineage: Lineage
+    provider_key: str
+    connection: Connection | None
+    """None where the library cannot tell how the provider reaches its cluster."""
+    cluster_makers: tuple[str, ...]
+    """What a lookup must wait for, because the same stack may make the cluster."""
     meta_arguments: Mapping[str, Any]
     """`provider` and `lifecycle` entries by dotted path."""
     overrides: Overrides
-    kubectl: KubectlAccess | None
-    """How a script reaches the cluster. None where the provider is not the library's own."""
-    cluster_makers: tuple[str, ...]
-    """What a lookup must wait for, because the same stack may make the cluster."""
-    retired: tuple[str, ...]
-    """Where the same construct would be under `KubernetesProvider`, if this is not there."""
+    assigned: Mapping[str, Any]
+    """The arguments that were assigned to the construct, in Terraform's JSON syntax."""
+    is_deleted_last: bool
+    restart_blocks: list[JsonObject]
+    child_ids: dict[str, str] = field(default_factory=dict)
+    """What `child_id` has given out, by name."""
 
-    def resource(self, arguments: Mapping[str, Any]) -> JsonObject:
-        """The finished resource: `arguments` by dotted path, escaped, then the user's overrides."""
+    @property
+    def address(self) -> str:
+        """Its resource's address."""
+        return self.lineage.address
+
+    @property
+    def path(self) -> str:
+        """Its construct's path."""
+        return self.construct.node.path
+
+    @property
+    def traits(self) -> Traits:
+        """What is special about its kind."""
+        return self.canonical.traits
+
+    @property
+    def is_replaceable(self) -> bool:
+        """Whether an edit can delete the object and create it again."""
+        return replacing_values(self.canonical, self.intent) is not None
+
+    def meta_argument(self, name: str) -> Any:
+        """The user's `count`, `for_each` or `depends_on`, whether assigned or overridden."""
+        if not self.assigned and not self.overrides:
+            return None
+        return self.overrides.split(name)[0].applied_to(dict(self.assigned)).get(name)
+
+    def repetition(self) -> JsonObject:
+        """The `count` or `for_each` that the resources beside the object's must have too."""
+        given = {name: self.meta_argument(name) for name in ("count", "for_each")}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def child_id(self, name: str) -> str:
+        """The logical id that the construct's child of some name would have."""
+        self.child_ids[name] = child_logical_id(self.construct, name)
+        return self.child_ids[name]
+
+    def report(self, finding: Finding) -> None:
+        """Report a finding about this object."""
+        report(self.construct, [self.canonical.place(finding.about(str(self.identity)))])
+
+    def resource(self, arguments: Mapping[str, Any], overrides: Overrides) -> JsonObject:
+        """The finished resource: `arguments` by dotted path, escaped, then the overrides."""
         own: JsonObject = {}
         for path, value in {**self.meta_arguments, **arguments}.items():
             if value is not None:
                 block, dot, name = path.partition(".")
                 (own.setdefault(block, {}) if dot else own)[name or block] = escape(value)
-        return nested_at(self.address, self.overrides.applied_to(own))
+        return nested_at(self.address, overrides.applied_to(own))
 
 
 class Delivery(ABC):
@@ -72,16 +123,16 @@ class Delivery(ABC):
     """Whether objects are taken over from `KubernetesProvider`."""
 
     @abstractmethod
-    def findings(self, prepared: Prepared, intent: Intent) -> Iterable[Finding]:
+    def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterable[Finding]:
         """What this resource type would get wrong about the object, with the way out."""
 
     @abstractmethod
-    def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
-        """Every block that the object needs. Equal arguments give equal blocks."""
+    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+        """The object that its resource declares, and every block that it needs."""
 
     @abstractmethod
     def attribute(
-        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+        self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
     ) -> str | None:
         """The resource's attribute for a live value. None where it must be looked up."""
 
@@ -89,21 +140,47 @@ class Delivery(ABC):
     def content(self, address: str) -> str:
         """Code for a value that changes whenever the declared object does."""
 
-    def logical_id(self, prepared: Prepared, intent: Intent, own: Callable[[], str]) -> str | None:
+    def logical_id(
+        self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]
+    ) -> str | None:
         """The resource's name. None stands for `own()`, which comes from the construct's path."""
         return None
 
-    def former_addresses(self, prepared: Prepared, intent: Intent, address: str) -> list[str]:
+    def former_addresses(
+        self, canonical: CanonicalObject, intent: Intent, address: str
+    ) -> list[str]:
         """Addresses that the object had under this delivery, and that are now to be forgotten."""
         return []
 
-    def first_addresses(self, address: str) -> list[str]:
-        """The blocks that wait for the object's dependencies."""
-        return [address]
+    def final_findings(self, final: FinalObject) -> Iterable[Finding]:
+        """Those about what was done to the construct afterwards."""
+        return ()
 
-    def last_addresses(self, prepared: Prepared, intent: Intent, site: Site) -> list[str]:
-        """The blocks that are done when the object is."""
-        return [site.address]
+    def edited(self, manifest: JsonObject, overrides: Overrides) -> JsonObject:
+        """An object as the user's overrides of its resource leave it."""
+        if not overrides or not (own := overrides.split("manifest")[0]):
+            return manifest
+        edited: JsonObject = own.evaluated().applied_to({"manifest": manifest}).get("manifest", {})
+        # Otherwise the override is code that only Terraform can look into.
+        return edited if dig(edited, "metadata", "name") and "apiVersion" in edited else manifest
+
+    def manager(self, intent: Intent) -> str:
+        """The field manager that the provider writes as."""
+        return intent.manager
+
+    def first_addresses(self, final: FinalObject) -> list[str]:
+        """The blocks that wait for the object's dependencies."""
+        return [final.address, *prerequisite_addresses(final)]
+
+    def last_addresses(self, final: FinalObject) -> list[str]:
+        """The blocks that are done when the object is, its own first."""
+        return [final.address]
+
+
+def prerequisite_addresses(final: FinalObject) -> list[str]:
+    """The step that waits for another object. It comes after the object's own dependencies."""
+    name = final.address.partition(".")[2]
+    return [f"terraform_data.{name}_prerequisite"] if final.intent.prerequisite else []
 
 
 def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:
@@ -117,13 +194,13 @@ def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:
 
 
 def lookup_before_apply(
-    prepared: Prepared, site: Site, name: str = "existing", **more: object
+    final: FinalObject, name: str = "existing", **more: object
 ) -> tuple[str, JsonObject]:
     """Code for the list of the one live object or none, and the block that it needs."""
-    address = f"data.kubernetes_resources.{site.helper_id(name)}"
-    arguments = lookup_arguments(prepared.manifest["apiVersion"], prepared.identity)
-    arguments |= {"provider": site.meta_arguments.get("provider"), **more}
-    return f"{address}.objects", nested_at(address, escape(arguments))
+    address = f"data.kubernetes_resources.{final.child_id(name)}"
+    arguments = lookup_arguments(final.body["apiVersion"], final.identity)
+    arguments |= {"provider": final.meta_arguments.get("provider"), **more}
+    return f"{address}.objects", block_at(address, arguments)
 
 
 def digest_of(value: Any) -> str | Expression:
@@ -133,22 +210,19 @@ def digest_of(value: Any) -> str | Expression:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()
 
 
-def replacing_values(prepared: Prepared, intent: Intent) -> Any:
+def replacing_values(canonical: CanonicalObject, intent: Intent) -> Any:
     """A value whose change must replace the object. None if there is none."""
-    fixed = _immutable_values(prepared)
+    fixed = _immutable_values(canonical)
     return fixed if intent.replaced_with is None else [fixed, intent.replaced_with]
 
 
-def _immutable_values(prepared: Prepared) -> Any:
-    fixed = [dig(prepared.manifest, *p) for p in prepared.traits.immutable_paths(prepared.manifest)]
+def _immutable_values(canonical: CanonicalObject) -> Any:
+    fixed = [
+        dig(canonical.manifest, *p) for p in canonical.traits.immutable_paths(canonical.manifest)
+    ]
     if not fixed:
         return None
-    if is_secret(prepared.identity):
+    if is_secret(canonical.identity):
         return Expression(f"sensitive({hcl(digest_of(fixed))})")
     # Released states hold the tokens' values, and any other form would replace the object.
     return fixed if contains_token(fixed) else digest_of(fixed)
-
-
-def helper(address: str, arguments: JsonObject) -> JsonObject:
-    """A `terraform_data` block."""
-    return nested_at(address, escape(arguments))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, get_args, get_origin
 
 from constructs_lib.errors import FieldPath
-from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.kubernetes.delivery.base import Site, lookup_before_apply
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.delivery.base import FinalObject, lookup_before_apply
 from constructs_lib.objects.model import Model
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig
@@ -16,24 +16,24 @@ from constructs_lib.terraform.paths import attribute_path
 DEFAULTS = ("metadata.annotations", "metadata.labels")
 
 
-def computed_fields(prepared: Prepared, more: Iterable[str], *, adopted: bool) -> list[str]:
+def computed_fields(canonical: CanonicalObject, more: Iterable[str], *, adopted: bool) -> list[str]:
     """The provider's defaults, what the kind's controllers write, and `more`."""
-    paths = list(prepared.traits.computed_paths(prepared.manifest))
-    if template := prepared.traits.pod_template_path(prepared.manifest):
+    paths = list(canonical.traits.computed_paths(canonical.manifest))
+    if template := canonical.traits.pod_template_path(canonical.manifest):
         # `kubectl rollout restart` and operators add keys there, and the provider fails on those.
         maps = ((*template, "metadata", name) for name in ("annotations", "labels"))
-        paths += (path for path in maps if dig(prepared.manifest, *path) is not None)
+        paths += (path for path in maps if dig(canonical.manifest, *path) is not None)
     if adopted:
-        paths += prepared.traits.map_paths(prepared.manifest)
-        paths += _shared_collections(prepared)
+        paths += canonical.traits.map_paths(canonical.manifest)
+        paths += _shared_collections(canonical)
     return list(dict.fromkeys([*DEFAULTS, *(attribute_path(*path) for path in paths), *more]))
 
 
 def if_shared(
-    prepared: Prepared,
+    canonical: CanonicalObject,
     computed: list[str] | None,
     manager: str,
-    site: Site,
+    final: FinalObject,
     blocks: list[JsonObject],
 ) -> list[str] | Expression | None:
     """`computed`, and each of the kind's shared maps for as long as someone has a key in it.
@@ -42,17 +42,17 @@ def if_shared(
     that a declared value was changed.
     """
     names = [
-        n for n in prepared.traits.shared_maps if n in prepared.manifest.keys() - (computed or ())
+        n for n in canonical.traits.shared_maps if n in canonical.manifest.keys() - (computed or ())
     ]
-    if not names or contains_token(prepared.identity):
+    if not names or contains_token(final.identity):
         return computed
-    objects, lookup = lookup_before_apply(prepared, site)
+    objects, lookup = lookup_before_apply(final)
     blocks.append(lookup)
     managers = f"try({objects}[0].metadata.managedFields, [])"
     is_other = f"m.manager != {hcl(manager)}"
     shared = []
     for name in names:
-        declared = prepared.manifest[name]
+        declared = canonical.manifest[name]
         keys = f"keys({hcl(declared)})" if is_token(declared) else hcl(list(declared))
         theirs = f'[for m in {managers} : try(keys(m.fieldsV1["f:{name}"]), []) if {is_other}]'
         ours = f'concat(["."], formatlist("f:%s", {keys}))'
@@ -62,15 +62,15 @@ def if_shared(
     return Expression(f"[for more in [{joined}] : {either}][0]")
 
 
-def _shared_collections(prepared: Prepared) -> Iterator[FieldPath]:
+def _shared_collections(canonical: CanonicalObject) -> Iterator[FieldPath]:
     """The declared lists of objects and string maps of an object that others write too.
 
     The provider fills a list element's undeclared fields from the live element at the same
     position, so reordering would mix elements up; and it fails on a map that has more keys than
     were declared.
     """
-    yield from _lists_of_objects(prepared.manifest, ())
-    for path, model in prepared.source.walk():
+    yield from _lists_of_objects(canonical.manifest, ())
+    for path, model in canonical.source.walk():
         if path[:1] != ("metadata",) and all(isinstance(step, str) for step in path):
             yield from ((*path, name) for name in typed_maps(model))
 

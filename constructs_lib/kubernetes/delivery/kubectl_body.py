@@ -14,7 +14,7 @@ from itertools import takewhile
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
@@ -27,10 +27,10 @@ _BEYOND_ASCII = re.compile("[\x7f-\uffff]")
 _UNREADABLE = re.compile("[\x7f-\x9f\ufffe\uffff]")
 
 
-def declared_object(prepared: Prepared, *, adopted: bool) -> JsonObject:
-    """The object as it is to be sent. It may share its parts with `prepared`."""
-    manifest = prepared.with_blanks()
-    if is_secret(prepared.identity) and "stringData" in manifest:
+def declared_object(canonical: CanonicalObject, *, adopted: bool) -> JsonObject:
+    """The object as it is to be sent. It may share its parts with `canonical`."""
+    manifest = canonical.with_blanks()
+    if is_secret(canonical.identity) and "stringData" in manifest:
         # The server moves stringData into data, from where no apply would ever remove a key.
         manifest = dict(manifest)
         manifest["data"] = _joined(manifest.get("data", {}), _encoded(manifest.pop("stringData")))
@@ -41,10 +41,10 @@ def declared_object(prepared: Prepared, *, adopted: bool) -> JsonObject:
     return manifest
 
 
-def unreadable_findings(prepared: Prepared) -> Iterator[Finding]:
+def unreadable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
     """An error for each text that the provider's trip through YAML would change or fail on."""
-    manifest = prepared.manifest
-    if is_secret(prepared.identity):
+    manifest = canonical.manifest
+    if is_secret(canonical.identity):
         manifest = {name: value for name, value in manifest.items() if name != "stringData"}
     text = json.dumps(manifest, ensure_ascii=False, default=repr)
     if not _UNREADABLE.search(text) and '"<<"' not in text:
@@ -84,13 +84,13 @@ def as_local(manifest: JsonObject) -> Any:
     return escape(_with_null_values(manifest))
 
 
-def sensitive_fields(escaped: JsonObject, local: str | None, prepared: Prepared) -> Any:
+def sensitive_fields(escaped: JsonObject, local: str | None, canonical: CanonicalObject) -> Any:
     """The paths that a plan must hide. Only Terraform knows which tokens are sensitive.
 
     The annotations are hidden along with any of them, since the digest would let a reader test
     guesses at the secret.
     """
-    secret = is_secret(prepared.identity)
+    secret = is_secret(canonical.identity)
     paths = dict.fromkeys(
         _through_maps(path)
         for path, value in (leaves(escaped) if local else ())
@@ -102,7 +102,9 @@ def sensitive_fields(escaped: JsonObject, local: str | None, prepared: Prepared)
         for path in paths
         if not (secret and path[0] == "data")
     ]
-    hidden = [".".join(_through_maps(at)) for at in prepared.traits.secret_paths(prepared.manifest)]
+    hidden = [
+        ".".join(_through_maps(at)) for at in canonical.traits.secret_paths(canonical.manifest)
+    ]
     hidden += ["data"] if secret else []
     always = [*hidden, "metadata.annotations"] if hidden else []
     if not tests:

@@ -1,22 +1,19 @@
 """An object as a `kubernetes_manifest`, which sends its last state along with what is declared."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import (
     Delivery,
-    Site,
+    FinalObject,
     digest_of,
-    helper,
     lookup_before_apply,
     replacing_values,
 )
 from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields, if_shared
-from constructs_lib.kubernetes.delivery.renames import was_deployed_elsewhere
 from constructs_lib.kubernetes.delivery.unsendable import sendable, unsendable_findings
-from constructs_lib.kubernetes.delivery.versions import VersionHistory
+from constructs_lib.kubernetes.delivery.versions import VersionHistory, was_deployed_elsewhere
 from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.wait import Wait
@@ -24,8 +21,9 @@ from constructs_lib.objects.metadata import written_by_server
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.readers.base import DIGEST_PREFIX
-from constructs_lib.terraform.adoption import import_block
+from constructs_lib.terraform.blocks import block_at, import_block
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.paths import attribute_path
 from constructs_lib.terraform.timeouts import Timeouts
 
@@ -33,30 +31,39 @@ from constructs_lib.terraform.timeouts import Timeouts
 class ImportingDelivery(Delivery):
     """What the resources of `hashicorp/kubernetes` share: they adopt with an `import` block."""
 
-    def import_id(self, prepared: Prepared) -> str:
+    def import_id(self, final: FinalObject) -> str:
         """The id by which the provider finds the live object."""
-        _, kind, namespace, name = prepared.identity
+        _, kind, namespace, name = final.identity
         scope = f"namespace={namespace}," if namespace else ""
-        return f"apiVersion={prepared.manifest['apiVersion']},kind={kind},{scope}name={name}"
+        return f"apiVersion={final.body['apiVersion']},kind={kind},{scope}name={name}"
 
-    def logical_id(self, prepared: Prepared, intent: Intent, own: Callable[[], str]) -> str | None:
-        history = _history(prepared, intent)
+    def logical_id(
+        self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]
+    ) -> str | None:
+        history = _history(canonical, intent)
         return history.logical_id(own()) if history else None
 
-    def former_addresses(self, prepared: Prepared, intent: Intent, address: str) -> list[str]:
-        return _history(prepared, intent).former_addresses(address)
+    def former_addresses(
+        self, canonical: CanonicalObject, intent: Intent, address: str
+    ) -> list[str]:
+        return _history(canonical, intent).former_addresses(address)
 
-    def imports(self, prepared: Prepared, intent: Intent, site: Site) -> Iterator[JsonObject]:
+    def final_findings(self, final: FinalObject) -> Iterator[Finding]:
+        for name in final.repetition() if final.intent.adopted else ():
+            yield Finding((name,), "cannot be used with adopt=True. Use an if or a loop in Python.")
+
+    def imports(self, final: FinalObject) -> Iterator[JsonObject]:
         """The blocks that bring in an object that is adopted, or was at another address."""
+        intent = final.intent
         if intent.adopted:
-            yield import_block(site.address, self.import_id(prepared))
+            yield import_block(final.address, self.import_id(final))
         elif intent.from_another_stack or intent.previous_api_versions:
             # Only if the object exists, so that the same code also deploys to an empty cluster.
-            objects, lookup = lookup_before_apply(prepared, site)
-            is_ours = "true" if intent.from_another_stack else was_deployed_elsewhere(site.address)
+            objects, lookup = lookup_before_apply(final)
+            is_ours = "true" if intent.from_another_stack else was_deployed_elsewhere(final.address)
             found = Expression(f'toset([for _ in {objects} : "live" if {is_ours}])')
             yield lookup
-            yield import_block(site.address, self.import_id(prepared), for_each=found)
+            yield import_block(final.address, self.import_id(final), for_each=found)
 
 
 class KubernetesManifest(ImportingDelivery):
@@ -66,11 +73,11 @@ class KubernetesManifest(ImportingDelivery):
     plans_without_cluster = False
     prints_sensitive_values = True
 
-    def findings(self, prepared: Prepared, intent: Intent) -> Iterator[Finding]:
-        return (each.about(prepared.declared_name) for each in unsendable_findings(prepared))
+    def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
+        return (each.about(canonical.declared_name) for each in unsendable_findings(canonical))
 
     def attribute(
-        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+        self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
     ) -> str | None:
         # The resource drops what the server writes, and has the object as it was before any wait.
         is_stale = intent.wait is not None and path[0] != "metadata"
@@ -79,21 +86,21 @@ class KubernetesManifest(ImportingDelivery):
     def content(self, address: str) -> str:
         return f"{address}.manifest"
 
-    def last_addresses(self, prepared: Prepared, intent: Intent, site: Site) -> list[str]:
-        own = [site.address]
-        return [*own, waiter_address(site.address)] if _wait_apart(intent, site) else own
+    def last_addresses(self, final: FinalObject) -> list[str]:
+        own = [final.address]
+        return [*own, waiter_address(final.address)] if _wait_apart(final) else own
 
-    def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
-        blocks = list(self.imports(prepared, intent, site))
-        traits = prepared.traits
+    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+        canonical, intent = final.canonical, final.intent
+        blocks = list(self.imports(final))
+        traits = canonical.traits
         imported = intent.adopted or bool(intent.previous_api_versions)
         wait = intent.awaited(traits)
-        if apart := _wait_apart(intent, site):
-            content = self.content(site.address)
-            blocks.append(waiter(apart, intent.timeouts, prepared.manifest, site, content))
+        if apart := _wait_apart(final):
+            blocks.append(waiter(apart, final))
             wait = None
 
-        manifest = sendable(prepared)
+        sent = manifest = sendable(canonical)
         if not imported:
             # The provider fills each undeclared field from its state, by position: a Service whose
             # port changes would keep the old one as its target. A declared field is never filled
@@ -103,8 +110,10 @@ class KubernetesManifest(ImportingDelivery):
             manifest = _with_template_digest(manifest, at)
 
         own_maps = {str(p[1]): keys for p, keys in intent.ignored_keys.items() if len(p) == 2}
+        overrides = final.overrides
         for field in own_maps:
-            real_map, site = _as_real_map(manifest, field, site, blocks)
+            inside, overrides = overrides.split("manifest", "metadata", field)
+            real_map = _as_real_map(manifest, field, inside, final, blocks)
             manifest = {**manifest, "metadata": {**manifest["metadata"], field: real_map}}
         ignored = [
             attribute_path("manifest", "metadata", field, key=key)
@@ -113,7 +122,7 @@ class KubernetesManifest(ImportingDelivery):
         ]
         in_template = [attribute_path(*path) for path in intent.ignored_keys if len(path) > 2]
         always = computed_fields(
-            prepared, [*in_template, *intent.computed_fields], adopted=imported
+            canonical, [*in_template, *intent.computed_fields], adopted=imported
         )
         computed = always if always != list(DEFAULTS) or ignored else None
 
@@ -124,29 +133,30 @@ class KubernetesManifest(ImportingDelivery):
         timeouts = intent.timeouts or Timeouts(delete=traits.deletion_time)
         arguments = {
             "manifest": manifest,
-            "computed_fields": if_shared(prepared, computed, intent.manager, site, blocks),
+            "computed_fields": if_shared(canonical, computed, intent.manager, final, blocks),
             "field_manager": manager if any(manager.values()) else None,
             "wait": wait and wait.block,
             "timeouts": timeouts.block() or None,
             "lifecycle.ignore_changes": ignored or None,
         }
-        if fixed := replacing_values(prepared, intent):
-            trigger = f"terraform_data.{site.helper_id('immutable-fields')}"
-            blocks.append(helper(trigger, {"triggers_replace": fixed}))
+        if fixed := replacing_values(canonical, intent):
+            trigger = f"terraform_data.{final.child_id('immutable-fields')}"
+            blocks.append(block_at(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]
-        return [site.resource(arguments), *blocks]
+        return sent, [final.resource(arguments, overrides), *blocks]
 
 
-def _history(prepared: Prepared, intent: Intent) -> VersionHistory:
-    return VersionHistory(prepared.manifest["apiVersion"], intent.previous_api_versions)
+def _history(canonical: CanonicalObject, intent: Intent) -> VersionHistory:
+    return VersionHistory(canonical.manifest["apiVersion"], intent.previous_api_versions)
 
 
-def _wait_apart(intent: Intent, site: Site) -> Wait | None:
+def _wait_apart(final: FinalObject) -> Wait | None:
     """The user's wait, unless only the provider can do it.
 
     A CRD's own wait stays with the provider, so that a stack without waits needs no kubectl.
     """
-    return intent.wait if site.kubectl and not any(pattern_findings(intent.wait)) else None
+    wait = final.intent.wait
+    return wait if final.connection and not any(pattern_findings(wait)) else None
 
 
 def _with_template_digest(manifest: JsonObject, template: FieldPath) -> JsonObject:
@@ -163,15 +173,18 @@ def _with_template_digest(manifest: JsonObject, template: FieldPath) -> JsonObje
 
 
 def _as_real_map(
-    manifest: JsonObject, field: str, site: Site, blocks: list[JsonObject]
-) -> tuple[Expression, Site]:
+    manifest: JsonObject,
+    field: str,
+    inside: Overrides,
+    final: FinalObject,
+    blocks: list[JsonObject],
+) -> Expression:
     """A JSON object is an object to Terraform, and ignoring one key of it freezes them all."""
     declared = manifest["metadata"].get(field, {})
-    inside, rest = site.overrides.split("manifest", "metadata", field)
     if not inside:
-        return Expression(f"tomap({hcl(declared)})"), site
+        return Expression(f"tomap({hcl(declared)})")
     # An override is JSON syntax, which only a local can carry into an expression.
     edited = inside.applied_to({"manifest": {"metadata": {field: escape(declared)}}})
-    name = site.helper_id(field)
+    name = final.child_id(field)
     blocks.append({"locals": {name: dig(edited, "manifest", "metadata", field) or {}}})
-    return Expression(f"tomap(local.{name})"), replace(site, overrides=rest)
+    return Expression(f"tomap(local.{name})")

@@ -11,18 +11,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.pipeline import Prepared
-from constructs_lib.kubernetes.delivery.base import Site, helper, lookup_before_apply
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.delivery.base import FinalObject, lookup_before_apply
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import ImportingDelivery
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.terraform.dependencies import nested_at
+from constructs_lib.terraform.blocks import block_at, nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
+from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.paths import attribute_path
 
 _OWN_MANAGER = "HashiCorp"
 _METADATA = ("name", "namespace", "labels", "annotations", "uid", "generation", "resourceVersion")
+_FIELDS = {"metadata": "metadata", "type": "type", "data": "stringData", "binary_data": "data"}
 # The provider keeps such keys out of its state, so it neither shows nor removes them.
 _UNSEEN_KEY = r"^([^/]*kubernetes\.io)(/|$)"
 _SEEN_ANYWAY = r"^(app|service\.beta)\.kubernetes\.io(/|$)"
@@ -34,21 +36,32 @@ class KubernetesSecret(ImportingDelivery):
     resource_type = "kubernetes_secret_v1"
     plans_without_cluster = True
 
-    def findings(self, prepared: Prepared, intent: Intent) -> Iterator[Finding]:
+    def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
         for name in ("field_manager", "computed_fields", "wait", "timeouts"):
             if getattr(intent, name):
                 message = f"does not apply to a Secret, which is a {self.resource_type}."
                 yield Finding((name,), message)
         for field in ("finalizers", "ownerReferences"):
-            if prepared.manifest["metadata"].get(field):
+            if canonical.manifest["metadata"].get(field):
                 message = f"{self.resource_type} cannot set this. Remove it."
                 yield Finding(("metadata", field), message)
 
-    def import_id(self, prepared: Prepared) -> str:
-        return "/".join(prepared.identity[2:])
+    def import_id(self, final: FinalObject) -> str:
+        return "/".join(final.identity[2:])
+
+    def manager(self, intent: Intent) -> str:
+        return _OWN_MANAGER
+
+    def edited(self, manifest: JsonObject, overrides: Overrides) -> JsonObject:
+        as_object = tuple(
+            (("manifest", _FIELDS[path[0]], *path[1:]), value)
+            for path, value in overrides.entries
+            if path[0] in _FIELDS
+        )
+        return super().edited(manifest, Overrides(as_object))
 
     def attribute(
-        self, prepared: Prepared, intent: Intent, path: FieldPath, spelled: str
+        self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
     ) -> str | None:
         if len(path) < 2:
             return "metadata[0]"
@@ -58,26 +71,28 @@ class KubernetesSecret(ImportingDelivery):
     def content(self, address: str) -> str:
         return f"{address}.data"
 
-    def render(self, prepared: Prepared, intent: Intent, site: Site) -> list[JsonObject]:
-        blocks = list(self.imports(prepared, intent, site))
+    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+        canonical, intent = final.canonical, final.intent
+        blocks = list(self.imports(final))
         ignored = [
             attribute_path("metadata", 0, path[1], key=key)
             for path, keys in intent.ignored_keys.items()
             for key in keys
         ]
-        if prepared.traits.controller_paths(prepared.manifest):
+        if canonical.traits.controller_paths(canonical.manifest):
             ignored += ["data", "binary_data"]
         # It only counts at creation. An import leaves it null, and a plan that sets it can fail.
         ignored.append("wait_for_service_account_token")
-        arguments = {**_declared(prepared.manifest), "lifecycle.ignore_changes": ignored}
-        before, lookup = lookup_before_apply(prepared, site, depends_on=site.cluster_makers or None)
+        arguments = {**_declared(canonical.manifest), "lifecycle.ignore_changes": ignored}
+        before, lookup = lookup_before_apply(final, depends_on=final.cluster_makers or None)
         blocks.append(lookup)
         if intent.adopted:
             for name in ("type", "immutable"):
                 if arguments[name] is None:
                     arguments[name] = Expression(f"{before}[0].{name}")
-        finished = dig(site.resource(arguments), "resource", *site.address.split("."))
-        return [*_with_others_keys(finished, prepared, site, before, intent.adopted), *blocks]
+        resource = final.resource(arguments, final.overrides)
+        finished = dig(resource, "resource", *final.address.split("."))
+        return canonical.manifest, [*_with_others_keys(finished, final, before), *blocks]
 
 
 def _declared(manifest: JsonObject) -> JsonObject:
@@ -97,23 +112,24 @@ def _declared(manifest: JsonObject) -> JsonObject:
 
 
 def _with_others_keys(
-    resource: JsonObject, prepared: Prepared, site: Site, before: str, adopted: bool
+    resource: JsonObject, final: FinalObject, before: str
 ) -> Iterator[JsonObject]:
     """The resource and what it reads. The declared maps go into a local, overrides and all.
 
     Args:
         before: Code for the lookup that is read at plan.
     """
-    name = f"{site.address.partition('.')[2]}_declared"
+    adopted = final.intent.adopted
+    name = f"{final.address.partition('.')[2]}_declared"
     maps = {field: resource.get(field) for field in ("data", "binary_data")}
     maps |= {field: resource["metadata"].get(field) for field in ("labels", "annotations")}
     yield {"locals": {name: {field: value or {} for field, value in maps.items()}}}
 
-    changes = f"terraform_data.{site.helper_id('changes')}"
+    changes = f"terraform_data.{final.child_id('changes')}"
     data = f"[local.{name}.data, local.{name}.binary_data]"
     digest = Expression(f"sensitive(sha256(jsonencode({data})))")
-    yield helper(changes, {"triggers_replace": digest})
-    objects, lookup = lookup_before_apply(prepared, site, "current", depends_on=[changes])
+    yield block_at(changes, {"triggers_replace": digest})
+    objects, lookup = lookup_before_apply(final, "current", depends_on=[changes])
     yield lookup
 
     def others(*path: str) -> str:
@@ -150,7 +166,7 @@ def _with_others_keys(
         **escape(values),
         "metadata": {**resource["metadata"], **escape(metadata)},
     }
-    yield nested_at(site.address, merged)
+    yield nested_at(final.address, merged)
 
 
 def _is_others(objects: str, path: tuple[str, ...]) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from constructs_lib.errors import FieldPath, format_path
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Traits
 from constructs_lib.objects.tokens import contains_token, is_token
@@ -34,9 +34,9 @@ class OthersFields:
     """Those that stay this stack's, but are stored in another form."""
 
 
-def others_fields(prepared: Prepared, intent: Intent) -> OthersFields:
+def others_fields(canonical: CanonicalObject, intent: Intent) -> OthersFields:
     """What the kind and the user leave to others."""
-    manifest, traits = prepared.manifest, prepared.traits
+    manifest, traits = canonical.manifest, canonical.traits
     respelled = list(traits.respelled_paths(manifest))
     kept = {*respelled, *traits.completed_paths(manifest), *_SHARED_ANYWAY}
     named = [*traits.computed_paths(manifest), *map(parse_path, intent.computed_fields)]

@@ -1,33 +1,31 @@
 """Helper resources that run `steps.sh` when they are created, and cost a plan next to nothing."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from constructs_lib.kubernetes.access import Connection
-from constructs_lib.kubernetes.delivery.base import KubectlAccess, Site
+from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.dependencies import nested_at
+from constructs_lib.terraform.blocks import nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.scripts import run_script, unmarked
 
 SCRIPT_LOCAL = "kubectl_steps"
 
 
-def kubectl_access(provider_name: str, connection: Connection) -> KubectlAccess:
-    """The environment that all the steps on one cluster share."""
-    variables = {name: unmarked(v) for name, v in connection.script_variables("STEP").items()}
-    variables["STEP_SCRIPT"] = Expression(f"local.{SCRIPT_LOCAL}")
-    return KubectlAccess(
-        f"{SCRIPT_LOCAL}_on_{provider_name}", Expression(hcl(variables)).template()
-    )
+@cache
+def _environment(variables: tuple[tuple[str, str | Expression], ...]) -> str:
+    """The one that all the steps on one cluster share."""
+    given = {name: unmarked(value) for name, value in variables}
+    return Expression(hcl({**given, "STEP_SCRIPT": Expression(f"local.{SCRIPT_LOCAL}")})).template()
 
 
 def step(
     address: str,
     function: str,
     manifest: JsonObject,
-    site: Site,
+    final: FinalObject,
     inputs: Mapping[str, str | Expression | None],
     **arguments: object,
 ) -> JsonObject:
@@ -37,14 +35,17 @@ def step(
         inputs: The function's variables, without their `STEP_`.
         arguments: More arguments of the resource.
     """
-    access = site.kubectl or KubectlAccess(f"{SCRIPT_LOCAL}_without_provider", "${{}}")
+    name, shared = f"{SCRIPT_LOCAL}_without_provider", "${{}}"
+    if final.connection:
+        name = f"{SCRIPT_LOCAL}_on_" + re.sub(r"\W", "_", final.provider_key)
+        shared = _environment(tuple(final.connection.script_variables("STEP").items()))
     given = {**object_inputs(manifest), **inputs}
-    variables = {f"STEP_{name}": unmarked(v) for name, v in given.items() if v is not None}
-    environment = Expression(f"merge(local.{access.name}, {hcl({'STEP': function, **variables})})")
+    variables = {f"STEP_{key}": unmarked(v) for key, v in given.items() if v is not None}
+    environment = Expression(f"merge(local.{name}, {hcl({'STEP': function, **variables})})")
     resource = escape({**arguments, "provisioner": run_script("STEP_SCRIPT", environment)})
     return {
-        **nested_at(address, resource),
-        "locals": {SCRIPT_LOCAL: _script(), access.name: access.value},
+        **nested_at(address, resource | final.repetition()),
+        "locals": {SCRIPT_LOCAL: _script(), name: shared},
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.custom import untyped_beside_typed
-from constructs_lib.kinds.pipeline import Prepared
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.computed import typed_maps
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, remove
@@ -14,27 +14,27 @@ from constructs_lib.terraform.literals import Expression, hcl
 _BOUNDS = ("maximum", "minimum", "multipleOf")
 
 
-def unsendable_findings(prepared: Prepared) -> Iterator[Finding]:
+def unsendable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
     """A warning for each such value that can be left out, and an error for the rest."""
-    for path in prepared.nulls:
+    for path in canonical.nulls:
         message = (
             "null is left out, because kubernetes_manifest cannot send it. KubectlProvider can."
         )
         yield Finding.warning(path, message, "null-left-out")
-    for path in untyped_beside_typed(prepared.manifest, prepared.schema):
+    for path in untyped_beside_typed(canonical.manifest, canonical.schema):
         message = (
             "the CRD keeps this beside its typed fields, but kubernetes_manifest fails on it, or "
             "inside a list drops it. Use KubectlProvider."
         )
         yield Finding.warning(path, message, "mixed-schema")
-    if prepared.schema and not prepared.schema.get("properties"):
+    if canonical.schema and not canonical.schema.get("properties"):
         message = (
             "the CRD has no schema, so kubernetes_manifest deletes and creates the object on each "
             "edit. KubectlProvider edits it in place."
         )
         yield Finding.warning((), message, "replaced-on-edit")
-    for path, value in _unsendable(prepared.manifest):
-        if not _can_be_left_out(prepared, path, value):
+    for path, value in _unsendable(canonical.manifest):
+        if not _can_be_left_out(canonical, path, value):
             message = "the number does not fit in 64 bits. Write it as a string."
             if value is None:
                 message = (
@@ -47,17 +47,17 @@ def unsendable_findings(prepared: Prepared) -> Iterator[Finding]:
                 "Objects of this kind can still omit the field."
             )
             yield Finding.warning(path[:-1], message, "null-in-enum")
-        elif dig(prepared.manifest, *path[:-1], "type") != "integer":
+        elif dig(canonical.manifest, *path[:-1], "type") != "integer":
             # No integer can break such a bound, so there it means nothing.
             message = "left out, because the provider cannot send a number past 64 bits."
             yield Finding.warning(path, message, "number-too-large")
 
 
-def sendable(prepared: Prepared) -> JsonObject:
+def sendable(canonical: CanonicalObject) -> JsonObject:
     """The manifest without what the provider fails on, and so that it loses nothing else."""
-    found = list(_unsendable(prepared.manifest)) if prepared.traits.holds_schemas else []
-    maps = list(_maps_with_empty_objects(prepared))
-    manifest: JsonObject = copied(prepared.manifest) if found or maps else prepared.manifest
+    found = list(_unsendable(canonical.manifest)) if canonical.traits.holds_schemas else []
+    maps = list(_maps_with_empty_objects(canonical))
+    manifest: JsonObject = copied(canonical.manifest) if found or maps else canonical.manifest
     for path, value in reversed(found):
         if value is None:
             del dig(manifest, *path[:-1])[path[-1]]
@@ -70,10 +70,10 @@ def sendable(prepared: Prepared) -> JsonObject:
     return manifest
 
 
-def _maps_with_empty_objects(prepared: Prepared) -> Iterator[FieldPath]:
-    for at, model in prepared.source.walk() if "{}" in repr(prepared.manifest) else ():
+def _maps_with_empty_objects(canonical: CanonicalObject) -> Iterator[FieldPath]:
+    for at, model in canonical.source.walk() if "{}" in repr(canonical.manifest) else ():
         for path in ((*at, name) for name in typed_maps(model)):
-            entries = dig(prepared.manifest, *path)
+            entries = dig(canonical.manifest, *path)
             if isinstance(entries, dict) and {} in entries.values():
                 yield path
 
@@ -85,6 +85,6 @@ def _unsendable(manifest: JsonObject) -> Iterator[tuple[FieldPath, Any]]:
             yield path, value
 
 
-def _can_be_left_out(prepared: Prepared, path: FieldPath, value: Any) -> bool:
+def _can_be_left_out(canonical: CanonicalObject, path: FieldPath, value: Any) -> bool:
     in_schema = path[-2] == "enum" if value is None else path[-1] in _BOUNDS
-    return prepared.traits.holds_schemas and in_schema
+    return canonical.traits.holds_schemas and in_schema

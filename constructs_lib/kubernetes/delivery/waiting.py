@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kubernetes.delivery.base import Site
+from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.delivery.steps import step, step_address
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.tokens import is_token
@@ -26,21 +26,22 @@ def waiter_address(resource_address: str) -> str:
     return step_address(resource_address, "ready")
 
 
-def waiter(
-    wait: Wait, timeouts: Timeouts | None, manifest: JsonObject, site: Site, content: str
-) -> JsonObject:
+def waiter(wait: Wait, final: FinalObject) -> JsonObject:
     """The blocks of that resource. It waits again after each write, and after each timeout."""
-    inputs = wait_inputs(wait, timeouts)
+    manifest, inputs = final.body, wait_inputs(wait, final.intent.timeouts)
+    content = final.delivery.content(final.address)
+    if final.repetition():
+        content = f"[for one in {final.address} : {final.delivery.content('one')}]"
     tests = {name: value for name, value in inputs.items() if name != "TIMEOUT"}
     return step(
-        waiter_address(site.address),
+        waiter_address(final.address),
         "wait_until_ready",
         manifest,
-        site,
+        final,
         inputs,
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
         triggers_replace=Expression(f"sha256(jsonencode([{content}, {hcl(tests)}]))"),
-        lifecycle={"replace_triggered_by": [site.address]},
+        lifecycle={"replace_triggered_by": [final.address]},
     )
 
 

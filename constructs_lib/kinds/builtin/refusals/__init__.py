@@ -6,10 +6,9 @@ from dataclasses import replace
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.canonical import structs
 from constructs_lib.kinds.builtin.refusals import networking, others, pods, workloads
-from constructs_lib.kinds.builtin.refusals.common import LACKING
 from constructs_lib.kinds.builtin.schemas import Shape
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
-from constructs_lib.objects.rules import apply_rules
+from constructs_lib.objects.rules import LACKING, apply_rules
 from constructs_lib.objects.values import JsonObject
 
 _RULES = {**pods.RULES, **workloads.RULES, **networking.RULES, **others.RULES}

@@ -12,31 +12,26 @@ from constructs_lib.kinds.builtin.refusals.common import (
     OPTIONAL_PORT,
     PORT,
     PORT_NAME,
-    at_most_one,
-    distinct,
     labels,
-    lacks,
-    needs,
-    refuse,
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.metadata import is_dns_subdomain
-from constructs_lib.objects.rules import Must, Rules, rule
+from constructs_lib.objects.rules import LACKING, Must, Rules, at_most_one, distinct, needs, rule
 
 
 @rule
 def _service(spec: Cursor) -> Iterator[Finding]:
     kind, ports = spec["type"], spec["ports"]
     if kind.text == "ExternalName" and spec["externalName"].empty:
-        yield lacks(spec["externalName"], "is required for this type.")
+        yield spec["externalName"].error("is required for this type.", LACKING)
     yield from distinct(port["name"] for port in ports)
     for port in ports:
         if ports.size > 1 and port["name"].empty:
-            yield lacks(port["name"], "is required where there are several ports.")
+            yield port["name"].error("is required where there are several ports.", LACKING)
         if port["nodePort"].filled and kind.text == "ClusterIP":
-            yield refuse(port["nodePort"], "needs the type NodePort or LoadBalancer.")
+            yield port["nodePort"].error("needs the type NodePort or LoadBalancer.")
     if spec["clusterIP"].text == "None" and kind.text in ("NodePort", "LoadBalancer"):
-        yield refuse(spec["clusterIP"], f"a {kind.text} cannot be headless.")
+        yield spec["clusterIP"].error(f"a {kind.text} cannot be headless.")
 
 
 @rule
@@ -56,14 +51,14 @@ def _service_has_ports(spec: Cursor) -> Iterator[Finding]:
 def _path(path: Cursor) -> Iterator[Finding]:
     text, is_typed = path["path"], path["pathType"].text in ("Exact", "Prefix")
     if not text.unknown and (is_typed or text.text) and not text.text.startswith("/"):
-        yield refuse(text, "must start with /.")
+        yield text.error("must start with /.")
 
 
 @rule
 def _port_range(port: Cursor) -> Iterator[Finding]:
     first, last = port["port"], port["endPort"]
     if last.present and not first.unknown and not 0 < (first.number or 0) <= (last.number or 0):
-        yield refuse(last, "needs a numbered port beside it that is not above it.")
+        yield last.error("needs a numbered port beside it that is not above it.")
 
 
 def _is_block(text: str) -> bool:

@@ -9,36 +9,33 @@ from constructs_lib.kinds.builtin.refusals.common import (
     NOT_NEGATIVE,
     OBJECT_NAME,
     POSITIVE,
-    at_most_one,
     labels,
-    one_of,
-    refuse,
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.metadata import is_dns_subdomain, is_label_key
-from constructs_lib.objects.rules import Must, Rules, rule
+from constructs_lib.objects.rules import Must, Rules, at_most_one, one_of, rule
 
 
 @rule
 def _values_fit_the_operator(term: Cursor) -> Iterator[Finding]:
     operator, values = term["operator"].text, term["values"]
     if operator in ("In", "NotIn") and values.empty:
-        yield refuse(values, f"{operator} needs at least one.")
+        yield values.error(f"{operator} needs at least one.")
     elif operator in ("Exists", "DoesNotExist") and values.filled:
-        yield refuse(values, f"{operator} takes none. Remove them.")
+        yield values.error(f"{operator} takes none. Remove them.")
 
 
 @rule
 def _replica_range(spec: Cursor) -> Iterator[Finding]:
     if 0 < (spec["maxReplicas"].number or 0) < (spec["minReplicas"].number or 0):
-        yield refuse(spec["maxReplicas"], "is below minReplicas.")
+        yield spec["maxReplicas"].error("is below minReplicas.")
 
 
 @rule
 def _metric_has_its_source(metric: Cursor) -> Iterator[Finding]:
     kind = metric["type"].text
     if kind in _METRICS and (source := metric[kind[0].lower() + kind[1:]]).absent:
-        yield refuse(source, f"is required where the type is {kind}.")
+        yield source.error(f"is required where the type is {kind}.")
 
 
 @rule
@@ -53,25 +50,25 @@ def _claims_some_storage(spec: Cursor) -> Iterator[Finding]:
 @rule
 def _resources_or_urls(policy: Cursor) -> Iterator[Finding]:
     if policy["verbs"].value == []:
-        yield refuse(policy["verbs"], "needs at least one.")
+        yield policy["verbs"].error("needs at least one.")
     for name in ("apiGroups", "resources"):
         if policy["nonResourceURLs"].empty and policy[name].empty:
-            yield refuse(policy[name], 'needs at least one. The core API group is "".')
+            yield policy[name].error('needs at least one. The core API group is "".')
         elif policy["nonResourceURLs"].filled and policy[name].filled:
-            yield refuse(policy[name], "cannot be set beside nonResourceURLs. Use two rules.")
+            yield policy[name].error("cannot be set beside nonResourceURLs. Use two rules.")
 
 
 @rule
 def _account_has_a_namespace(subject: Cursor) -> Iterator[Finding]:
     if subject["kind"].text == "ServiceAccount" and subject["namespace"].empty:
-        yield refuse(subject["namespace"], "is required for a ServiceAccount here.")
+        yield subject["namespace"].error("is required for a ServiceAccount here.")
 
 
 @rule
 def _account_name(subject: Cursor) -> Iterator[Finding]:
     name = subject["name"]
     if subject["kind"].text == "ServiceAccount" and name.text and not is_dns_subdomain(name.text):
-        yield refuse(name, OBJECT_NAME.message)
+        yield name.error(OBJECT_NAME.message)
 
 
 _METRICS = ("ContainerResource", "External", "Object", "Pods", "Resource")

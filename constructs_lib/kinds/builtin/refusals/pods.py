@@ -15,17 +15,20 @@ from constructs_lib.kinds.builtin.refusals.common import (
     PORT,
     PORT_NAME,
     POSITIVE,
-    at_most_one,
-    between,
-    distinct,
     labels,
-    lacks,
-    needs,
-    refuse,
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.metadata import is_label_key
-from constructs_lib.objects.rules import Must, Rules, rule
+from constructs_lib.objects.rules import (
+    LACKING,
+    Must,
+    Rules,
+    at_most_one,
+    between,
+    distinct,
+    needs,
+    rule,
+)
 from constructs_lib.objects.tokens import contains_token
 
 _HANDLERS = ("exec", "httpGet", "tcpSocket", "grpc")
@@ -52,7 +55,7 @@ def check_mounts(pod: Cursor, claims: Cursor) -> Iterator[Finding]:
         for name in (mount["name"] for mount in container["volumeMounts"]):
             if name.text and name.text not in names:
                 hint = did_you_mean(name.text, map(str, names)) or " Add it to volumes."
-                yield lacks(name, f"the pod has no volume of this name.{hint}")
+                yield name.error(f"the pod has no volume of this name.{hint}", LACKING)
 
 
 @rule
@@ -61,16 +64,14 @@ def _pod(pod: Cursor) -> Iterator[Finding]:
     main = {each["name"].text for each in pod["containers"]} - {""}
     for container in pod["initContainers"]:
         if container["name"].text in main:
-            yield refuse(container["name"], "another container has this name. Rename one.")
+            yield container["name"].error("another container has this name. Rename one.")
         for name in (*_PROBES, "lifecycle") if container["restartPolicy"].absent else ():
             if container[name].present:
-                yield refuse(
-                    container[name], "an init container needs restartPolicy: Always for it."
-                )
+                yield container[name].error("an init container needs restartPolicy: Always for it.")
     if pod["containers"].value == []:
-        yield refuse(pod["containers"], "needs at least one.")
+        yield pod["containers"].error("needs at least one.")
     if pod["dnsPolicy"].text == "None" and pod["dnsConfig"]["nameservers"].empty:
-        yield lacks(pod["dnsConfig"], "needs nameservers where dnsPolicy is None.")
+        yield pod["dnsConfig"].error("needs nameservers where dnsPolicy is None.", LACKING)
 
 
 @rule
@@ -81,7 +82,7 @@ def _container(container: Cursor) -> Iterator[Finding]:
     yield from distinct(port["name"] for port in container["ports"])
     for name in ("livenessProbe", "startupProbe"):
         if ((threshold := container[name]["successThreshold"]).number or 0) > 1:
-            yield refuse(threshold, "must be 1, except in a readiness probe.")
+            yield threshold.error("must be 1, except in a readiness probe.")
 
 
 @rule
@@ -95,36 +96,36 @@ def _resources(resources: Cursor) -> Iterator[Finding]:
             if field.unknown or amount is None:
                 continue
             if amount < 0:
-                yield refuse(field, "cannot be negative.")
+                yield field.error("cannot be negative.")
             elif (
                 limit is not None and 0 <= limit < amount and not resources["limits"][name].unknown
             ):
-                yield refuse(field, "is above its limit. Lower it, or raise the limit.")
+                yield field.error("is above its limit. Lower it, or raise the limit.")
             elif not re.fullmatch(r"cpu|memory|ephemeral-storage|hugepages-.+|.+/.+", name):
                 hint = did_you_mean(name, ("cpu", "memory", "ephemeral-storage"))
-                yield refuse(field, f"a container has no such resource.{hint}")
+                yield field.error(f"a container has no such resource.{hint}")
 
 
 @rule
 def _toleration(toleration: Cursor) -> Iterator[Finding]:
     operator, effect = toleration["operator"], toleration["effect"]
     if operator.text == "Exists" and toleration["value"].filled:
-        yield refuse(toleration["value"], "the operator Exists takes none. Remove it.")
+        yield toleration["value"].error("the operator Exists takes none. Remove it.")
     elif toleration["key"].empty and operator.text != "Exists" and not operator.unknown:
-        yield refuse(operator, "must be Exists where there is no key.")
+        yield operator.error("must be Exists where there is no key.")
     if (
         toleration["tolerationSeconds"].present
         and effect.text != "NoExecute"
         and not effect.unknown
     ):
-        yield refuse(effect, "must be NoExecute where there are tolerationSeconds.")
+        yield effect.error("must be NoExecute where there are tolerationSeconds.")
 
 
 @rule
 def _privileges(context: Cursor) -> Iterator[Finding]:
     if context["privileged"].value is True and context["allowPrivilegeEscalation"].value is False:
-        yield refuse(
-            context["allowPrivilegeEscalation"], "cannot be false in a privileged container."
+        yield context["allowPrivilegeEscalation"].error(
+            "cannot be false in a privileged container."
         )
 
 

@@ -8,14 +8,11 @@ from constructs_lib.kinds.builtin.refusals.common import (
     NOT_NEGATIVE,
     OPTIONAL_LABEL,
     labels,
-    lacks,
-    one_of,
-    refuse,
 )
 from constructs_lib.kinds.builtin.refusals.cron import is_schedule
 from constructs_lib.kinds.builtin.refusals.pods import check_mounts
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules, rule
+from constructs_lib.objects.rules import LACKING, Must, Rules, one_of, rule
 from constructs_lib.objects.tokens import contains_token
 
 
@@ -25,11 +22,11 @@ def _selects_its_pods(spec: Cursor) -> Iterator[Finding]:
     if not selector.present or contains_token([selector.value, own.value]):
         return
     if not any(selector.value.values()):
-        yield refuse(selector, "cannot be empty. Give it the labels of the pod template.")
-    report = refuse if own.present else lacks
+        yield selector.error("cannot be empty. Give it the labels of the pod template.")
+    code = "" if own.present else LACKING
     for key, label in selector["matchLabels"].entries():
         if label.present and own[key].value != label.value:
-            yield report(label, "the pod template must have this label, with the same value.")
+            yield label.error("the pod template must have this label, with the same value.", code)
     for term in selector["matchExpressions"]:
         label, values = own[term["key"].text], term["values"].value or ()
         holds = {
@@ -39,7 +36,7 @@ def _selects_its_pods(spec: Cursor) -> Iterator[Finding]:
             "DoesNotExist": label.absent,
         }
         if not holds.get(term["operator"].text, True):
-            yield report(term, "the labels of the pod template do not meet it.")
+            yield term.error("the labels of the pod template do not meet it.", code)
 
 
 @rule
@@ -51,32 +48,32 @@ def _mounts(spec: Cursor) -> Iterator[Finding]:
 def _job_restarts(spec: Cursor) -> Iterator[Finding]:
     policy = spec["template"]["spec"]["restartPolicy"]
     if policy.empty or policy.text == "Always":
-        yield (lacks if policy.empty else refuse)(policy, "must be OnFailure or Never in a Job.")
+        yield policy.error("must be OnFailure or Never in a Job.", LACKING if policy.empty else "")
     if (
         spec["completionMode"].text == "Indexed"
         and spec["completions"].absent
         and spec["parallelism"].present
     ):
-        yield lacks(spec["completions"], "is required in an Indexed Job.")
+        yield spec["completions"].error("is required in an Indexed Job.", LACKING)
 
 
 @rule
 def _rolls_only_if_rolling(strategy: Cursor) -> Iterator[Finding]:
     if strategy["type"].text not in ("", "RollingUpdate") and strategy["rollingUpdate"].present:
-        yield refuse(strategy["rollingUpdate"], "needs the type RollingUpdate. Remove it.")
+        yield strategy["rollingUpdate"].error("needs the type RollingUpdate. Remove it.")
 
 
 @rule
 def _makes_progress(update: Cursor) -> Iterator[Finding]:
     if all(update[name].value in (0, "0%") for name in ("maxSurge", "maxUnavailable")):
-        yield refuse(update["maxUnavailable"], "cannot be 0 where maxSurge is 0.")
+        yield update["maxUnavailable"].error("cannot be 0 where maxSurge is 0.")
 
 
 @rule
 def _deadline(spec: Cursor) -> Iterator[Finding]:
     deadline, ready = spec["progressDeadlineSeconds"], spec["minReadySeconds"].number
     if deadline.present and ready is not None and (deadline.number or 0) <= ready:
-        yield refuse(deadline, "must be above minReadySeconds.")
+        yield deadline.error("must be above minReadySeconds.")
 
 
 # A StatefulSet's controller overwrites these, so there the server takes anything.

@@ -1,6 +1,6 @@
-"""The pieces that the webhook's rules are made of, and the rules that several kinds share."""
+"""The webhook's rules that several kinds share."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.rules import is_port
@@ -8,67 +8,23 @@ from constructs_lib.kinds.istio.webhook import syntax
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, ObjectRule, Rule, Rules, nested, rule
+from constructs_lib.objects.rules import (
+    Keys,
+    Must,
+    Rule,
+    Rules,
+    between,
+    distinct,
+    needs,
+    nested,
+    rule,
+)
 
 _BOOLEANS = ("1", "t", "T", "true", "TRUE", "True", "0", "f", "F", "false", "FALSE", "False")
 _TARGETS = (
     *(("", "Service"), ("core", "Service"), ("networking.istio.io", "ServiceEntry")),
     *(("gateway.networking.k8s.io", kind) for kind in ("Gateway", "GatewayClass")),
 )
-
-
-def refuse(field: Cursor, message: str, code: str) -> Finding:
-    """A finding at a field."""
-    return Finding(field.path, message, code=code)
-
-
-def is_set(field: Cursor) -> bool:
-    """As protobuf sees it: an empty message is there, and an empty list or text is not."""
-    return field.value not in (None, "", [], 0)
-
-
-def needs(*names: str, code: str) -> ObjectRule:
-    """One of these fields must be set."""
-
-    def check(fields: Cursor) -> Iterator[Finding]:
-        if not any(is_set(fields[name]) for name in names):
-            yield refuse(fields, f"needs {listed(names, 'or')}.", code)
-
-    return rule(check)
-
-
-def forbid(fields: Cursor, names: Iterable[str], why: str, code: str) -> Iterator[Finding]:
-    """A finding for each of these fields that is certainly set."""
-    for field in (fields[name] for name in names):
-        if is_set(field) and not field.unknown:
-            yield refuse(field, f"{why} Remove it.", code)
-
-
-def excludes(name: str, *others: str, code: str) -> ObjectRule:
-    """The others cannot be set beside the first."""
-    why = f"cannot be set beside {name}."
-    return rule(lambda fields: forbid(fields, others, why, code) if is_set(fields[name]) else ())
-
-
-def distinct(
-    fields: Iterable[Cursor], code: str, key: Callable[[Cursor], Hashable] = lambda f: str(f.value)
-) -> Iterator[Finding]:
-    """A finding for each value that repeats an earlier one."""
-    seen = set()
-    for field in (each for each in fields if each.filled):
-        if key(field) in seen:
-            yield refuse(field, "repeats an earlier one. Change or remove it.", code)
-        seen.add(key(field))
-
-
-def within(low: float, high: float, code: str) -> Must:
-    """A number in a range, with both ends."""
-    return Must(
-        object,
-        lambda number: not isinstance(number, int | float) or low <= number <= high,
-        f"must be from {low} to {high}.",
-        code,
-    )
 
 
 def _is_whole_milliseconds(text: str) -> bool:
@@ -85,16 +41,16 @@ def check_exports(manifest: Cursor) -> Iterator[Finding]:
     )
     for entry in (each for each in entries if not each.unknown):
         if entry.text not in (".", *alone) and not syntax.is_label(entry.text):
-            yield refuse(entry, f"must be a namespace, {listed(('.', *alone), 'or')}.", "export-to")
+            yield entry.error(f"must be a namespace, {listed(('.', *alone), 'or')}.", "export-to")
         elif entry.text in alone and entries.size > 1:
-            yield refuse(entry, "must be the only entry.", "export-to")
+            yield entry.error("must be the only entry.", "export-to")
         elif (
             is_selective
             and entry.text != "."
             and (entry.text == "*" or own.text not in ("", entry.text))
         ):
             message = "with a workloadSelector, only the object's own namespace can be listed."
-            yield refuse(entry, message, "export-to")
+            yield entry.error(message, "export-to")
     yield from distinct(entries, "export-to", lambda e: "." if e.text == own.text else e.text)
 
 
@@ -105,18 +61,18 @@ def _check_annotations(manifest: Cursor) -> Iterator[Finding]:
     if (dry_run := annotations["istio.io/dry-run"]).present:
         action = manifest["spec"]["action"].text
         if manifest["kind"].text != "AuthorizationPolicy" or action in ("AUDIT", "CUSTOM"):
-            yield refuse(
-                dry_run, "is only for an AuthorizationPolicy that allows or denies.", "dry-run"
+            yield dry_run.error(
+                "is only for an AuthorizationPolicy that allows or denies.", "dry-run"
             )
         elif dry_run.text not in _BOOLEANS:
-            yield refuse(dry_run, 'must be "true" or "false".', "dry-run")
+            yield dry_run.error('must be "true" or "false".', "dry-run")
     for name, code in (
         ("parents", "parent-annotation"),
         ("parent-namespace", "parent-annotation"),
         ("webhook-always-reject", "reserved-annotation"),
     ):
         if (reserved := annotations[f"internal.istio.io/{name}"]).present:
-            yield refuse(reserved, "is for Istio's own objects. Remove it.", code)
+            yield reserved.error("is for Istio's own objects. Remove it.", code)
 
 
 @rule
@@ -127,7 +83,7 @@ def _check_target(target: Cursor) -> Iterator[Finding]:
             "must be a Service, a ServiceEntry of networking.istio.io, or a Gateway or "
             "GatewayClass of gateway.networking.k8s.io."
         )
-        yield refuse(target, message, "policy-target")
+        yield target.error(message, "policy-target")
 
 
 DURATION = Must(
@@ -137,8 +93,8 @@ DURATION = Must(
     "invalid-duration",
 )
 PORT = Must(int, is_port, "must be a port number from 1 to 65535.", "invalid-port")
-OPTIONAL_PORT = within(0, 65535, "invalid-port")
-PERCENT = within(0, 100, "invalid-percentage")
+OPTIONAL_PORT = between(0, 65535, "invalid-port")
+PERCENT = between(0, 100, "invalid-percentage")
 HOST = Must(
     str,
     syntax.is_wildcard_host,
@@ -170,8 +126,7 @@ CONNECTION_POOL = nested(
         "": [needs("http", "tcp", code="traffic-policy")],
         "http": [
             rule(
-                lambda http: forbid(
-                    http,
+                lambda http: http.forbid(
                     ["useClientProtocol"] if http["h2UpgradePolicy"].text == "UPGRADE" else [],
                     "cannot be true where h2UpgradePolicy is UPGRADE.",
                     "connection-pool",

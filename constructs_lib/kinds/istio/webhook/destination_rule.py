@@ -15,17 +15,20 @@ from constructs_lib.kinds.istio.webhook.common import (
     PORT,
     SUBSET,
     check_exports,
-    distinct,
-    excludes,
-    forbid,
-    is_set,
-    needs,
-    refuse,
-    within,
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, Rules, nested, rule
+from constructs_lib.objects.rules import (
+    Keys,
+    Must,
+    Rules,
+    between,
+    distinct,
+    excludes,
+    needs,
+    nested,
+    rule,
+)
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import select
 
@@ -51,12 +54,12 @@ def _is_locality(text: str) -> bool:
 @rule
 def _distribution(setting: Cursor) -> Iterator[Finding]:
     if setting["distribute"].filled:
-        yield from forbid(setting, ["failover"], "cannot be set beside distribute.", "locality")
+        yield from setting.forbid(["failover"], "cannot be set beside distribute.", "locality")
     earlier: list[list[str]] = []
     for entry in setting["distribute"]:
         weights = [weight.number for _, weight in entry["to"].entries()]
         if not contains_token(entry["to"].value) and sum(filter(None, weights)) != 100:
-            yield refuse(entry["to"], "the weights must add up to 100.", "locality")
+            yield entry["to"].error("the weights must add up to 100.", "locality")
         source = entry["from"]
         parts = (
             source.text.removesuffix("*").rstrip("/").split("/", 2) if source.text != "*" else []
@@ -64,12 +67,12 @@ def _distribution(setting: Cursor) -> Iterator[Finding]:
         if source.unknown:
             continue
         if not _is_locality(source.text):
-            yield refuse(source, _LOCALITY.message, "locality")
+            yield source.error(_LOCALITY.message, "locality")
         elif any(
             all(a == b for a, b in zip(parts, each, strict=False)) and (len(each) <= len(parts))
             for each in earlier
         ):
-            yield refuse(source, "an earlier entry covers it. Remove one.", "locality")
+            yield source.error("an earlier entry covers it. Remove one.", "locality")
         earlier.append(parts)
 
 
@@ -77,10 +80,10 @@ def _distribution(setting: Cursor) -> Iterator[Finding]:
 def _failover(setting: Cursor) -> Iterator[Finding]:
     for entry in setting["failover"]:
         if entry["from"].value == entry["to"].value and not entry.unknown:
-            yield refuse(entry, "needs two different regions.", "locality")
+            yield entry.error("needs two different regions.", "locality")
     for label in setting["failoverPriority"] if setting["failover"].filled else ():
         if label.text in _TOPOLOGY:
-            yield refuse(label, "cannot be a locality's label beside failover.", "locality")
+            yield label.error("cannot be a locality's label beside failover.", "locality")
 
 
 @rule
@@ -90,13 +93,13 @@ def _client_tls(tls: Cursor) -> Iterator[Finding]:
         return
     if tls["insecureSkipVerify"].value is True:
         checks = ["caCertificates", "subjectAltNames", *(["credentialName"] * (mode == "SIMPLE"))]
-        yield from forbid(tls, checks, "cannot be set beside insecureSkipVerify.", "client-tls")
-    if is_set(tls["credentialName"]):
+        yield from tls.forbid(checks, "cannot be set beside insecureSkipVerify.", "client-tls")
+    if tls["credentialName"].is_set:
         files = (*_CERTIFICATE_FILES, "caCertificates", "caCrl")
-        yield from forbid(tls, files, "cannot be set beside credentialName.", "client-tls")
+        yield from tls.forbid(files, "cannot be set beside credentialName.", "client-tls")
     elif mode == "MUTUAL":
         for field in (tls[name] for name in _CERTIFICATE_FILES if tls[name].empty):
-            yield refuse(field, "MUTUAL needs it, or a credentialName.", "client-tls")
+            yield field.error("MUTUAL needs it, or a credentialName.", "client-tls")
 
 
 @rule
@@ -117,7 +120,7 @@ def _configmap_credentials(manifest: Cursor) -> Iterator[Finding]:
 def _local_failures(detection: Cursor) -> Iterator[Finding]:
     if detection["splitExternalLocalOriginErrors"].empty:
         why = "needs splitExternalLocalOriginErrors: true. Set that, or else:"
-        yield from forbid(detection, ["consecutiveLocalOriginFailures"], why, "outlier-detection")
+        yield from detection.forbid(["consecutiveLocalOriginFailures"], why, "outlier-detection")
 
 
 _LOCALITY = Must(str, _is_locality, "must be region/zone/subzone, which may end in *.", "locality")
@@ -148,7 +151,7 @@ _BALANCER: Rules = {
     "consistentHash": [nested(_HASH)],
     "localityLbSetting": [_distribution, _failover],
     "localityLbSetting.distribute.*.to": [Keys(_LOCALITY)],
-    "localityLbSetting.distribute.*.to.*": [within(1, 100, "locality")],
+    "localityLbSetting.distribute.*.to.*": [between(1, 100, "locality")],
     "localityLbSetting.failover.*.*": [_REGION],
     "warmup.duration": [DURATION],
 }

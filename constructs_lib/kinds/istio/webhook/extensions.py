@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.webhook import syntax
-from constructs_lib.kinds.istio.webhook.common import TARGETS, forbid, refuse
+from constructs_lib.kinds.istio.webhook.common import TARGETS
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.rules import Keys, Must, Rules, rule
 from constructs_lib.objects.values import leaves
@@ -51,11 +51,11 @@ def _patch(entry: Cursor) -> Iterator[Finding]:
         return
     for field in (entry["applyTo"], patch["operation"]):
         if field.empty or field.text == "INVALID":
-            yield refuse(field, "is required, and cannot be INVALID.", "envoy-patch")
+            yield field.error("is required, and cannot be INVALID.", "envoy-patch")
     if patch["value"].absent and patch["operation"].text not in ("", "REMOVE"):
-        yield refuse(patch["value"], "is required unless the operation is REMOVE.", "envoy-patch")
+        yield patch["value"].error("is required unless the operation is REMOVE.", "envoy-patch")
     if (version := match["proxy"]["proxyVersion"]).text and not syntax.compiles(version.text):
-        yield refuse(version, "must be RE2, which has no look-around.", "invalid-regex")
+        yield version.error("must be RE2, which has no look-around.", "invalid-regex")
     for path, name in leaves(patch["value"].value, patch["value"].path):
         is_type = path[-2:] in (("typed_config", "@type"), ("typedConfig", "@type"))
         if is_type and _V2_TYPE.fullmatch(str(name)):
@@ -64,22 +64,22 @@ def _patch(entry: Cursor) -> Iterator[Finding]:
             )
     if wanted := _MATCHED_BY.get(target := entry["applyTo"].text):
         others = sorted(set(_MATCHED_BY.values()) - {wanted})
-        yield from forbid(match, others, f"{target} is matched by {wanted}.", "envoy-match")
+        yield from match.forbid(others, f"{target} is matched by {wanted}.", "envoy-match")
     if wanted == "listener" and (outer := match["listener"]["filterChain"]["filter"]).present:
         inner = outer["subFilter"]
         for each in (each for each in (outer, inner) if each.present and each["name"].empty):
-            yield refuse(each, "needs a name.", "envoy-match")
+            yield each.error("needs a name.", "envoy-match")
         is_inside = outer["name"].text in ("", *_CONNECTION_MANAGERS)
         if inner.present and (target != "HTTP_FILTER" or not is_inside):
             message = f"needs applyTo HTTP_FILTER, and the filter {_CONNECTION_MANAGERS[0]}."
-            yield refuse(inner, message, "envoy-match")
+            yield inner.error(message, "envoy-match")
 
 
 @rule
 def _upsert_has_a_value(override: Cursor) -> Iterator[Finding]:
     if override["operation"].absent and override["value"].empty:
-        yield refuse(
-            override["value"], "is required unless the operation is REMOVE.", "telemetry-tag"
+        yield override["value"].error(
+            "is required unless the operation is REMOVE.", "telemetry-tag"
         )
 
 

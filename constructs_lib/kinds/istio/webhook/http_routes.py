@@ -14,17 +14,21 @@ from constructs_lib.kinds.istio.webhook.common import (
     PERCENT,
     PORT,
     SUBSET,
-    excludes,
-    forbid,
-    is_set,
-    needs,
-    refuse,
-    within,
 )
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, Rule, Rules, nested, rule
+from constructs_lib.objects.rules import (
+    Keys,
+    Must,
+    Rule,
+    Rules,
+    between,
+    excludes,
+    needs,
+    nested,
+    rule,
+)
 
 _PSEUDO_HEADERS = (":method", ":scheme", ":authority", ":path", ":status")
 _AUTHORITY = ("host", ":authority")
@@ -45,19 +49,19 @@ is_claim = re.compile(r"@request\.auth\.claims(?:\..+|\[.+\])", re.IGNORECASE).f
 @rule
 def _one_answer(route: Cursor) -> Iterator[Finding]:
     if not route["delegate"].absent:
-        yield from forbid(
-            route, ("route", "redirect"), "cannot be set beside delegate.", "route-action"
+        yield from route.forbid(
+            ("route", "redirect"), "cannot be set beside delegate.", "route-action"
         )
         return
-    answers = [name for name in ("route", "redirect", "directResponse") if is_set(route[name])]
+    answers = [name for name in ("route", "redirect", "directResponse") if route[name].is_set]
     if not answers:
         message = "does nothing with a request. Add route, redirect, directResponse or delegate."
-        yield refuse(route, message, "route-action")
+        yield route.error(message, "route-action")
         return
     others = answers[1:] if answers[0] == "route" else [*answers[1:], "fault", "rewrite"]
-    yield from forbid(route, others, f"cannot be set beside {answers[0]}.", "route-action")
+    yield from route.forbid(others, f"cannot be set beside {answers[0]}.", "route-action")
     if not route["mirror"].absent:
-        yield from forbid(route, ["mirrors"], "cannot be set beside mirror.", "route-action")
+        yield from route.forbid(["mirrors"], "cannot be set beside mirror.", "route-action")
 
 
 @rule
@@ -71,7 +75,7 @@ def _one_authority(route: Cursor) -> Iterator[Finding]:
         if name.lower() in _AUTHORITY
     ]
     for field in [each for each in (route["rewrite"]["authority"], *written) if each.filled][1:]:
-        yield refuse(field, "the route sets the authority already. Keep one.", "header-operation")
+        yield field.error("the route sets the authority already. Keep one.", "header-operation")
 
 
 @rule
@@ -79,7 +83,7 @@ def _weights(route: Cursor) -> Iterator[Finding]:
     targets = route["route"]
     if targets.size > 1 and all(each["weight"].empty for each in targets):
         message = "every weight is 0 or left out, so no destination gets traffic. Set them."
-        yield refuse(targets, message, "zero-weights")
+        yield targets.error(message, "zero-weights")
 
 
 @rule
@@ -87,14 +91,14 @@ def _retries_need_attempts(retries: Cursor) -> Iterator[Finding]:
     if retries["attempts"].empty:
         for name in ("perTryTimeout", "retryOn", "retryRemoteLocalities"):
             if retries[name].present and retries[name].value != "":
-                yield refuse(retries[name], "needs attempts above 0 beside it.", "retries")
+                yield retries[name].error("needs attempts above 0 beside it.", "retries")
 
 
 @rule
 def _redirects_somewhere(redirect: Cursor) -> Iterator[Finding]:
     names = ("uri", "authority", "scheme", "port", "derivePort")
-    if redirect["port"].absent and not any(is_set(redirect[name]) for name in names):
-        yield refuse(redirect, f"needs {listed(names, 'or')}.", "redirect")
+    if redirect["port"].absent and not any(redirect[name].is_set for name in names):
+        yield redirect.error(f"needs {listed(names, 'or')}.", "redirect")
 
 
 def _operations(*allowed: str) -> list[Rule]:
@@ -141,7 +145,7 @@ _HEADER_NAMES = Keys(
         "header-name",
     )
 )
-_STATUS = within(200, 600, "http-status")
+_STATUS = between(200, 600, "http-status")
 _NAMESPACE = Must(
     str, lambda n: not n or syntax.is_label(n), "must be a namespace.", "invalid-label"
 )

@@ -6,19 +6,9 @@ from collections.abc import Iterator
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.rules import is_port
 from constructs_lib.kinds.istio.webhook import syntax
-from constructs_lib.kinds.istio.webhook.common import (
-    CONNECTION_POOL,
-    PORT,
-    PORT_NAME,
-    PROTOCOL,
-    distinct,
-    forbid,
-    is_set,
-    needs,
-    refuse,
-)
+from constructs_lib.kinds.istio.webhook.common import CONNECTION_POOL, PORT, PORT_NAME, PROTOCOL
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules, nested, rule
+from constructs_lib.objects.rules import Must, Rules, distinct, needs, nested, rule
 
 _FILES = ("serverCertificate", "privateKey", "caCertificates")
 _REFERENCES = ("credentialName", "credentialNames", "tlsCertificates")
@@ -57,38 +47,38 @@ def _certificates(tls: Cursor) -> Iterator[Finding]:
     mode = tls["mode"].text
     if mode == "ISTIO_MUTUAL":
         why = "ISTIO_MUTUAL uses the mesh's own certificates."
-        yield from forbid(tls, (*_FILES, *_REFERENCES), why, "server-tls")
+        yield from tls.forbid((*_FILES, *_REFERENCES), why, "server-tls")
         return
     sources = [name for name in _REFERENCES if tls[name].filled]
     if tls["serverCertificate"].filled and tls["privateKey"].filled:
         sources.append("serverCertificate")
     for name in sources[1:]:
-        yield refuse(tls[name], f"cannot be set beside {sources[0]}.", "certificate-sources")
+        yield tls[name].error(f"cannot be set beside {sources[0]}.", "certificate-sources")
     if mode not in _PASSTHROUGH:
-        if is_set(tls["credentialName"]) or is_set(tls["credentialNames"]):
+        if tls["credentialName"].is_set or tls["credentialNames"].is_set:
             return
-        pairs = tls["tlsCertificates"] if is_set(tls["tlsCertificates"]) else [tls]
+        pairs = tls["tlsCertificates"] if tls["tlsCertificates"].is_set else [tls]
         wanted = [pair[name] for pair in pairs for name in _FILES[:2]]
         for field in [*wanted, *([tls["caCertificates"]] if mode in _MUTUAL else [])]:
             if field.empty:
-                yield refuse(field, f"{mode} needs it, or a credentialName.", "server-tls")
+                yield field.error(f"{mode} needs it, or a credentialName.", "server-tls")
     if mode == "SIMPLE" or tls["credentialName"].filled:
         why = "needs a mutual mode and certificate files."
-        yield from forbid(tls, ["caCrl"], why, "server-tls")
+        yield from tls.forbid(["caCrl"], why, "server-tls")
 
 
 @rule
 def _port_and_bind(listener: Cursor) -> Iterator[Finding]:
     bind, port = listener["bind"], listener["port"]
-    yield from forbid(port, ["targetPort"], "has no effect here.", "invalid-port")
+    yield from port.forbid(["targetPort"], "has no effect here.", "invalid-port")
     if bind.unknown or not port.present:
         return
     takes_socket = "ingress" not in listener.path and listener["captureMode"].text != "IPTABLES"
     if takes_socket and syntax.is_socket(bind.text):
-        yield from forbid(port, ["number"], "a socket has no port number.", "invalid-port")
+        yield from port.forbid(["number"], "a socket has no port number.", "invalid-port")
         return
     if bind.text and not syntax.is_ip(bind.text):
-        yield refuse(bind, f"must be an IP address{' or a socket' * takes_socket}.", "invalid-bind")
+        yield bind.error(f"must be an IP address{' or a socket' * takes_socket}.", "invalid-bind")
     elif (number := port["number"].number) is not None:
         yield from PORT.check(number, port["number"].path)
 
@@ -98,15 +88,13 @@ def _tls_suits_the_protocol(server: Cursor) -> Iterator[Finding]:
     protocol, tls = server["port"]["protocol"].text.upper(), server["tls"]
     if protocol in syntax.TLS_LIKE:
         if tls.absent:
-            yield refuse(tls, f"is required on a {protocol} port.", "server-tls")
+            yield tls.error(f"is required on a {protocol} port.", "server-tls")
     elif protocol in syntax.HTTP_LIKE:
         if tls["mode"].text not in _PASSTHROUGH:
-            yield refuse(
-                tls["mode"], f"{protocol} has no TLS. Use the protocol HTTPS.", "server-tls"
-            )
-        yield from forbid(tls, _FILES, f"{protocol} has no TLS.", "server-tls")
+            yield tls["mode"].error(f"{protocol} has no TLS. Use the protocol HTTPS.", "server-tls")
+        yield from tls.forbid(_FILES, f"{protocol} has no TLS.", "server-tls")
     elif protocol in syntax.PROTOCOLS and tls.present:
-        yield refuse(tls, f"{protocol} has no TLS. Use the protocol TLS.", "server-tls")
+        yield tls.error(f"{protocol} has no TLS. Use the protocol TLS.", "server-tls")
 
 
 @rule
@@ -115,11 +103,11 @@ def _ingress_tls(listener: Cursor) -> Iterator[Finding]:
     if not tls.present:
         return
     unsupported = ("subjectAltNames", "httpsRedirect", *_REFERENCES)
-    yield from forbid(tls, unsupported, "a Sidecar does not take it.", "sidecar-tls")
+    yield from tls.forbid(unsupported, "a Sidecar does not take it.", "sidecar-tls")
     if tls["mode"].text in ("ISTIO_MUTUAL", "AUTO_PASSTHROUGH"):
-        yield refuse(tls["mode"], "must be SIMPLE, MUTUAL or PASSTHROUGH.", "sidecar-tls")
+        yield tls["mode"].error("must be SIMPLE, MUTUAL or PASSTHROUGH.", "sidecar-tls")
     if not protocol.unknown and protocol.text.upper() not in syntax.TLS_LIKE:
-        yield refuse(protocol, "must be HTTPS or TLS where there is tls.", "sidecar-tls")
+        yield protocol.error("must be HTTPS or TLS where there is tls.", "sidecar-tls")
 
 
 @rule
@@ -127,7 +115,7 @@ def _sidecar_ports(spec: Cursor) -> Iterator[Finding]:
     egress = list(spec["egress"])
     for listener in egress[:-1]:
         if listener["port"].absent:
-            yield refuse(listener, "only the last listener can lack a port.", "sidecar-listener")
+            yield listener.error("only the last listener can lack a port.", "sidecar-listener")
     for listeners in (spec["ingress"], egress):
         yield from distinct((each["port"]["number"] for each in listeners), "sidecar-listener")
     sockets = (
@@ -143,9 +131,9 @@ def _egress_proxy(policy: Cursor) -> Iterator[Finding]:
         return
     is_named = proxy["host"].unknown or syntax.is_fqdn(proxy["host"].text)
     if not policy["mode"].unknown and policy["mode"].text != "ALLOW_ANY":
-        yield refuse(proxy, "needs the mode ALLOW_ANY beside it.", "egress-proxy")
+        yield proxy.error("needs the mode ALLOW_ANY beside it.", "egress-proxy")
     elif not is_named or proxy["port"].absent:
-        yield refuse(proxy, "needs a DNS name as its host, and a port.", "egress-proxy")
+        yield proxy.error("needs a DNS name as its host, and a port.", "egress-proxy")
 
 
 _SERVER: Rules = {

@@ -5,17 +5,9 @@ import re
 from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.istio.webhook.common import (
-    DURATION,
-    IP_BLOCK,
-    TARGETS,
-    forbid,
-    is_set,
-    needs,
-    refuse,
-)
+from constructs_lib.kinds.istio.webhook.common import DURATION, IP_BLOCK, TARGETS
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rule, Rules, nested, rule
+from constructs_lib.objects.rules import Must, Rule, Rules, needs, nested, rule
 
 _IP_LISTS = ("ipBlocks", "notIpBlocks", "remoteIpBlocks", "notRemoteIpBlocks")
 _PEER_KEYS = ("source.namespace", "source.serviceAccount", "source.trustDomain", "source.principal")
@@ -62,26 +54,26 @@ def _action(spec: Cursor) -> Iterator[Finding]:
     action = spec["action"].text
     if action in ("DENY", "CUSTOM") and spec["rules"].empty:
         message = f"{action} without rules matches nothing. Use [{{}}] for every request."
-        yield refuse(spec["rules"], message, "policy-action")
+        yield spec["rules"].error(message, "policy-action")
     if action != "CUSTOM":
         if not spec["action"].unknown:
-            yield from forbid(spec, ["provider"], "is only for the action CUSTOM.", "policy-action")
+            yield from spec.forbid(["provider"], "is only for the action CUSTOM.", "policy-action")
         return
     if spec["provider"]["name"].empty:
-        yield refuse(spec["provider"], "CUSTOM needs a provider with a name.", "policy-action")
+        yield spec["provider"].error("CUSTOM needs a provider with a name.", "policy-action")
     for each in spec["rules"]:
         for source in (entry["source"] for entry in each["from"]):
             others = [name for name, _ in source.entries() if name not in _IP_LISTS]
-            yield from forbid(source, others, "CUSTOM takes only IP blocks.", "policy-action")
+            yield from source.forbid(others, "CUSTOM takes only IP blocks.", "policy-action")
         for key in (condition["key"] for condition in each["when"]):
             if key.text in _PEER_KEYS or key.text.startswith("request.auth."):
-                yield refuse(key, "CUSTOM runs before this is known.", "policy-action")
+                yield key.error("CUSTOM runs before this is known.", "policy-action")
 
 
 def _has_lists(name: str) -> Rule:
     def check(entry: Cursor) -> Iterator[Finding]:
-        if not entry[name].unknown and not any(is_set(each) for _, each in entry[name].entries()):
-            yield refuse(entry, f"needs a {name} with a list that is not empty.", "policy-rule")
+        if not entry[name].unknown and not any(each.is_set for _, each in entry[name].entries()):
+            yield entry.error(f"needs a {name} with a list that is not empty.", "policy-rule")
 
     return rule(check)
 
@@ -94,7 +86,7 @@ def _condition_values(condition: Cursor) -> Iterator[Finding]:
         if must is _ACCOUNT:
             for values in (condition["values"], condition["notValues"]):
                 if values.size > _MAX_ACCOUNTS:
-                    yield refuse(values, f"takes at most {_MAX_ACCOUNTS}.", must.code)
+                    yield values.error(f"takes at most {_MAX_ACCOUNTS}.", must.code)
 
 
 _NOT_EMPTY = Must(str, bool, "cannot be empty.", "policy-rule")

@@ -11,13 +11,10 @@ from constructs_lib.kinds.istio.webhook.common import (
     PORT_NAME,
     PROTOCOL,
     check_exports,
-    forbid,
-    needs,
-    refuse,
 )
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules, rule
+from constructs_lib.objects.rules import Must, Rules, needs, rule
 from constructs_lib.objects.tokens import contains_token
 
 _DNS = ("DNS", "DNS_ROUND_ROBIN")
@@ -27,7 +24,7 @@ _DYNAMIC_PROTOCOLS = ("HTTP", "HTTP2", "GRPC", "TLS")
 def _ports_speak(spec: Cursor, protocols: tuple[str, ...], why: str) -> Iterator[Finding]:
     for field in (port["protocol"] for port in spec["ports"]):
         if not field.unknown and field.text.upper() not in protocols:
-            yield refuse(field, f"must be {listed(protocols, 'or')} {why}.", "resolution")
+            yield field.error(f"must be {listed(protocols, 'or')} {why}.", "resolution")
 
 
 @rule
@@ -38,17 +35,15 @@ def _resolution(manifest: Cursor) -> Iterator[Finding]:
         yield from _ports_speak(spec, (*syntax.HTTP_LIKE, *syntax.TLS_LIKE), "with several hosts")
     if resolution in _DNS and spec["endpoints"].empty:
         for host in (each for each in hosts if not syntax.is_fqdn(each.text)):
-            yield refuse(
-                host, "cannot be looked up. Name one host, or add endpoints.", "resolution"
-            )
+            yield host.error("cannot be looked up. Name one host, or add endpoints.", "resolution")
     if resolution == "DYNAMIC_DNS":
         for host in (each for each in hosts if not each.text.startswith("*")):
-            yield refuse(host, "must be a wildcard under DYNAMIC_DNS.", "resolution")
-        yield from forbid(spec, ("addresses", "endpoints"), "DYNAMIC_DNS takes none.", "resolution")
+            yield host.error("must be a wildcard under DYNAMIC_DNS.", "resolution")
+        yield from spec.forbid(("addresses", "endpoints"), "DYNAMIC_DNS takes none.", "resolution")
         yield from _ports_speak(spec, _DYNAMIC_PROTOCOLS, "under DYNAMIC_DNS")
         waypoint = manifest["metadata"]["labels"]["istio.io/use-waypoint"]
         if spec["location"].text == "MESH_INTERNAL" and waypoint.text not in ("", "none"):
-            yield refuse(waypoint, "cannot be set for DYNAMIC_DNS in MESH_INTERNAL.", "resolution")
+            yield waypoint.error("cannot be set for DYNAMIC_DNS in MESH_INTERNAL.", "resolution")
 
 
 @rule
@@ -59,16 +54,16 @@ def _endpoints(spec: Cursor) -> Iterator[Finding]:
         address = endpoint["address"]
         is_known = address.unknown or syntax.is_ip(address.text)
         if resolution in _DNS and not (is_known or syntax.is_fqdn(address.text)):
-            yield refuse(address, "must be an IP address or a DNS name.", "invalid-address")
+            yield address.error("must be an IP address or a DNS name.", "invalid-address")
         elif resolution == "STATIC" and syntax.is_socket(address.text):
             if ports.size != 1 and not ports.unknown:
-                yield refuse(address, "a socket needs exactly one of spec.ports.", "endpoint-port")
+                yield address.error("a socket needs exactly one of spec.ports.", "endpoint-port")
         elif resolution == "STATIC" and not is_known and address.text:
             message = "must be an IP address or a socket. For a DNS name, set resolution to DNS."
-            yield refuse(address, message, "invalid-address")
+            yield address.error(message, "invalid-address")
         for name, number in endpoint["ports"].entries():
             if name not in names and not contains_token([ports.value if ports.unknown else names]):
-                yield refuse(number, "none of spec.ports has this name.", "endpoint-port")
+                yield number.error("none of spec.ports has this name.", "endpoint-port")
 
 
 _ADDRESS = Must(

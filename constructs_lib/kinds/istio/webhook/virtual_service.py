@@ -11,15 +11,10 @@ from constructs_lib.kinds.istio.webhook.common import (
     LABELS,
     OPTIONAL_PORT,
     check_exports,
-    distinct,
-    forbid,
-    is_set,
-    needs,
-    refuse,
 )
 from constructs_lib.kinds.istio.webhook.http_routes import DESTINATIONS, HTTP_ROUTE, is_claim
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Rules, nested, rule
+from constructs_lib.objects.rules import Rules, distinct, needs, nested, rule
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import select
 
@@ -28,14 +23,14 @@ _NEEDS_GATEWAYS = "needs gateways, without mesh among them."
 
 
 def _may_be_for_gateways_only(spec: Cursor) -> bool:
-    return is_set(spec["gateways"]) and all(each.text != "mesh" for each in spec["gateways"])
+    return spec["gateways"].is_set and all(each.text != "mesh" for each in spec["gateways"])
 
 
 def _is_host(spec: Cursor, host: str) -> bool:
     if syntax.is_wildcard_host(host) or syntax.is_ip(host):
         return True
     return (
-        bool(_OUTBOUND.fullmatch(host)) and _may_be_for_gateways_only(spec) and is_set(spec["tls"])
+        bool(_OUTBOUND.fullmatch(host)) and _may_be_for_gateways_only(spec) and spec["tls"].is_set
     )
 
 
@@ -47,28 +42,28 @@ def _hosts(spec: Cursor) -> Iterator[Finding]:
         over = (w for w in wildcards if w.text != host.text and syntax.covers(w.text, host.text))
         if not _is_host(spec, host.text):
             message = "must be an IP address or a DNS name, which may start with *, and has no "
-            yield refuse(host, message + "scheme, port or path.", "invalid-host")
+            yield host.error(message + "scheme, port or path.", "invalid-host")
         elif host.text == "*" and not _may_be_for_gateways_only(spec):
-            yield refuse(host, f"* {_NEEDS_GATEWAYS}", "invalid-host")
+            yield host.error(f"* {_NEEDS_GATEWAYS}", "invalid-host")
         elif wildcard := next(over, None):
-            yield refuse(host, f"{wildcard.text} covers it. Remove one.", "overlapping-hosts")
+            yield host.error(f"{wildcard.text} covers it. Remove one.", "overlapping-hosts")
     yield from distinct(hosts, "overlapping-hosts")
     for route in spec["tls"]:
         for name in (n for match in route["match"] for n in match["sniHosts"] if not n.unknown):
             is_served = any(syntax.covers(host.text, name.text) for host in hosts)
             if not _is_host(spec, name.text):
-                yield refuse(name, HOST.message, HOST.code)
+                yield name.error(HOST.message, HOST.code)
             elif not (is_served or syntax.is_ip(name.text) or contains_token(spec["hosts"].value)):
-                yield refuse(name, "must be one of spec.hosts, or lie under one.", "sni-host")
+                yield name.error("must be one of spec.hosts, or lie under one.", "sni-host")
 
 
 @rule
 def _delegate(spec: Cursor) -> Iterator[Finding]:
     if spec["hosts"].empty:
         why = "without hosts this is a delegate, which cannot have it. Add hosts, or else:"
-        yield from forbid(spec, ("gateways", "tcp", "tls"), why, "delegate")
+        yield from spec.forbid(("gateways", "tcp", "tls"), why, "delegate")
         for route in spec["http"]:
-            yield from forbid(route, ["delegate"], why, "delegate")
+            yield from route.forbid(["delegate"], why, "delegate")
 
 
 @rule
@@ -77,7 +72,7 @@ def _claims(spec: Cursor) -> Iterator[Finding]:
         for field in ("headers", "withoutHeaders"):
             for name, header in Cursor(match, path)[field].entries():
                 if is_claim(name) and not _may_be_for_gateways_only(spec):
-                    yield refuse(header, f"a match on a JWT claim {_NEEDS_GATEWAYS}", "claim-match")
+                    yield header.error(f"a match on a JWT claim {_NEEDS_GATEWAYS}", "claim-match")
 
 
 @rule
@@ -86,7 +81,7 @@ def _gateways(holder: Cursor) -> Iterator[Finding]:
         parts = entry.text.split("/", 1)
         is_valid = all(map(syntax.is_label, parts)) if parts[1:] else syntax.is_fqdn(entry.text)
         if not is_valid and not entry.unknown:
-            yield refuse(entry, "must be name or namespace/name.", "gateway-name")
+            yield entry.error("must be name or namespace/name.", "gateway-name")
         if not parts[1:]:
             # Istio stops here too.
             return

@@ -8,7 +8,7 @@ from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Bundle, KubectlProvider, KubernetesProvider, Manifest
 from constructs_lib.objects import read
 from constructs_lib.testing import synth
-from tests.day_two import cases
+from tests.edits import cases
 from tests.kubernetes.objects import autoscaler, config_map, deployment, secret, widget
 
 
@@ -69,7 +69,8 @@ def test_an_export_is_stripped_alike_for_a_manifest_and_a_bundle(either_stack):
     ],
 )
 def test_synth_names_the_other_provider_for_what_one_cannot_send(new_stack, name, stage, code):
-    Bundle(new_stack("crds"), "all", cases.CRDS)
+    for each in (KubernetesProvider, KubectlProvider):
+        Bundle(new_stack(f"crds-{each.__name__}", context=each.__name__), "all", cases.CRDS)
     stacks = [new_stack(p.__name__, p, p.__name__) for p in (KubernetesProvider, KubectlProvider)]
     for stack in stacks:
         Bundle(stack, "all", cases.sample(name, stage))

@@ -15,6 +15,11 @@ from tests.eksa.samples import sample
 from tests.kubernetes.objects import config_map, secret
 
 
+@pytest.fixture
+def stack(new_stack):
+    return new_stack()
+
+
 def variable(stack, name="password", sensitive=True):
     return TerraformVariable(stack, name, type="string", sensitive=sensitive).string_value
 

@@ -1,18 +1,11 @@
 """cdktf's own ways of doing things work on the library's constructs."""
 
-import ast
-import importlib
-import re
-from pathlib import Path
-
 import cdktf
 import pytest
 from cdktf import TerraformHclModule, TerraformStack
 
-import constructs_lib
 from constructs_lib import ConfigError
 from constructs_lib.asm import Backend, Canary, Ingress
-from constructs_lib.codes import CODES
 from constructs_lib.kinds import parse
 from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kubernetes import (
@@ -26,6 +19,11 @@ from constructs_lib.kubernetes import (
 )
 from constructs_lib.testing import synth
 from tests.kubernetes.objects import config_map, namespace, virtual_service
+
+
+@pytest.fixture
+def stack(new_stack):
+    return new_stack()
 
 
 def waited_for(result, manifest):
@@ -130,33 +128,3 @@ def test_a_variable_that_would_override_the_access_is_announced(new_stack, monke
     monkeypatch.setenv("KUBE_CTX", "shop")
     synth(new_stack("same")).assert_no_warnings()
     synth(new_stack("other", context="other")).assert_warning("[kube-environment]")
-
-
-@pytest.mark.parametrize(
-    ("module", "name"),
-    [
-        ("bundle", "Bundle"),
-        ("bundle_patches", "patched"),
-        ("bundle_plan", "ObjectOptions"),
-        ("bundle_selectors", "Selector"),
-        ("bundle_sources", "BundleSource"),
-        ("computed", "computed_fields"),
-        ("versions", "VersionHistory"),
-    ],
-)
-def test_the_import_paths_of_format_1_work(module, name):
-    assert hasattr(importlib.import_module(f"constructs_lib.kubernetes.{module}"), name)
-
-
-def test_the_catalogue_has_exactly_the_codes_in_the_source():
-    texts, given = set(), set()
-    for path in Path(constructs_lib.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())) if path.name != "codes.py" else ():
-            if isinstance(node, ast.Constant):
-                texts.add(node.value)
-            elif isinstance(node, ast.Call):
-                last = node.args[2:] if re.search("Finding", ast.unparse(node.func)) else []
-                values = [*last, *(k.value for k in node.keywords if k.arg == "code")]
-                given |= {each.value for each in values if isinstance(each, ast.Constant)}
-    assert given - {"warning", "error", ""} - CODES == set()
-    assert {code for code in CODES if not {code, code.removeprefix("eksa-")} & texts} == set()

@@ -9,7 +9,7 @@ from cdktf import TerraformOutput, TerraformVariable
 from constructs_lib.cli.plan import review_plan
 from constructs_lib.kubernetes import Bundle, Manifest
 from constructs_lib.testing import CommandFailed, synth
-from tests.day_two import cases
+from tests.edits import cases
 from tests.kubernetes.objects import config_map, secret
 
 CURED = ["daemonset-new-image", "rollout-restart", "foreign-key", "header-presence"]

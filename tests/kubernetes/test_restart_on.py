@@ -10,6 +10,11 @@ from constructs_lib.kubernetes import Manifest
 from tests.kubernetes.objects import deployment, namespace
 
 
+@pytest.fixture
+def stack(new_stack):
+    return new_stack()
+
+
 def test_pods_roll_when_a_config_or_a_secrets_variable_changes_and_only_then(sandbox, on_both):
     def deploy(mode, password, labels=None):
         sandbox.terraform.variables["password"] = password

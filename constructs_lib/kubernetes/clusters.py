@@ -1,0 +1,122 @@
+"""Which of an app's objects go to which cluster."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
+from constructs_lib.kubernetes.access import Connection
+from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.delivery.base import FinalObject
+from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
+from constructs_lib.objects import Identity
+from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.engine import framework
+from constructs_lib.terraform.model import AppModel, StackModel
+from constructs_lib.terraform.resources import providers_by_key
+
+Crds = dict[tuple[str, str], JsonObject]
+"""By the group and kind that each defines."""
+
+
+@dataclass(eq=False)
+class Cluster:
+    """One API server, whichever stacks and providers reach it."""
+
+    connection: Connection | None
+    """None for a provider that the library cannot read, which is taken for a cluster of its own."""
+    crds: Crds = field(default_factory=dict)
+    namespaces: set[str] = field(default_factory=set)
+    """Those that the app declares."""
+    claims: dict[Identity, FinalObject] = field(default_factory=dict)
+    """The first declaration of each object, among the stacks that have been synthesized."""
+
+
+class Clusters:
+    """An app's clusters, as they are during one synth."""
+
+    def __init__(self, app: AppModel) -> None:
+        self._by_key: dict[Hashable, Cluster] = {}
+        self._by_provider: dict[tuple[StackModel, str], Cluster] = {}
+        for declared in app.of_class(Declaration):
+            body = declared.canonical.manifest
+            if body["kind"] == "Namespace" and declared.identity.group == "":
+                self.of(declared).namespaces.add(Identity.of(declared.edited_body()).name)
+        for crd in app.of_class(Definition):
+            self.of(crd.declared).crds[crd.kind] = crd.declared.edited_body()
+
+    @staticmethod
+    def of_app(app: AppModel) -> "Clusters":
+        """Worked out once in each synth."""
+        clusters: Clusters = app.hooks.once(Clusters, lambda: Clusters(app))
+        return clusters
+
+    def of(self, declared: Declaration) -> Cluster:
+        """The cluster that an object goes to."""
+        return self.behind(declared.stack, declared.stack.blocks[declared.construct])
+
+    def behind(self, stack: StackModel, provider_key: str) -> Cluster:
+        """The cluster that one of a stack's providers reaches."""
+        if (stack, provider_key) not in self._by_provider:
+            provider = _provider(stack, provider_key)
+            connection = connection_of(provider) if provider else None
+            key = connection.cluster_key() if connection else (stack, provider_key)
+            cluster = self._by_key.setdefault(key, Cluster(connection))
+            self._by_provider[stack, provider_key] = cluster
+        return self._by_provider[stack, provider_key]
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A CRD in the model, recorded apart so that a constructor finds it without a search."""
+
+    declared: Declaration
+    kind: tuple[str, str]
+    cluster_key: Hashable | None
+
+
+def record(declared: Declaration) -> None:
+    """Add a new object to the model."""
+    declared.stack.add(declared)
+    if declared.identity[:2] == CRD:
+        key = _cluster_key(declared.stack, declared.provider)
+        declared.stack.add(Definition(declared, defined_kind(declared.canonical.manifest), key))
+
+
+def crds_so_far(stack: StackModel, provider: framework.TerraformProvider | None) -> Crds:
+    """The CRDs that count for an object that is being declared.
+
+    Another cluster's CRD neither judges the object nor takes its namespace away. It does tell that
+    the kind has one, since that is the likelier guess.
+    """
+    definitions = stack.app.of_class(Definition)
+    key = _cluster_key(stack, provider) if definitions else None
+    own, guesses = {}, {}
+    for each in definitions:
+        body = each.declared.canonical.manifest
+        if key is None or each.cluster_key in (key, None):
+            own[each.kind] = body
+        elif dig(body, "spec", "scope") == "Namespaced":
+            guesses[each.kind] = {"spec": {"scope": "Namespaced"}}
+    return guesses | own
+
+
+def has_foreign_cluster_scope(declared: Declaration) -> bool:
+    """Whether an object has a namespace, though some CRD in the app gives its kind none."""
+    return "namespace" in declared.canonical.manifest["metadata"] and any(
+        each.kind == declared.identity[:2]
+        and dig(each.declared.canonical.manifest, "spec", "scope") == "Cluster"
+        for each in declared.stack.app.of_class(Definition)
+    )
+
+
+def _provider(stack: StackModel, key: str) -> framework.TerraformProvider | None:
+    own = (each for each in stack.of_class(ClusterProvider) if each.key == key)
+    return next(own, None) or providers_by_key(stack.construct).get(key)
+
+
+def _cluster_key(
+    stack: StackModel, provider: framework.TerraformProvider | None
+) -> Hashable | None:
+    provider = provider or _provider(stack, "kubernetes")
+    connection = connection_of(provider) if provider else None
+    return connection.cluster_key() if connection else None

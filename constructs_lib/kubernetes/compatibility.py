@@ -1,0 +1,103 @@
+"""Names that a release had, and that the library itself has no more use for."""
+
+import sys
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from constructs_lib.kubernetes import addresses
+from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.delivery.base import Delivery, replacing_values
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.logical_ids import child_logical_id
+from constructs_lib.terraform.overrides import Overrides
+
+if TYPE_CHECKING:
+    from constructs_lib.kubernetes.rendering import Rendered
+
+# Each former module: where its contents are now, and the former names among them.
+_MOVED_MODULES: dict[str, tuple[str, dict[str, str]]] = {
+    "kubernetes.bundle": ("kubernetes.bundles.bundle", {}),
+    "kubernetes.bundle_patches": ("kubernetes.bundles.patches", {}),
+    "kubernetes.bundle_plan": ("kubernetes.bundles.members", {"Choices": "Selection"}),
+    "kubernetes.bundle_selectors": ("kubernetes.bundles.selectors", {}),
+    "kubernetes.bundle_sources": ("kubernetes.bundles.sources", {}),
+    "kubernetes.computed": ("kubernetes.delivery.computed", {}),
+    "kubernetes.forms": ("kubernetes.delivery.base", {}),
+    "kubernetes.versions": ("kubernetes.delivery.versions", {}),
+}
+
+
+def keep_former_import_paths() -> None:
+    """Make each former module importable."""
+    for former, (present, renamed) in _MOVED_MODULES.items():
+        contents = vars(import_module(f"constructs_lib.{present}"))
+        module = sys.modules[f"constructs_lib.{former}"] = ModuleType(f"constructs_lib.{former}")
+        vars(module).update({name: v for name, v in contents.items() if not name.startswith("_")})
+        vars(module).update({old: contents[new] for old, new in renamed.items()})
+        setattr(sys.modules[str(__package__)], former.rpartition(".")[2], module)
+
+
+class ReleasedMethods:
+    """Those of `Manifest`, as views of the model."""
+
+    declaration: Declaration
+
+    @property
+    def delivery(self) -> Delivery:
+        """How the object becomes Terraform blocks."""
+        return self.declaration.delivery
+
+    @property
+    def meta_arguments(self) -> JsonObject:
+        """`provider` and `lifecycle` entries by dotted path."""
+        return self.declaration.meta_arguments
+
+    @property
+    def overrides(self) -> Overrides:
+        """What `add_override` has been told."""
+        return self.declaration.overrides
+
+    @property
+    def is_replaceable(self) -> bool:
+        """Whether an edit can delete the object and create it again."""
+        return replacing_values(self.declaration.canonical, self.declaration.intent) is not None
+
+    def id_from_path(self) -> str:
+        """The logical id that cdktf would give the resource."""
+        return addresses.id_from_path(self.declaration)
+
+    def address_under(self, delivery: Delivery, path: tuple[str, ...] | None = None) -> str:
+        """The address that a delivery gives the object, with its construct here or at `path`."""
+        return addresses.address_under(self.declaration, delivery, path)
+
+    def helper_id(self, name: str) -> str:
+        """The logical id that a child of this name would have."""
+        return child_logical_id(self.declaration.construct, name)
+
+    def render(self) -> list[JsonObject]:
+        """The object's own blocks, as Terraform JSON."""
+        rendered = self._rendered()
+        return rendered.blocks if rendered else []
+
+    def helper_moves(
+        self, former_address: str, former_path: tuple[str, ...]
+    ) -> Iterator[JsonObject]:
+        """The `moved` blocks of the resources that come with the object's."""
+        rendered = self._rendered()
+        return rendered.companion_moves(former_address, former_path) if rendered else iter(())
+
+    def first_addresses(self) -> list[str]:
+        """The blocks that wait for the object's dependencies."""
+        rendered = self._rendered()
+        return rendered.first if rendered else []
+
+    def last_addresses(self) -> list[str]:
+        """The blocks that are done when the object is."""
+        rendered = self._rendered()
+        return rendered.last if rendered else []
+
+    def _rendered(self) -> "Rendered | None":
+        by_resource: dict[Any, Rendered] = self.declaration.stack.hooks.output().by_resource
+        return by_resource.get(self)

@@ -1,5 +1,0 @@
-"""The former home of `delivery.base`."""
-
-from constructs_lib.kubernetes.delivery.base import lookup_arguments
-
-__all__ = ["lookup_arguments"]

@@ -1,0 +1,112 @@
+"""From a stack's model to its output, in one fixed list of passes."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.finishing import finish_objects
+from constructs_lib.kubernetes.objects_file import objects_file
+from constructs_lib.kubernetes.ordering import order_blocks, order_objects
+from constructs_lib.kubernetes.renames import provider_swap_blocks, rename_alarm_blocks
+from constructs_lib.kubernetes.rendering import render_objects
+from constructs_lib.kubernetes.stack_checks import check_cluster
+from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.blocks import merged
+from constructs_lib.terraform.checks import check_addresses, check_providers
+from constructs_lib.terraform.engine import IConstruct
+from constructs_lib.terraform.guard import guard_blocks, guard_findings
+from constructs_lib.terraform.literals import escape
+from constructs_lib.terraform.model import Passes, StackModel
+from constructs_lib.terraform.moves import check_moves, trace_lineages
+from constructs_lib.terraform.order import follow_node_dependencies
+from constructs_lib.terraform.provider import Provider
+from constructs_lib.terraform.references import References
+from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.synth_hooks import StackOutput
+from constructs_lib.terraform.warnings import judged, report, reports_of_one_synth
+
+
+def synthesize(stack: StackModel) -> StackOutput:
+    """The passes. Each reads what those before it have made, and changes none of it."""
+    # 1. Settle: the last edits, by constructs that had to see the whole stack.
+    for extension in list(stack.extensions):
+        extension.settle(stack)
+    tree = stack.tree()
+    follow_node_dependencies(stack, _with_node_in_use(stack, tree))
+    references = References(stack.construct, tree)
+    is_anchored = bool(stack.of_class(Provider))
+
+    with reports_of_one_synth(stack):
+        # 2. Trace: where each resource has been in the state.
+        lineages = trace_lineages(stack, tree)
+
+        # 3. Finish: from here on, every object is final, and belongs to a cluster.
+        by_cluster = finish_objects(stack, lineages, references)
+        objects = [each for on_cluster in by_cluster.values() for each in on_cluster]
+
+        # 4. Order: what waits for what.
+        order = order_objects(stack, by_cluster)
+
+        # 5. Check.
+        check_providers(stack, tree)
+        check_addresses(stack, tree)
+        check_moves(stack)
+        report(stack.construct, guard_findings(lineages.all(), is_anchored=is_anchored))
+        for cluster, on_cluster in by_cluster.items():
+            check_cluster(stack, cluster, on_cluster, references)
+        for extension in stack.extensions:
+            extension.check(stack)
+
+        # 6. Render: each object through its delivery, and then what the stack has one of.
+        rendered = list(render_objects(stack, objects))
+        blocks = [
+            *(block for each in rendered for block in each.blocks if not each.emits_itself),
+            *_products_blocks(stack, tree),
+            *order_blocks(stack, tree, rendered, order),
+            *(block for lineage in lineages.all() for block in lineage.blocks()),
+            *guard_blocks(lineages.all(), is_anchored=is_anchored),
+            *rename_alarm_blocks(stack, lineages, references),
+            *provider_swap_blocks(stack, by_cluster),
+        ]
+
+        # 7. Judge: which findings are errors, by the team's `Warnings`.
+        errors, warnings = judged(stack)
+
+    # Objects that are refused, such as two at one address, may have blocks that disagree.
+    json = {} if errors and not stack.app.construct.skip_validation else merged(blocks)
+    return StackOutput(
+        json=json,
+        by_resource={each.final.construct: each for each in rendered},
+        files=objects_file(stack, tree, rendered, json),
+        errors=errors,
+        warnings=warnings,
+    )
+
+
+def _tokens(stack: StackModel) -> Iterator[Any]:
+    """What the passes may take tokens from. A provider's are in its own block."""
+    yield from _products_blocks(stack, stack.blocks)
+    for declared in stack.of_class(Declaration):
+        intent = declared.intent
+        bodies = [each.canonical.manifest for each in (declared, *declared.restart_on)]
+        values = [*bodies, intent.field_manager, intent.wait and intent.wait.block]
+        if not declared.construct.released:
+            yield escape([*filter(contains_token, values), declared.meta_arguments])
+            yield [each.overrides.entries for each in (declared, *declared.restart_on)]
+
+
+def _products_blocks(stack: StackModel, tree: Collection[IConstruct]) -> Iterator[JsonObject]:
+    for block in stack.blocks:
+        if isinstance(block, Resource) and block in tree:
+            yield from block.own_blocks()
+    for extension in list(stack.extensions):
+        yield from extension.render(stack)
+
+
+def _with_node_in_use(stack: StackModel, tree: Collection[IConstruct]) -> list[IConstruct]:
+    untouched = {d.construct for d in stack.of_class(Declaration) if not d.has_lent_its_node}
+    return [each for each in tree if each not in untouched]
+
+
+PASSES = Passes(synthesize=synthesize, tokens=_tokens)

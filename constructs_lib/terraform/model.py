@@ -1,0 +1,177 @@
+"""What the library's constructs have declared, by app and by stack.
+
+Constructors only add to this. At synth, `kubernetes.synthesis` makes each stack's output of it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.objects.lowering import LOWERED
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
+from constructs_lib.terraform.lineage import Origin
+from constructs_lib.terraform.synth_hooks import AppHooks, StackHooks, StackOutput
+
+_MODEL = "_constructs_lib_model"
+_Member = TypeVar("_Member")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extension:
+    """A product's share in the passes of each stack that has its constructs."""
+
+    settle: Callable[["StackModel"], None] = lambda _: None
+    """The last edits, which need all of the stack's constructs. It may add constructs."""
+    check: Callable[["StackModel"], None] = lambda _: None
+    """Reports findings about the final objects."""
+    render: Callable[["StackModel"], Iterable[JsonObject]] = lambda _: ()
+    """Terraform JSON to add to the stack."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passes:
+    """How a model becomes output. It needs to know Kubernetes, so a higher package supplies it."""
+
+    synthesize: Callable[["StackModel"], StackOutput]
+    tokens: Callable[["StackModel"], Iterable[Any]]
+    """Whatever may have a token in it that the output will have."""
+
+
+class _Members:
+    """Constructs and records, found by their class."""
+
+    def __init__(self) -> None:
+        self._by_class: dict[type, list[Any]] = {}
+
+    def add(self, member: object) -> None:
+        """Record a construct, or a record about one."""
+        self._by_class.setdefault(type(member), []).append(member)
+
+    def of_class(self, cls: type[_Member]) -> list[_Member]:
+        """The members of a class and its subclasses, each class's in the order of the code."""
+        return [m for each, found in self._by_class.items() if issubclass(each, cls) for m in found]
+
+
+class AppModel(_Members):
+    """An app's stacks, and the members of all of them."""
+
+    passes: ClassVar[Passes]
+
+    def __init__(self, app: framework.App) -> None:
+        super().__init__()
+        self.construct = app
+        self.stacks: list[StackModel] = []
+        self.warning_policies: dict[IConstruct, Any] = {}
+        self.hooks = AppHooks(app)
+        LOWERED.of(app)
+
+    @staticmethod
+    def of(scope: IConstruct) -> "AppModel":
+        """The model of the app around `scope`."""
+        app = framework.App.of(scope)
+        if _MODEL not in vars(app):
+            vars(app)[_MODEL] = AppModel(app)
+        model: AppModel = vars(app)[_MODEL]
+        return model
+
+
+@dataclass
+class Edges:
+    """What `depend` has been told."""
+
+    needs: dict[IConstruct, dict[IConstruct, None]] = field(default_factory=dict)
+    gone: set[IConstruct] = field(default_factory=set)
+    """What has left the stack, and so is dropped from every edge."""
+
+
+class StackModel(_Members):
+    """One stack's declarations."""
+
+    def __init__(self, stack: framework.TerraformStack) -> None:
+        super().__init__()
+        self.construct = stack
+        self.name = stack.node.id
+        self.path = stack.node.path
+        self.app = AppModel.of(stack)
+        self.paths: dict[IConstruct, tuple[str, ...]] = {stack: ()}
+        """The ids from below the stack down to a construct, also after it has left the tree."""
+        self.blocks: dict[Construct, str] = {}
+        """The library's resources and data sources, each with the key of its provider."""
+        self.without_block: set[IConstruct] = set()
+        """Resources that are in the tree only to say where they went."""
+        self.edges = Edges()
+        self.origins: dict[tuple[str, ...], tuple[Construct, Origin]] = {}
+        """Each `moved_from=`, by the path of the construct that has it."""
+        self.forgotten: set[str] = set()
+        self.facts: dict[str, str] = {}
+        """What the user has declared about the stack's clusters, such as their version."""
+        self.findings: dict[tuple[IConstruct, Finding], None] = {}
+        self.extensions: dict[Extension, None] = {}
+        self.hooks = StackHooks(
+            stack,
+            self.app.hooks,
+            synthesize=lambda: AppModel.passes.synthesize(self),
+            tokens=lambda: AppModel.passes.tokens(self),
+        )
+        self.app.stacks.append(self)
+
+    @staticmethod
+    def of(scope: IConstruct) -> "StackModel":
+        """The model of the stack around `scope`."""
+        # Remembered on the scope, because each step up the tree is a round trip to Node.
+        model = getattr(scope, _MODEL, None)
+        if not isinstance(model, StackModel):
+            stack = stack_of(scope)
+            model = getattr(stack, _MODEL, None) or StackModel(stack)
+            model.remember(stack)
+            model.remember(scope)
+        return model
+
+    def remember(self, construct: IConstruct) -> None:
+        """Note that `construct` is in this stack."""
+        vars(construct)[_MODEL] = self
+
+    def add(self, member: object, extension: Extension | None = None) -> None:
+        """Record a member, here and in the app, and the extension that sees to it at synth."""
+        super().add(member)
+        self.app.add(member)
+        if extension:
+            self.extensions[extension] = None
+
+    def path_of(self, construct: IConstruct) -> tuple[str, ...]:
+        """The ids from below the stack down to `construct`."""
+        if construct not in self.paths:
+            below = construct.node.path.removeprefix(self.path)
+            self.paths[construct] = tuple(below.split("/")[1:])
+        return self.paths[construct]
+
+    def origin_of(self, block: IConstruct) -> Origin | None:
+        """Where a block was, by the nearest construct around it that says."""
+        path = self.paths[block] if self.origins else ()
+        for length in range(len(path), 0, -1):
+            if declared := self.origins.get(path[:length]):
+                return Origin(declared[1].stack, (*declared[1].path, *path[length:]))
+        return None
+
+    def tree(self) -> dict[IConstruct, None]:
+        """What is in the stack now, in the tree's order."""
+        found = self.construct.node.find_all()
+        return dict.fromkeys(each for each in found if each not in self.without_block)
+
+
+def in_same_stack(one: IConstruct, other: IConstruct) -> bool:
+    """Whether two constructs share their stack."""
+    return StackModel.of(one) is StackModel.of(other)
+
+
+@contextmanager
+def errors_at(scope: IConstruct, id: str | None = None) -> Iterator[None]:
+    """Put a construct's path in front of each `ConfigError` raised inside the block."""
+    try:
+        yield
+    except ConfigError as error:
+        path = scope.node.path if hasattr(scope, "node") else ""
+        raise error.within("/".join(map(str, filter(None, (path, id))))) from None

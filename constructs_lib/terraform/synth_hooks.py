@@ -1,0 +1,204 @@
+"""Where cdktf's synth calls the library.
+
+cdktf first resolves every stack once, only to find the tokens that cross stacks. Then, stack by
+stack, it runs the aspects, the validations, and writes the JSON. So a validation is the one moment
+at which a stack's objects are final, and that is where the library's passes run.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any
+
+from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements
+
+_ID = "constructs-lib"
+# Tokens for numbers and lists of numbers are floats with such exponents.
+_TOKEN_TRACE = re.compile(r"TfToken\[|e\+2[89]")
+_NO_HCL = (
+    "HCL output is refused: cdktf's HCL writer corrupts manifests and drops removed blocks, which "
+    "deletes released objects. Synthesize without --hcl: Terraform and OpenTofu run cdk.tf.json "
+    "as it is."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StackOutput:
+    """What the passes make of a stack."""
+
+    json: JsonObject
+    """To be merged into `cdk.tf.json`."""
+    by_resource: dict[IConstruct, Any]
+    """Each object's own part of it."""
+    files: dict[str, bytes]
+    """To be written beside it."""
+    errors: list[Finding]
+    warnings: list[tuple[IConstruct, Finding]]
+
+
+class AppHooks:
+    """Stands in for one app's `synth` method, since cdktf has no hook around it.
+
+    jsii would turn a `ConfigError` of the passes into a `RuntimeError` under a JavaScript trace.
+    """
+
+    def __init__(self, app: framework.App) -> None:
+        self.stacks: list[StackHooks] = []
+        self.error: ConfigError | None = None
+        self.memory: dict[object, Any] | None = None
+        """What is worked out once in a synth. None outside one, where the app can still change."""
+        self.wants_hcl = app.hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1"
+        self._app, self._synth = app, app.synth
+        vars(app)["synth"] = self._synth_and_write
+
+    def once(self, key: object, work_out: Callable[[], Any]) -> Any:
+        """A value that holds for the whole of a synth."""
+        if self.memory is None:
+            return work_out()
+        if key not in self.memory:
+            self.memory[key] = work_out()
+        return self.memory[key]
+
+    def during(self, synth: Callable[[], Any]) -> Any:
+        """Run one of cdktf's ways to synthesize."""
+        self.error, self.memory = None, {}
+        try:
+            return synth()
+        except RuntimeError:
+            if self.error is None:
+                raise
+            raise ConfigError(*self.error.findings) from None
+        finally:
+            self.memory = None
+
+    def _synth_and_write(self) -> None:
+        def synth() -> None:
+            self._synth()
+            for stack in self.stacks:
+                stack.write_files(self._app.outdir)
+
+        self.during(synth)
+
+
+class StackHooks(framework.TerraformElement):
+    """The library's one element in a stack. It sits on the stack, so no renaming can move it."""
+
+    def __init__(
+        self,
+        stack: framework.TerraformStack,
+        app: AppHooks,
+        *,
+        synthesize: Callable[[], StackOutput],
+        tokens: Callable[[], Iterable[Any]],
+    ) -> None:
+        if app.wants_hcl:
+            raise ConfigError(_NO_HCL).within(stack.node.path)
+        super().__init__(stack, _ID)
+        self.app_hooks, self._name = app, stack.node.id
+        self._synthesize, self._tokens = synthesize, tokens
+        self._shown: set[tuple[IConstruct, Finding]] = set()
+        self._json = framework.Lazy.any_value(_Producer(self._produce))
+        self.node.add_validation(_Validation(self.run_passes))
+        app.stacks.append(self)
+        _hook_into_cdktfs_test_helpers()
+
+    def output(self) -> StackOutput:
+        """The output of this synth's passes, which also run where validations are skipped."""
+        output: StackOutput = self.app_hooks.once(self, self._synthesize)
+        return output
+
+    def run_passes(self) -> None:
+        """Show the stack's warnings, and raise `ConfigError` with all of its errors."""
+        (self.app_hooks.memory or {}).pop(self, None)
+        try:
+            output = self.output()
+            self._show(output.warnings)
+            if output.errors:
+                raise ConfigError(*output.errors)
+        except ConfigError as error:
+            self.app_hooks.error = error
+            raise
+
+    def write_files(self, outdir: str) -> None:
+        """Put the output's files into the stack's folder, if cdktf has made that."""
+        folder = Path(outdir, "stacks", self._name)
+        for name, content in self.output().files.items() if folder.is_dir() else ():
+            (folder / name).write_bytes(content)
+
+    def to_terraform(self) -> Any:
+        return self._json
+
+    def to_hcl_terraform(self) -> Any:
+        raise ConfigError(_NO_HCL)
+
+    def _produce(self, *, only_tokens: bool) -> JsonObject:
+        if only_tokens:
+            return {"tokens": list(filter(_may_have_token, self._tokens()))}
+        return self.output().json
+
+    def _show(self, warnings: list[tuple[IConstruct, Finding]]) -> None:
+        for construct, finding in (each for each in warnings if each not in self._shown):
+            self._shown.add((construct, finding))
+            framework.Annotations.of(construct).add_warning(str(finding))
+            # The cdktf command sets this, and prints annotations itself.
+            if "CDKTF_OUTDIR" not in os.environ:
+                print(f"warning: {finding.within(construct.node.path)}", file=sys.stderr)
+
+
+def _may_have_token(value: Any) -> bool:
+    return _TOKEN_TRACE.search(json.dumps(value, default=lambda _: "TfToken[")) is not None
+
+
+@implements(framework.IAnyProducer)
+class _Producer:
+    def __init__(self, produce: Callable[..., JsonObject]) -> None:
+        self._produce = produce
+
+    def produce(self, context: framework.IResolveContext) -> JsonObject:
+        return self._produce(only_tokens=context.preparing)
+
+
+@implements(IValidation)
+class _Validation:
+    def __init__(self, run: Callable[[], None]) -> None:
+        self._run = run
+
+    def validate(self) -> list[str]:
+        self._run()
+        return []
+
+
+@cache
+def _hook_into_cdktfs_test_helpers() -> None:
+    """`Testing.synth` skips validations, and neither helper goes through the app's `synth`."""
+
+    def hooked(synth: Callable[..., str], *, writes: bool) -> Callable[..., str]:
+        @wraps(synth)
+        def hooked_synth(stack: framework.TerraformStack, *args: Any, **kwargs: Any) -> str:
+            hooks = stack.node.try_find_child(_ID)
+            if not isinstance(hooks, StackHooks):
+                return synth(stack, *args, **kwargs)
+
+            def checked_synth() -> str:
+                hooks.run_passes()
+                # The helper may run aspects yet.
+                (hooks.app_hooks.memory or {}).clear()
+                result = synth(stack, *args, **kwargs)
+                if writes:
+                    hooks.write_files(result)
+                return result
+
+            return str(hooks.app_hooks.during(checked_synth))
+
+        return hooked_synth
+
+    for name, writes in (("synth", False), ("full_synth", True)):
+        synth = getattr(framework.Testing, name)
+        setattr(framework.Testing, name, staticmethod(hooked(synth, writes=writes)))
