@@ -6,15 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
 from bench.apps import virtual_service
 from constructs_lib.kubernetes import KubectlProvider, KubernetesProvider, Manifest
-from constructs_lib.testing import Sandbox, synth
+from constructs_lib.testing import Sandbox, Synthesized, synth
 
-_SIZES = (100, 1000)
-_Provider = type[KubernetesProvider] | type[KubectlProvider]
+_SIZES = (100, 300, 1000)
+_BARE = "kubectl_manifest alone"
+_Provider = type[KubernetesProvider] | type[KubectlProvider] | None
 
 
 class Costs(NamedTuple):
@@ -31,8 +33,9 @@ def report(runs: int) -> None:
         costs = {
             ("KubernetesProvider", 100): _terraform(sandbox, KubernetesProvider, 100, runs),
             **{
-                ("KubectlProvider", n): _terraform(sandbox, KubectlProvider, n, runs)
+                (name, n): _terraform(sandbox, provider, n, runs)
                 for n in _SIZES
+                for name, provider in (("KubectlProvider", KubectlProvider), (_BARE, None))
             },
             **{("kubectl", n): _kubectl(sandbox, n, runs) for n in _SIZES},
         }
@@ -42,29 +45,46 @@ def report(runs: int) -> None:
     for (client, count), cost in costs.items():
         state = f"{cost.state:.2f}" if cost.state else ""
         print(f"| {client} | {count:,} | {cost.plan:.2f} | {cost.first_apply:.2f} | {state} |")
-    small, large = (costs["KubectlProvider", count].plan for count in _SIZES)
+    small, large = (costs["KubectlProvider", count].plan for count in _SIZES[::2])
     other = costs["KubernetesProvider", 100].plan
     print(f"\nKubernetesProvider's plan over KubectlProvider's: {other / small:.1f}")
     print(f"KubectlProvider's plan of 1,000 over its plan of 100: {large / small:.1f}")
+    for count in _SIZES:
+        ours, bare = costs["KubectlProvider", count], costs[_BARE, count]
+        ratios = f"first apply {ours.first_apply / bare.first_apply:.2f}, plan {ours.plan / bare.plan:.2f}"
+        print(f"KubectlProvider over {_BARE}, {count:,} objects: {ratios}")
     for changed, seconds in drift.items():
         print(f"drift of {_SIZES[-1]:,} objects, {changed:,} of them changed: {seconds:.1f} s wall")
 
 
 def _terraform(sandbox: Sandbox, provider: _Provider, count: int, runs: int) -> Costs:
-    _start_afresh(sandbox, f"{provider.__name__}, {count} objects")
-    sandbox.provider = provider
+    _start_afresh(sandbox, f"{provider.__name__ if provider else _BARE}, {count} objects")
+    sandbox.provider = provider or KubectlProvider
     # Go's own default, which the sandbox raises.
     sandbox.terraform.extra_environment["GOGC"] = "100"
     stack = sandbox.stack()
     for index in range(count):
         Manifest(stack, f"route-{index}", virtual_service(index))
     output, run = synth(stack), sandbox.terraform.run
+    if provider is None:
+        output = _bare(output, count)
     run(output, "version")  # Initializes the folder.
     first_apply = _cpu(lambda: run(output, "apply", "-auto-approve"))
     plan = median(_cpu(lambda: run(output, "plan", "-detailed-exitcode")) for _ in range(runs))
     return Costs(
         first_apply, plan, (sandbox.terraform.folder / "test.tfstate").stat().st_size / 1e6
     )
+
+
+def _bare(output: Synthesized, count: int) -> Synthesized:
+    """The same provider and objects, and nothing that the library adds."""
+    arguments = {"server_side_apply": True, "wait_for_rollout": False}
+    resources = {
+        f"route-{index}": {"yaml_body": json.dumps(virtual_service(index)), **arguments}
+        for index in range(count)
+    }
+    kept = {name: output.json[name] for name in ("terraform", "provider")}
+    return replace(output, json={**kept, "resource": {"kubectl_manifest": resources}})
 
 
 def _kubectl(sandbox: Sandbox, count: int, runs: int) -> Costs:

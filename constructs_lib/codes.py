@@ -19,6 +19,7 @@ _OBJECTS = {
     "missing-field": "The schema requires a field that is not declared",
     "not-adopted": "`convert` read objects from a cluster, without `--adopt`",
     "not-converted": "`convert --from-state` met something that needs a step of yours",
+    "nothing-to-wait-for": "A workload with `OnDelete` has no rollout, so its wait ends at once",
     "overridden": "An `add_override` makes the object break a rule, so its deploy may fail",
     "owned-object": "A controller makes this object from another",
     "secret-key-without-value": "A Secret has a bare key beside others. A comma may split a value",
@@ -232,6 +233,7 @@ _PLANS = {
     "emptied-block": "Warning. Take the last field out of a custom resource's block, which "
     "server-side apply may refuse",
     "immutable-field": "Error. Change a field that the server or a webhook refuses to change",
+    "tainted": "An interrupted deploy has tainted an object, so the plan replaces it",
     "rename": "Error. Delete an object at one address, and create or adopt it at another",
     "replace": "Error. Replace any of what `delete` names, or any custom resource",
     "worker-drift": "Warning. Leave a worker group as someone else has scaled it",

@@ -6,13 +6,13 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from constructs_lib.asm.subsets import CANARIES, Subsets, retire_subsets_first
+from constructs_lib.asm.subsets import CANARIES, Subsets
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest
-from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.intent import SubsetUsers, check_switches
 from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
@@ -111,9 +111,10 @@ class Canary(Construct):
         """Name a VirtualService that uses the subsets, so that a removal takes them out of it."""
         rule = self.destination_rule
         is_beside = in_same_stack(routes, rule) and routes.provider_key == rule.provider_key
-        if is_beside and rule.delivery.sends_only_what_is_declared:
+        if is_beside:
             self._routes.append(routes)
-            retire_subsets_first(rule, self._routes, self._heaviest)
+            bodies = tuple(each.body for each in self._routes)
+            rule.amend(subset_users=SubsetUsers(routes=bodies, successor=self._heaviest))
 
 
 def _subset(version: str) -> str:

@@ -1,48 +1,17 @@
-"""What a `Canary`'s subsets need beyond its two objects: workloads, and an orderly removal."""
+"""Check that a `Canary`'s subsets have a Service and workloads."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.intent import PatchAhead
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.terraform.model import Extension, StackModel
-
-
-def retire_subsets_first(rule: Manifest, routes: Sequence[Manifest], successor: str) -> None:
-    """Before a subset goes, point the live routes that still use it at `successor`.
-
-    Subsets are written before routes, which suits a new one. This makes it safe for a removal too.
-    """
-    spec = rule.body["spec"]
-    names = [subset["name"] for subset in spec["subsets"]]
-    (subset,) = (each for each in spec["subsets"] if each["name"] == successor)
-    # A DestinationRule that is adopted may have no list to add to.
-    addition = json.dumps({"op": "add", "path": "/spec/subsets/-", "value": subset})
-    add_successor = (
-        "{{$has := not .spec.subsets}}{{range .spec.subsets}}"
-        f'{{{{if eq .name "{successor}"}}}}{{{{$has = true}}}}{{{{end}}}}{{{{end}}}}'
-        f"{{{{if not $has}}}},{addition} {{{{end}}}}"
-    )
-    path = '"path":"/spec/http/{{$i}}/route/{{$j}}/destination/subset"'
-    kept = " ".join(f'"{name}"' for name in ("", *names))
-    redirect = (
-        "{{range $i, $route := .spec.http}}{{range $j, $to := $route.route}}"
-        '{{$subset := or $to.destination.subset ""}}'
-        f'{{{{if and (eq $to.destination.host "{spec["host"]}") (not (eq $subset {kept}))}}}}'
-        f',{{"op":"test",{path},"value":{{{{printf "%q" $subset}}}} }}'
-        f',{{"op":"replace",{path},"value":"{successor}"}}'
-        "{{end}}{{end}}{{end}}"
-    )
-    templates = ((rule.body, add_successor), *((each.body, redirect) for each in routes))
-    rule.amend(patch_ahead=PatchAhead(on_change_of=names, templates=templates))
 
 
 @dataclass(frozen=True)

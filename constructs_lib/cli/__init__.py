@@ -17,6 +17,7 @@ from constructs_lib.cli.join_command import join_command
 from constructs_lib.cli.sandbox import sandbox
 from constructs_lib.cli.validate import validate
 from constructs_lib.errors import ConfigError
+from constructs_lib.live.objects import Failure
 
 BAD_INPUT = 2
 """The exit code when a command cannot do its work. 1 means that a check found a problem."""
@@ -75,4 +76,7 @@ def main() -> None:
     except ConfigError as error:
         for finding in error.findings:
             typer.echo(f"{finding.severity}: {finding}", err=True)
+        sys.exit(BAD_INPUT)
+    except Failure as failure:
+        typer.echo(f"error: {failure}", err=True)
         sys.exit(BAD_INPUT)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from constructs_lib.cli.validate import Format
-from constructs_lib.errors import ConfigError
+from constructs_lib.live.objects import Failure
 
 if TYPE_CHECKING:
-    from constructs_lib.cli.live.kubectl import Kubectl
+    from constructs_lib.cli.live.kubectl import Cluster
     from constructs_lib.cli.live.survey import Drift
 
 _GONE = "is not in the cluster. A deploy makes it"
@@ -55,11 +55,11 @@ def drift(
       constructs-lib drift cdktf.out/stacks/shop --kubeconfig ~/.kube/config --revert
     """
     from constructs_lib.cli.live.declared import read_stack
-    from constructs_lib.cli.live.kubectl import Kubectl
+    from constructs_lib.cli.live.kubectl import Cluster
     from constructs_lib.cli.live.survey import survey
 
     stack = read_stack(stack_dir, state, provider)
-    kubectl = Kubectl(kubeconfig.expanduser(), context, stack.context)
+    kubectl = Cluster(kubeconfig.expanduser(), context, stack.context)
     typer.echo(f'Asking {kubectl.server()} (context "{kubectl.context}").', err=True)
     left = found = survey(stack.objects, kubectl, controller or ())
     is_json = output_format is Format.JSON
@@ -86,13 +86,13 @@ def _is_confirmed(yes: bool) -> bool:
     return yes or not sys.stdin.isatty() or typer.confirm("Revert this?", err=True)
 
 
-def _revert(found: list["Drift"], kubectl: "Kubectl") -> None:
+def _revert(found: list["Drift"], kubectl: "Cluster") -> None:
     from constructs_lib.cli.live.survey import revert
 
     for each in found:
         try:
             revert(each, kubectl)
-        except ConfigError as error:
+        except Failure as error:
             typer.echo(f"error: {each.declared.identity}: not reverted: {error}", err=True)
 
 

@@ -15,8 +15,10 @@ def formatted(source: str, *, line_length: int, fixes: str = "", first_party: st
     """
     common = ["--isolated", f"--line-length={line_length}", "-"]
     if fixes:
+        # Without `src`, what counts as first party would depend on the current folder.
         own = f"--config=lint.isort.known-first-party={[first_party] if first_party else []}"
-        source = _ruff(source, "check", "--fix-only", f"--select={fixes}", own, *common)
+        fix = ("check", "--fix-only", f"--select={fixes}", own, "--config=src=[]")
+        source = _ruff(source, *fix, *common)
     return _ruff(source, "format", *common)
 
 

@@ -108,6 +108,8 @@ class BaseCluster(Construct):
             depend(self, depends_on)
         self._add_preconditions(drop)
         self._waiter = self._add_waiter(wait)
+        if self._waiter:
+            StackModel.of(self).add(self._waiter)
         for config_object in later:
             self._after_cluster(config_object, compare_config=False)
         report(self, [*warnings, *self._secret_warnings()])

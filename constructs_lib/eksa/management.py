@@ -24,7 +24,7 @@ class ManagementCluster(BaseCluster):
         name: Which Cluster, if the config has several. Only the objects that it refers to are
             then used. Default: there must be one Cluster, and every object is used.
         namespace: For the objects that name none. Default: `default`.
-        wait: Whether and how a deploy waits for the cluster to be ready, which needs `sh` and
+        wait: Whether and how a deploy waits for the cluster to be ready, which needs `python3` and
             `kubectl`. Default: it waits as `Readiness()` does.
         drop_worker_groups: Live worker groups to delete. Default: a live group that the config
             lacks fails the plan.

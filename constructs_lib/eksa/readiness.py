@@ -4,24 +4,22 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import timedelta
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS, node_groups
 from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.delivery.base import ref_of
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
+from constructs_lib.kubernetes.provider import connection_of
+from constructs_lib.kubernetes.tasks.program import provisioner
+from constructs_lib.kubernetes.tasks.task import OwnTask
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import block_at
-from constructs_lib.terraform.literals import Expression, escape
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.resources import Resource, providers_by_key
-from constructs_lib.terraform.scripts import run_script, unmarked
 from constructs_lib.terraform.warnings import report
 
-_SCRIPT = "eksa_wait_until_ready"
 # The controller does not notice a change to these, so there would be nothing to wait for.
 _UNWATCHED = ("SnowIPPool", "TinkerbellTemplateConfig")
 
@@ -53,7 +51,7 @@ class Readiness:
 
 
 @dataclass(frozen=True)
-class Waiter:
+class Waiter(OwnTask):
     """The resource that waits for one cluster."""
 
     resource: Resource
@@ -78,20 +76,21 @@ def check_waiters(stack: StackModel, waiters: list[Waiter]) -> None:
 
 def waiter_blocks(stack: StackModel, waiters: list[Waiter]) -> Iterator[JsonObject]:
     """They are written at synth, when providers and edits are all there."""
-    if not waiters:
-        return
-    yield {"locals": {_SCRIPT: escape(_script())}}
-    providers = providers_by_key(stack.construct)
+    providers = providers_by_key(stack.construct) if waiters else {}
     for waiter in waiters:
         provider = providers.get(waiter.cluster.provider_key)
         if connection := provider and connection_of(provider):
-            access = connection.script_variables("EKSA")
-            if isinstance(provider, ClusterProvider):
-                access |= provider.script_environment
-            yield block_at(waiter.resource.address, _arguments(waiter, access))
+            run = provisioner(
+                "wait",
+                {},
+                connection=connection,
+                environment=getattr(provider, "script_environment", {}),
+                input=hcl({"waits": [_entry(waiter)]}),
+            )
+            yield block_at(waiter.resource.address, {**_triggers(waiter), "provisioner": [run]})
 
 
-def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
+def _triggers(waiter: Waiter) -> JsonObject:
     watched = [waiter.cluster] + [
         config
         for config in waiter.configs
@@ -100,32 +99,22 @@ def _arguments(waiter: Waiter, access: dict[str, Any]) -> JsonObject:
         and not config.released
     ]
     contents = dict(sorted((each.address, each.delivery.content(each.address)) for each in watched))
-    environment = {
-        **access,
-        **_configs(waiter.view()),
-        "EKSA_NAME": waiter.cluster.identity.name,
-        "EKSA_NAMESPACE": waiter.cluster.identity.namespace,
-        **{
-            f"EKSA_{name.upper()}": str(math.ceil(time.total_seconds()))
-            for name, time in asdict(waiter.readiness).items()
-        },
-    }
-    variables = {name: unmarked(value) for name, value in environment.items()}
-    variables["EKSA_WAIT"] = Expression(f"local.{_SCRIPT}")
     return {
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
         "triggers_replace": Expression(f"sha256(jsonencode([{', '.join(contents.values())}]))"),
         "lifecycle": {"replace_triggered_by": list(contents)},
-        "provisioner": run_script("EKSA_WAIT", variables),
     }
 
 
-def _configs(view: ClusterView) -> dict[str, str]:
-    """The configs whose generations the controller adds up, and how to compare with its sum."""
+def _entry(waiter: Waiter) -> JsonObject:
+    """The program's input. The controller adds up the generations of the related configs."""
+    view, ref = waiter.view(), ref_of(waiter.cluster.declaration.edited_body())
     targets = dict.fromkeys(reference.target for reference in view.references())
     return {
-        "EKSA_CONFIGS": " ".join(f"{each.kind}.v1alpha1.{GROUP}/{each.name}" for each in targets),
-        "EKSA_CONFIGS_TEST": "-ge" if _may_refer_to_more(view) else "-eq",
+        "ref": ref,
+        "related": [[f"{GROUP}/v1alpha1", each.kind, ref[2], each.name] for each in targets],
+        "eksa": {"may_have_more_configs": _may_refer_to_more(view)},
+        **{name: math.ceil(t.total_seconds()) for name, t in asdict(waiter.readiness).items()},
     }
 
 
@@ -144,8 +133,3 @@ def _may_refer_to_more(view: ClusterView) -> bool:
         and target not in view.objects
         for _, _, target in view.references()
     )
-
-
-@cache
-def _script() -> str:
-    return files(__package__).joinpath("wait_until_ready.sh").read_text(encoding="utf-8")

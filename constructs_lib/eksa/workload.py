@@ -31,7 +31,7 @@ class WorkloadCluster(BaseCluster):
         adopt: Take over a cluster that exists. Default: it is created.
         protect: Whether `destroy` and deletion from the code fail. Default: only an adopted
             cluster is protected. To lift protection, deploy `protect=False`.
-        wait: Whether and how a deploy waits for the cluster to be ready, which needs `sh` and
+        wait: Whether and how a deploy waits for the cluster to be ready, which needs `python3` and
             `kubectl`. Default: it waits as `Readiness()` does.
         drop_worker_groups: An adopted cluster's live worker groups to delete. Default: a live
             group that the config lacks fails the plan.

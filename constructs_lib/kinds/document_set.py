@@ -112,6 +112,24 @@ def with_crd(canonical: CanonicalObject, crd: Declared, *, keep_namespace: bool)
     )
 
 
+def with_assumed_namespace(canonical: CanonicalObject, namespace: str) -> CanonicalObject:
+    """An object of unknown scope in `namespace`, as with `kubectl -n`, if that is likely."""
+    identity = canonical.identity
+    if (
+        canonical.traits.namespaced is not None
+        or identity.namespace
+        or identity.kind.startswith("Cluster")
+    ):
+        return canonical
+    metadata = {**canonical.manifest["metadata"], "namespace": namespace}
+    return replace(
+        canonical,
+        manifest={**canonical.manifest, "metadata": metadata},
+        warnings=tuple(each for each in canonical.warnings if each.code != "unknown-scope"),
+        namespace_is_assumed=True,
+    )
+
+
 def scale_target(manifest: Declared) -> tuple[str, ...] | None:
     """The kind, namespace and name of what an object autoscales, if it is an autoscaler."""
     identity = Identity.of(manifest)

@@ -6,6 +6,7 @@ from functools import partial
 from constructs_lib.kubernetes.clusters import has_foreign_cluster_scope
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
+from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.provider import ClusterProvider, delivery_of
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
@@ -50,18 +51,11 @@ def addresses_at(declared: Declaration, stack: StackModel, path: tuple[str, ...]
 
 def lineage_of(declared: Declaration, as_resource: Lineage) -> Lineage:
     """A resource's lineage, with what follows from its being an object."""
-    delivery = declared.delivery
-    if delivery is delivery_of(None, declared.identity):
-        ended = delivery.former_addresses(declared.canonical, declared.intent, as_resource.address)
-        return replace(as_resource, ended=tuple(ended))
-    former = _under_kubernetes_provider(declared)
-    is_released = as_resource.protection == "released"
-    return replace(
-        as_resource,
-        succeeds=former if delivery.migrates else as_resource.succeeds,
-        ended=former if is_released else (),
-        alternatives=() if is_released else (*former, *_without_namespace(declared)),
-    )
+    elsewhere = partial(_under_kubernetes_provider, declared)
+    lineage = declared.delivery.lineage(declared.canonical, declared.intent, as_resource, elsewhere)
+    if lineage.alternatives and (more := _without_namespace(declared)):
+        return replace(lineage, alternatives=(*lineage.alternatives, *more))
+    return lineage
 
 
 def _chosen_addresses(declared: Declaration) -> list[str]:
@@ -75,11 +69,10 @@ def _under_kubernetes_provider(declared: Declaration) -> tuple[str, ...]:
     addresses = [*_chosen_addresses(declared), address_under(declared, former)]
     if (origin := stack.origin_of(declared.construct)) and origin.stack == stack.name:
         addresses.append(address_under(declared, former, origin.path))
-    earlier = (
-        each
-        for address in addresses
-        for each in former.former_addresses(declared.canonical, declared.intent, address)
+    history = VersionHistory(
+        declared.canonical.manifest["apiVersion"], declared.intent.previous_api_versions
     )
+    earlier = (each for address in addresses for each in history.former_addresses(address))
     return tuple(dict.fromkeys([*earlier, *addresses]))
 
 

@@ -4,17 +4,15 @@ import sys
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from constructs_lib.kubernetes import addresses
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.delivery.base import Delivery, replacing_values
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.kubernetes.delivery.base import Delivery, Rendered, replacing_values
+from constructs_lib.kubernetes.rendering import companion_moves
+from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.overrides import Overrides
-
-if TYPE_CHECKING:
-    from constructs_lib.kubernetes.rendering import Rendered
 
 # Each former module: where its contents are now, and the former names among them.
 _MOVED_MODULES: dict[str, tuple[str, dict[str, str]]] = {
@@ -86,18 +84,23 @@ class ReleasedMethods:
     ) -> Iterator[JsonObject]:
         """The `moved` blocks of the resources that come with the object's."""
         rendered = self._rendered()
-        return rendered.companion_moves(former_address, former_path) if rendered else iter(())
+        return companion_moves(rendered, former_address, former_path) if rendered else iter(())
 
     def first_addresses(self) -> list[str]:
         """The blocks that wait for the object's dependencies."""
-        rendered = self._rendered()
-        return rendered.first if rendered else []
+        return [self.declaration.construct.address]
 
     def last_addresses(self) -> list[str]:
         """The blocks that are done when the object is."""
-        rendered = self._rendered()
-        return rendered.last if rendered else []
+        address = self.declaration.construct.address
+        tasks = dig(self.declaration.stack.hooks.output().json, "resource", "terraform_data") or {}
+        waits = (
+            f"terraform_data.{name}"
+            for name, task in tasks.items()
+            if name.endswith("_wait") and address in task["lifecycle"]["replace_triggered_by"]
+        )
+        return [address, *waits]
 
-    def _rendered(self) -> "Rendered | None":
+    def _rendered(self) -> Rendered | None:
         by_resource: dict[Any, Rendered] = self.declaration.stack.hooks.output().by_resource
         return by_resource.get(self)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.kinds.document_set import DocumentSet, scale_target, with_crd
+from constructs_lib.kinds.document_set import DocumentSet, scale_target
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.clusters import Cluster, Clusters
 from constructs_lib.kubernetes.declaration import Declaration, checked
@@ -12,11 +12,13 @@ from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.provider import connection_of
 from constructs_lib.kubernetes.restarts import with_restart_marks
 from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.engine import framework
+from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.moves import Lineages, arrives
-from constructs_lib.terraform.references import References
+from constructs_lib.terraform.references import References, resources_in
 from constructs_lib.terraform.warnings import report
 
 ByCluster = dict[Cluster, list[FinalObject]]
@@ -61,6 +63,8 @@ def finish_objects(stack: StackModel, lineages: Lineages, references: References
             lineage=lineages.own[declared.construct],
             provider_key=provider_key,
             connection=connection_of(provider) if provider else None,
+            environment=getattr(provider, "script_environment", {}),
+            is_named_late=is_named_late(stack, identity),
             cluster_makers=references.makers_of(provider_key),
             meta_arguments=declared.meta_arguments,
             overrides=declared.overrides,
@@ -74,12 +78,18 @@ def finish_objects(stack: StackModel, lineages: Lineages, references: References
     return by_cluster
 
 
+def is_named_late(stack: StackModel, identity: Identity) -> bool:
+    """Whether an object's name or namespace comes from a resource."""
+    name = list(identity[2:])
+    return contains_token(name) and bool(resources_in(stack.construct, escape(name)))
+
+
 def _final_intent(declared: Declaration, body: JsonObject, *, is_autoscaled: bool) -> Intent:
     intent = declared.intent
     if is_autoscaled and dig(body, "spec", "replicas") is not None:
         intent = replace(intent, computed_fields=(*intent.computed_fields, "spec.replicas"))
-    if declared.stack.origins and arrives(declared.construct):
-        intent = replace(intent, from_another_stack=True)
+    if (origin := declared.stack.origin_of(declared.construct)) and arrives(declared.construct):
+        intent = replace(intent, from_stack=origin.stack)
     return intent
 
 
@@ -87,14 +97,15 @@ def _assigned(declared: Declaration) -> JsonObject:
     if not declared.has_meta_arguments_in_node:
         return {}
     block = framework.TerraformResource.to_terraform(declared.construct)
-    return dig(block, "resource", *declared.construct.address.split(".")) or {}
+    arguments = dig(block, "resource", *declared.construct.address.split(".")) or {}
+    return {**arguments, "depends_on": declared.construct.depends_on or []}
 
 
 def _with_late_crd(declared: Declaration, cluster: Cluster) -> CanonicalObject:
     """The object as its cluster's CRD has it, wherever in the app that is. Reports its warnings."""
     canonical, warnings = declared.canonical, declared.warnings
     if cluster.crds and (crd := cluster.crds.get(declared.identity[:2])):
-        canonical = with_crd(canonical, crd, keep_namespace=declared.delivery.takes_any_scope)
+        canonical = declared.delivery.with_crd(canonical, crd)
         if canonical is not declared.canonical:
             warnings = checked(canonical, declared.intent, declared.delivery)
     report(declared.construct, warnings)

@@ -31,17 +31,12 @@ class Prerequisite:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatchAhead:
-    """Patches to live objects that must come before a write, and that the deploy then overwrites.
+class SubsetUsers:
+    """The routes that use a DestinationRule's subsets, and must let go of one before it goes."""
 
-    Attributes:
-        on_change_of: They run when this value changes.
-        templates: For each object, a Go template that makes JSON patch operations of it, each
-            with a comma in front.
-    """
-
-    on_change_of: object
-    templates: tuple[tuple[JsonObject, str], ...]
+    routes: tuple[JsonObject, ...]
+    successor: str
+    """The subset that gets their traffic until they are written."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +51,12 @@ class Intent:
     wait: Wait | None = None
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
-    from_another_stack: bool = False
+    from_stack: str | None = None
+    """The other stack that it moves in from."""
     replaced_with: str | Expression | None = None
     """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
-    patch_ahead: PatchAhead | None = None
+    subset_users: SubsetUsers | None = None
 
     def __post_init__(self) -> None:
         for path in self.computed_fields:

@@ -1,6 +1,5 @@
 """The provider that sends objects as `kubectl apply --server-side` does."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,6 +9,7 @@ from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownCon
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubectl_manifest import KubectlManifest
+from constructs_lib.kubernetes.kubectl_versions import narrowed
 from constructs_lib.kubernetes.provider import (
     KUBERNETES_SOURCE,
     KUBERNETES_VERSIONS,
@@ -35,7 +35,7 @@ _FROM_ENVIRONMENT = (
 class KubectlProvider(ClusterProvider):
     """`alekc/kubectl`: one stack for a cluster, its CRDs and its objects, and fast plans.
 
-    Declare it before the objects that it is to be the default for. A deploy needs `sh` and
+    Declare it before the objects that it is to be the default for. A deploy needs `python3` and
     `kubectl` on its PATH.
 
     Args:
@@ -45,7 +45,7 @@ class KubectlProvider(ClusterProvider):
         migrate: For the one deploy that leaves a `KubernetesProvider` with the same alias: take
             over its objects. Default: an object that exists fails the deploy.
         version: A version constraint. Default: 2.1.3 up to 2.2.x, whose source differs in nothing
-            that the library uses. For a later one, start the constraint at 2.3 or above.
+            that the library uses. For a later one, pass `">= 2.4, < 3"`. 3.x is refused.
     """
 
     script_environment: ClassVar[dict[str, str]] = {"KUBE_CONFIG_PATH": "", "KUBE_CTX": ""}
@@ -62,6 +62,7 @@ class KubectlProvider(ClusterProvider):
     ) -> None:
         stack = StackModel.of(scope)
         with errors_at(scope, id):
+            version, is_lazy = narrowed(version)
             if not isinstance(migrate, bool):
                 raise Finding(("migrate",), "must be True or False.").as_error()
             by_default = (d for d in stack.of_class(Declaration) if not d.names_its_provider)
@@ -78,7 +79,7 @@ class KubectlProvider(ClusterProvider):
         self._delivery = KubectlManifest(
             provider=f"kubectl.{alias or DEFAULT_ALIAS}", alias=alias, migrates=migrate
         )
-        self.set_arguments(_arguments(self.cluster_connection, version))
+        self.set_arguments(_arguments(self.cluster_connection, is_lazy=is_lazy))
         stack.extensions[_COMPANIONS] = None
 
     def delivery(self, identity: Identity) -> Delivery:
@@ -100,16 +101,13 @@ def default_provider(stack: StackModel) -> KubectlProvider | None:
     return next((each for each in stack.of_class(KubectlProvider) if each.alias is None), None)
 
 
-def _arguments(connection: Connection, version: str) -> dict[str, Any]:
+def _arguments(connection: Connection, *, is_lazy: bool) -> dict[str, Any]:
     given = {name: v for name, v in connection.provider_arguments().items() if v is not None}
-    lowest = re.search(r"(?:^|,)\s*(?:>=?|~>|=)?\s*v?(\d+)(?:\.(\d+))?", version)
-    is_strict = lowest is not None and (int(lowest[1]), int(lowest[2] or 0)) >= (2, 3)
     return {
         **dict.fromkeys(_FROM_ENVIRONMENT, ""),
         "insecure": False,
         "load_config_file": connection.config_path is not None,
-        # From 2.3 on, a cluster that is yet to be made is an error without this.
-        "lazy_load": True if is_strict else None,
+        "lazy_load": is_lazy or None,
         **given,
     }
 

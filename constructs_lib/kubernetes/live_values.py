@@ -5,6 +5,7 @@ from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import lookup_arguments
 from constructs_lib.kubernetes.provider import ClusterProvider
 from constructs_lib.kubernetes.secret import reveals_secret
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.literals import Expression, hcl
@@ -12,6 +13,7 @@ from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.resources import DataSource
 
+_NAME = (("metadata", "name"), ("metadata", "namespace"))
 _AFTER_APPLY = "live"
 
 
@@ -22,7 +24,10 @@ def token(declared: Declaration, conversion: str | None, path: str) -> framework
         steps = parse_path(path)
         if reveals_secret(declared.canonical, steps):
             raise Finding(steps, "would reveal the Secret. Use its source.").as_error()
-    if attribute := declared.delivery.attribute(declared.canonical, declared.intent, steps, path):
+    if steps in _NAME and is_token(name := dig(declared.edited_body(), *steps)):
+        # A resource keeps the first name that it got from a token.
+        value = f"[{hcl(name)}, {hcl(resource._attribute('id', path))}][0]"
+    elif attribute := declared.delivery.attribute(declared.canonical, declared.intent, steps, path):
         value = hcl(resource._attribute(attribute))
     else:
         value = _looked_up(declared, steps, path, exists=resource._attribute("id", path))

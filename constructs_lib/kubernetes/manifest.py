@@ -29,6 +29,7 @@ from constructs_lib.terraform.engine import (
     Node,
     framework,
     set_logical_id,
+    set_override,
     unseen_by_node,
 )
 from constructs_lib.terraform.lineage import Lineage
@@ -156,7 +157,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             depends_on=depends_on,
         )
         if name := delivery.logical_id(canonical, intent, lambda: addresses.id_from_path(declared)):
-            if delivery.chooses_address or not adopt:
+            if delivery.has_fixed_address(intent):
                 self.fix_logical_id(name)
             else:
                 # Released stacks may have an override_logical_id on top of this one.
@@ -292,6 +293,9 @@ class Manifest(AdoptableResource, ReleasedMethods):
         super().__setattr__(name, value)
         if name in ("count", "for_each", "depends_on"):
             self.declaration.has_meta_arguments_in_node = True
+        if name == "depends_on":
+            # The order emits it, as the bare addresses that Terraform needs.
+            set_override(self, name, None)
 
     def _assign_provider(self, provider: framework.TerraformProvider) -> None:
         with errors_at(self):

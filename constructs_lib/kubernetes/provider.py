@@ -27,7 +27,7 @@ class ClusterProvider(Provider):
     """A provider that reaches one cluster."""
 
     script_environment: ClassVar[dict[str, str]] = {}
-    """What a script must have in its environment to reach the cluster that the provider does."""
+    """What a task must have in its environment to reach the cluster that the provider does."""
 
     def __init__(
         self,

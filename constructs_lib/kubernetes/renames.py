@@ -38,7 +38,9 @@ def rename_alarm_blocks(
     stack: StackModel, lineages: Lineages, references: References
 ) -> Iterator[JsonObject]:
     """For the objects whose addresses come from their constructs."""
-    declarations = [d for d in stack.of_class(Declaration) if not d.delivery.chooses_address]
+    declarations = [
+        d for d in stack.of_class(Declaration) if not isinstance(d.provider, KubectlProvider)
+    ]
     keys = {each: (stack.blocks[each.construct], each.identity) for each in declarations}
     released = {keys[d]: [d.construct.address] for d in declarations if d.construct.released}
     histories, addresses = [], {}
@@ -69,7 +71,9 @@ def provider_swap_blocks(stack: StackModel, by_cluster: ByCluster) -> Iterator[J
         for each in by_cluster.get(cluster, ()):
             if each.provider_key != provider.key:
                 delivery = provider.delivery(each.identity)
-                yield removed(address_under(declarations[each.construct], delivery))
+                # The address of an object with a token in its name has no alias in it.
+                if (there := address_under(declarations[each.construct], delivery)) != each.address:
+                    yield removed(there)
 
 
 def _name(provider_key: str, identity: Identity) -> str:

@@ -1,12 +1,15 @@
 """What holds for a Secret under any delivery."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, copied, dig, put
+from constructs_lib.readers.unknowns import UNKNOWN
+from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE
 
 
@@ -45,3 +48,29 @@ def reveals_secret(canonical: CanonicalObject, path: FieldPath) -> bool:
     if is_secret(canonical.identity):
         return path[0] != "metadata"
     return any(at[: len(path)] == path for at in canonical.traits.secret_paths(canonical.manifest))
+
+
+def without_secrets(traits: Traits, body: JsonObject) -> JsonObject:
+    """An object with `UNKNOWN` for each secret value and each token."""
+    if hidden := secret_paths(traits, body):
+        body = copied(body)
+        for path in hidden:
+            put(body, path, UNKNOWN)
+        if is_secret(Identity.of(body)) and (texts := body.pop("stringData", None)):
+            # As the server stores it.
+            is_known = all(isinstance(each, dict) for each in (texts, body.get("data", {})))
+            body["data"] = {**body.get("data", {}), **texts} if is_known else UNKNOWN
+    known: JsonObject = known_values(body)
+    return known
+
+
+def known_values(value: Any) -> Any:
+    """A value with `UNKNOWN` for each token."""
+    if isinstance(value, Expression) or is_token(value):
+        return UNKNOWN
+    if isinstance(value, dict):
+        has_unknown_key = any(map(is_token, value))
+        return (
+            UNKNOWN if has_unknown_key else {key: known_values(item) for key, item in value.items()}
+        )
+    return list(map(known_values, value)) if isinstance(value, list | tuple) else value

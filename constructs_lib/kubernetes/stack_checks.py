@@ -7,18 +7,8 @@ from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.finishing import overridden
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import leaves
-from constructs_lib.terraform.engine import framework
-from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.references import References
-
-CRD_NEEDS_OWN_STACK = (
-    "but Terraform needs the CRD to exist when it plans a kubernetes_manifest. "
-    "Use KubectlProvider, or two stacks:\n"
-    '    crds = Bundle(first, "crds", source, part="crds")\n'
-    '    Bundle(second, "objects", source, part="objects", depends_on=[crds])'
-)
 
 
 def check_cluster(
@@ -28,14 +18,11 @@ def check_cluster(
     refuse_duplicates(objects)
     refuse_second_stacks(stack, cluster, objects)
     refuse_objects_beside_their_crd(objects)
-    refuse_cluster_in_same_stack(objects, references)
-    warn_of_printed_secrets(objects, references)
+    for delivery in dict.fromkeys(each.delivery for each in objects):
+        delivery.check([each for each in objects if each.delivery is delivery], references)
     if cluster.connection and cluster.connection.namespaces:
         warn_of_missing_namespaces(objects, cluster.connection.namespaces | cluster.namespaces)
     run_checks_of_kinds(objects, stack.facts)
-    for each in objects:
-        for finding in each.delivery.final_findings(each):
-            each.report(finding)
 
 
 def refuse_duplicates(objects: list[FinalObject]) -> None:
@@ -79,43 +66,12 @@ def refuse_objects_beside_their_crd(objects: list[FinalObject]) -> None:
         defined_kind(o.body): o for o in objects if o.identity[:2] == CRD and not o.intent.adopted
     }
     for each in objects if crds else ():
-        if not each.delivery.plans_without_cluster and (crd := crds.pop(each.identity[:2], None)):
-            message = f"its CRD is made by {crd.path} in the same stack, {CRD_NEEDS_OWN_STACK}"
-            each.report(Finding((), message))
-
-
-def refuse_cluster_in_same_stack(objects: list[FinalObject], references: References) -> None:
-    """An object that cannot be planned until its cluster is deployed."""
-    planned_live = (o for o in reversed(objects) if not o.delivery.plans_without_cluster)
-    for key, first in {each.provider_key: each for each in planned_live}.items():
-        for source in references.sources_of(key):
-            advice = (
-                "but Terraform must reach the cluster to plan a kubernetes_manifest. Move the "
-                "manifests and their provider to a second stack, or use KubectlProvider."
-            )
-            start = f"its provider gets its settings from {source.node.path}, which this same stack"
-            if isinstance(source, framework.TerraformResource):
-                first.report(Finding((), f"{start} creates, {advice}"))
-                break
-            if isinstance(source, framework.TerraformModule):
-                # A module may only look things up, which works.
-                message = f"{start} may create, {advice}"
-                first.report(Finding.warning((), message, "cluster-from-module"))
-
-
-def warn_of_printed_secrets(objects: list[FinalObject], references: References) -> None:
-    """A sensitive variable in a resource that repeats its values without the mark."""
-    for each in objects:
-        if not each.delivery.prints_sensitive_values:
-            continue
-        for path, value in leaves(each.body):
-            for source in references.behind(escape(value)) if is_token(value) else ():
-                if isinstance(source, framework.TerraformVariable) and source.sensitive:
-                    message = (
-                        f"a plan prints the sensitive variable {source.node.path} here. Move the "
-                        "value to a Secret, or use KubectlProvider, which hides it."
-                    )
-                    each.report(Finding.warning(path, message, "printed-secret"))
+        if crd := crds.get(each.identity[:2]):
+            for finding in each.delivery.findings_beside_its_crd(
+                f"made by {crd.path} in the same stack"
+            ):
+                each.report(finding)
+                crds.pop(each.identity[:2])
 
 
 def warn_of_missing_namespaces(objects: list[FinalObject], existing: frozenset[str]) -> None:

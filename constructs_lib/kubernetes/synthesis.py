@@ -6,10 +6,11 @@ from typing import Any
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.finishing import finish_objects
 from constructs_lib.kubernetes.objects_file import objects_file
-from constructs_lib.kubernetes.ordering import order_blocks, order_objects
+from constructs_lib.kubernetes.ordering import deleted_last_blocks, order_objects
 from constructs_lib.kubernetes.renames import provider_swap_blocks, rename_alarm_blocks
-from constructs_lib.kubernetes.rendering import render_objects
+from constructs_lib.kubernetes.rendering import object_blocks, render_object
 from constructs_lib.kubernetes.stack_checks import check_cluster
+from constructs_lib.kubernetes.tasks.schedule import schedule_tasks
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import merged
@@ -28,7 +29,7 @@ from constructs_lib.terraform.warnings import judged, report, reports_of_one_syn
 
 
 def synthesize(stack: StackModel) -> StackOutput:
-    """The passes. Each reads what those before it have made, and changes none of it."""
+    """The passes. Each starts from what those before it have made."""
     # 1. Settle: the last edits, by constructs that had to see the whole stack.
     for extension in list(stack.extensions):
         extension.settle(stack)
@@ -46,7 +47,7 @@ def synthesize(stack: StackModel) -> StackOutput:
         objects = [each for on_cluster in by_cluster.values() for each in on_cluster]
 
         # 4. Order: what waits for what.
-        order = order_objects(stack, by_cluster)
+        order = order_objects(stack, tree, by_cluster)
 
         # 5. Check.
         check_providers(stack, tree)
@@ -58,12 +59,15 @@ def synthesize(stack: StackModel) -> StackOutput:
         for extension in stack.extensions:
             extension.check(stack)
 
-        # 6. Render: each object through its delivery, and then what the stack has one of.
-        rendered = list(render_objects(stack, objects))
+        # 6. Render: each object through its delivery, its tasks, and what the stack has one of.
+        rendered = list(map(render_object, objects))
+        schedule = schedule_tasks(stack, rendered, order)
         blocks = [
-            *(block for each in rendered for block in each.blocks if not each.emits_itself),
+            *object_blocks(stack, rendered),
+            *schedule.blocks,
+            *deleted_last_blocks(objects, order),
             *_products_blocks(stack, tree),
-            *order_blocks(stack, tree, rendered, order),
+            *order.blocks(schedule.waits),
             *(block for lineage in lineages.all() for block in lineage.blocks()),
             *guard_blocks(lineages.all(), is_anchored=is_anchored),
             *rename_alarm_blocks(stack, lineages, references),
@@ -78,7 +82,7 @@ def synthesize(stack: StackModel) -> StackOutput:
     return StackOutput(
         json=json,
         by_resource={each.final.construct: each for each in rendered},
-        files=objects_file(stack, tree, rendered, json),
+        files=objects_file(stack, tree, rendered, json) | schedule.files,
         errors=errors,
         warnings=warnings,
     )

@@ -13,7 +13,8 @@ from constructs_lib.terraform.paths import parse_path
 class Wait:
     """When an object counts as ready. Use one of the `for_` constructors.
 
-    After an update, a condition that is still true from before satisfies a wait at once.
+    After an update, a wait goes on until `status.observedGeneration` has caught up. Where an object
+    has none, a condition that is still true from before satisfies it at once.
 
     Args:
         block: The `wait` block of a `kubernetes_manifest`, with `condition`, `fields` or

@@ -135,6 +135,8 @@ class Lifecycle:
     """A condition that must be true before the object is of any use."""
     deletion_time: ClassVar[timedelta | None] = None
     """How long a deletion may take, where that is more than a few minutes."""
+    outlasts_its_users: ClassVar[bool] = False
+    """A deleted object stays for as long as another one uses it."""
     orphans_dependents: ClassVar[bool] = False
     """A deletion that does not ask for more leaves the object's pods behind."""
 

@@ -13,11 +13,14 @@ from constructs_lib.readers.unknowns import evaluated
 
 _ONE_IN_A_STACK = re.compile(
     r"(protected_until_released_or_protect_false|unprotected|deploy_release_before_destroy"
-    r"|address_first_deployed|object_first_deployed)(\[.*)?|content_of_(configmap|secret)_\w{12}",
+    r"|address_first_deployed|object_first_deployed)(\[.*)?|content_of_(configmap|secret)_\w{12}"
+    r"|owner_of_objects|needs_python3_and_kubectl|(gate|recheck)_of_[\w-]+",
     re.DOTALL,
 )
 _CHILD = re.compile(r".+_(immutable-fields|changes|ready|was-installed|before-[\w-]+)_[0-9A-F]{8}")
-_STEP = re.compile(r"(.+?)_(check|ready|left_to_others|immutable_fields|prerequisite|patch_ahead)")
+_BESIDE_AN_OBJECT = re.compile(
+    r"(.+?)_(gate|wait|immutable_fields|check|ready|left_to_others|prerequisite|patch_ahead)(\[.*)?"
+)
 _OBJECT_TYPES = ("kubectl_manifest", "kubernetes_manifest", "kubernetes_secret_v1")
 
 
@@ -26,7 +29,9 @@ def is_bookkeeping(address: str, objects: Collection[str]) -> bool:
     resource_type, _, name = address.partition(".")
     if resource_type != "terraform_data":
         return False
-    if (step := _STEP.fullmatch(name)) and any(f"{t}.{step[1]}" in objects for t in _OBJECT_TYPES):
+    if (beside := _BESIDE_AN_OBJECT.fullmatch(name)) and any(
+        f"{t}.{beside[1]}" in objects for t in _OBJECT_TYPES
+    ):
         return True
     return bool(_ONE_IN_A_STACK.fullmatch(name) or _CHILD.fullmatch(name))
 

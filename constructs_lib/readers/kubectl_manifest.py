@@ -27,6 +27,9 @@ class KubectlManifestReader(Reader):
     """Reads `yaml_body`, without the library's own annotations."""
 
     def identity(self, attributes: JsonObject) -> Identity | None:
+        # The attributes keep the first name of an object that is named by a resource.
+        if (body := Identity.of(_parsed(attributes.get("yaml_body")))).name:
+            return body._replace(namespace=attributes.get("override_namespace") or body.namespace)
         version, *rest = (
             str(attributes.get(name) or "") for name in ("api_version", "kind", "namespace", "name")
         )

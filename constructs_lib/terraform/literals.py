@@ -51,6 +51,13 @@ class Expression:
         return framework.Token.as_string(framework.Token.as_any(self.template()))
 
 
+@dataclass(frozen=True)
+class Escaped:
+    """A value that is in Terraform's JSON syntax already."""
+
+    value: Any
+
+
 NULL_VALUE = Expression("null")
 """A null that survives cdktf, which drops None."""
 
@@ -67,6 +74,8 @@ def escape(value: Any) -> Any:
         return value if is_token(value) and _is_live(value) else [escape(item) for item in value]
     if isinstance(value, Expression):
         return value.template()
+    if isinstance(value, Escaped):
+        return value.value
     if isinstance(value, int) and (abs(value) > _LARGEST_EXACT_INT or value == _RESERVED_NUMBER):
         # JavaScript would round the number, while Terraform reads it exactly from text.
         return f"${{{value}}}"

@@ -1,6 +1,6 @@
 """Which block of a stack waits for which: a graph of addresses."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from constructs_lib.objects.values import JsonObject
@@ -62,6 +62,26 @@ class Order:
             pending += new
         return reached
 
+    def ancestors(self, counts: Callable[[str], bool]) -> dict[str, frozenset[str]]:
+        """For each address, those that count among all that it waits for. Empty in a cycle."""
+        found: dict[str, frozenset[str]] = {}
+        for address in self._sorted():
+            needs = self.needs.get(address, ())
+            inherited = {found[each] for each in needs}
+            found[address] = frozenset(filter(counts, needs)).union(*inherited)
+        return found
+
+    def descendants(self, addresses: Sequence[str]) -> dict[str, int]:
+        """For each of these, a number that two share only if the same things wait for them."""
+        bits = dict.fromkeys(addresses, 0)
+        for index, address in enumerate(reversed(self._sorted() if addresses else [])):
+            for each in self.needs.get(address, ()):
+                bits[each] = bits.get(each, 0) | bits.get(address, 0) | 1 << index
+        return bits
+
+    def _sorted(self) -> list[str]:
+        return [] if self.cycle() else list(TopologicalSorter(self.needs).static_order())
+
     def cycle(self) -> list[str]:
         """Addresses of which each waits for the next, and the last for the first. Mostly none."""
         try:
@@ -70,19 +90,15 @@ class Order:
             return list(error.args[1][:0:-1])
         return []
 
-    def blocks(
-        self, first: Mapping[str, Sequence[str]], last: Mapping[str, Sequence[str]]
-    ) -> Iterator[JsonObject]:
+    def blocks(self, waits: Mapping[str, str]) -> Iterator[JsonObject]:
         """The `depends_on` arguments.
 
         Args:
-            first: For a resource that comes with others, those that wait for its dependencies.
-            last: And those that its dependents wait for.
+            waits: For a resource, the one that is done when it is ready.
         """
         for address, awaited in self._edges:
-            names = sorted({name for each in awaited for name in last.get(each, (each,))})
-            for waiting in first.get(address, (address,)):
-                yield nested_at(waiting, {"depends_on": names})
+            names = sorted({*awaited, *(waits[each] for each in awaited if each in waits)})
+            yield nested_at(address, {"depends_on": names})
 
     def _awaited(self, construct: IConstruct) -> list[Block]:
         """A construct stands for all the resources in it, unless its `completion` names others."""

@@ -15,6 +15,7 @@ from constructs_lib.terraform.resources import provider_key
 Source = framework.TerraformResource | framework.TerraformModule | framework.TerraformVariable
 
 _Addressed = framework.TerraformResource | framework.TerraformModule | framework.TerraformDataSource
+_INTERPOLATION = re.compile(r"\$\{.*\}")
 _ADDRESS = re.compile(r"(?<![\w.-])(?:data\.)?[A-Za-z_][\w-]*\.[A-Za-z_][\w-]*")
 
 
@@ -37,9 +38,19 @@ def local_string(scope: Construct, id: str, value: str) -> str:
 
 def addresses_in(stack: framework.TerraformStack, value: Any) -> list[str]:
     """The addresses that the tokens and the code in `value` name. Call it at synth."""
+    return _ADDRESS.findall(json.dumps(_resolved(stack, value)))
+
+
+def resources_in(stack: framework.TerraformStack, value: Any) -> list[str]:
+    """The addresses in `value`'s interpolations that may have to wait for the apply."""
+    code = " ".join(_INTERPOLATION.findall(json.dumps(_resolved(stack, value), indent=0)))
+    known = ("var.", "data.terraform_remote_state")
+    return [address for address in _ADDRESS.findall(code) if not address.startswith(known)]
+
+
+def _resolved(stack: framework.TerraformStack, value: Any) -> Any:
     resolver = framework.DefaultTokenResolver(framework.StringConcat())
-    resolved = framework.Tokenization.resolve(value, scope=stack, resolver=resolver, preparing=True)
-    return _ADDRESS.findall(json.dumps(resolved))
+    return framework.Tokenization.resolve(value, scope=stack, resolver=resolver, preparing=True)
 
 
 class References:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from constructs_lib.kubernetes.renames import STAMP_RESOURCES
+from constructs_lib.kubernetes.tasks.schedule import STACK_RESOURCES
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.mirror import add_to_mirror, write_mirror
@@ -28,14 +29,14 @@ class Plan:
     def changes(self) -> dict[str, list[str]]:
         """The actions on each address that has any, such as `["delete", "create"]`.
 
-        The stamps by which renames are noticed are left out.
+        What the library adds for a whole stack, its stamps, gate and owner, is left out.
         """
         changes = {}
         for resource in self.json.get("resource_changes", ()):
             actions = [action for action in resource["change"]["actions"] if action != "no-op"]
             if "importing" in resource["change"]:
                 actions.insert(0, "import")
-            if actions and not resource["address"].startswith(STAMP_RESOURCES):
+            if actions and not resource["address"].startswith((*STAMP_RESOURCES, *STACK_RESOURCES)):
                 changes[resource["address"]] = actions
         return changes
 

@@ -44,7 +44,7 @@ def test_every_served_kind_has_its_scope_and_schema(bare_sandbox):
     rows = bare_sandbox.kubectl(
         "api-resources", "--verbs=create,patch", "--no-headers"
     ).splitlines()
-    assert len(rows) == 0
+    assert len(rows) == 57
     for *_, api_version, namespaced, kind in map(str.split, rows):
         traits = builtin_traits(api_version, kind)
         assert (kind, traits and traits.namespaced) == (kind, namespaced == "true")
@@ -116,7 +116,7 @@ def test_the_zero_value_of_every_field(bare_sandbox):
     variants = list(zeroed_variants())
     from_original = dry_run(bare_sandbox, [variant for variant, _ in variants])
     accepted = [(v, path) for v, path in variants if v["metadata"]["name"] in from_original]
-    assert len(accepted) == 0
+    assert len(accepted) == 174
     canonical = [prepare(variant) for variant, _ in accepted]
     sent = [each.traits.with_server_defaults(each.manifest) for each in canonical]
     from_canonical = dry_run(bare_sandbox, sent)

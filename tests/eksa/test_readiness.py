@@ -2,17 +2,18 @@
 
 import base64
 import json
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from importlib.resources import files
 
 import pytest
 import yaml
 
 from constructs_lib.eksa import Readiness, WorkloadCluster
 from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest
+from constructs_lib.live.kubectl import Kubectl
+from constructs_lib.live.objects import Failure
+from constructs_lib.live.waiting import wait_until_ready
 from constructs_lib.terraform.engine import framework
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.synthesis import synth
@@ -125,29 +126,30 @@ def test_the_waiter_reaches_a_cluster_through_a_home_path_and_through_a_plugin(s
     assert "docker: ready" in output and "metal: ready" in output
 
 
-def test_each_state_that_is_not_ready(sandbox, tmp_path):
+def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     sandbox.apply(*sample("w01"))
     controller = Controller(sandbox)
     stack = sandbox.stack()
     WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
-    (waiter,) = (r for r in synth(stack).resources.values() if "triggers_replace" in r)
-    script = files("constructs_lib.eksa").joinpath("wait_until_ready.sh").read_text()
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
+    (waiter,) = (
+        r for r in synth(stack).resources.values() if "lifecycle" in r and "provisioner" in r
+    )
+    assert '"may_have_more_configs" = false' in str(waiter)
+    monkeypatch.setenv("PATH", sandbox.terraform.environment()["PATH"])
+    kubectl = Kubectl(text=sandbox.kubeconfig.read_text())
+    related = [
+        [d["apiVersion"], d["kind"], "default", d["metadata"]["name"]] for d in sample("w01")
+    ]
+    cluster = next(each for each in related if each[1] == "Cluster")
+    related.remove(cluster)
 
     def wait(**overrides):
-        environment = {
-            **sandbox.terraform.environment(),
-            **waiter["provisioner"][0]["local-exec"]["environment"],
-            "TMPDIR": str(scratch),
-            "EKSA_KUBECONFIG_PATH": "",
-            "EKSA_KUBECONFIG_TEXT": sandbox.kubeconfig.read_text(),
-            "EKSA_TIMEOUT": "0",
-            **overrides,
-        }
-        done = subprocess.run(["/bin/sh", "-c", script], env=environment, capture_output=True)
-        assert not list(scratch.iterdir()), "the credentials are gone from the disk"
-        return done.returncode, done.stdout.decode()
+        entry = {"ref": cluster, "related": related, "eksa": {}, "timeout": 0, **overrides}
+        try:
+            wait_until_ready(kubectl, [entry])
+        except Failure as failure:
+            return 1, str(failure)
+        return 0, capsys.readouterr().out.replace("Cluster default/", "")
 
     def refused(text, **overrides):
         code, output = wait(**overrides)
@@ -158,12 +160,8 @@ def test_each_state_that_is_not_ready(sandbox, tmp_path):
 
     controller.report("w01")
     assert wait() == (0, "w01: ready\n")
-    assert wait(EKSA_STABLE_FOR="2") == (0, "w01: ready, watching that it stays so\nw01: ready\n")
-    overridden = {"KUBE_CONFIG_PATH": str(sandbox.kubeconfig), "KUBE_CTX": "sandbox"}
-    unused = {"EKSA_KUBECONFIG_PATH": str(tmp_path / "unused"), "EKSA_CONTEXT": "unused"}
-    assert wait(**overridden, **unused) == (0, "w01: ready\n")
-    refused("needs kubectl", PATH=str(scratch))
-    refused('"missing" not found', EKSA_NAME="missing")
+    assert wait(stable_for=1) == (0, "w01: ready, watching that it stays so\nw01: ready\n")
+    refused("it is not found", ref=[*cluster[:3], "missing"])
 
     sandbox.edit("VSphereMachineConfig", "w01-workers", {"spec": {"numCPUs": 8}})
     refused("has not applied the changed configs")
@@ -173,7 +171,7 @@ def test_each_state_that_is_not_ready(sandbox, tmp_path):
     message = "no template for $(date) %s *\nsecond line"
     controller.report("w01", failure=message)
     expected = f"w01: the controller reports ClusterInvalid: {message}"
-    refused(expected, EKSA_TIMEOUT="600", EKSA_TOLERATE_FAILURE="0")
+    refused(expected, timeout=600, tolerate_failure=0)
 
     controller.report("w01")
     sandbox.edit(CLUSTERS, "w01", {"spec": {"kubernetesVersion": "1.34"}})

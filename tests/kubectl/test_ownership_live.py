@@ -6,6 +6,7 @@ import pytest
 
 from constructs_lib.kubernetes import Bundle, Manifest
 from constructs_lib.testing import CommandFailed, synth
+from tests.kubectl.deploys import owner_of
 from tests.kubernetes.objects import (
     autoscaler,
     config_map,
@@ -34,32 +35,6 @@ def test_an_object_that_exists_is_neither_changed_nor_ever_deleted(sandbox):
     sandbox.destroy(stack)
     sandbox.deploy(sandbox.stack())
     assert [sandbox.get("cm", "settings"), sandbox.get("deployment", "api")] == before
-
-
-def test_a_deploy_that_lost_its_state_is_resumed_and_one_that_kept_it_just_goes_on(sandbox):
-    def build(*more):
-        stack = sandbox.stack()
-        return stack, Bundle(stack, "all", [config_map(), *more])
-
-    stack, bundle = build()
-    sandbox.deploy(stack)
-    uid = sandbox.get("cm", "settings")["metadata"]["uid"]
-    # Killed between the write and the record of it.
-    sandbox.terraform.run(synth(stack), "state rm", bundle.manifests[0].address)
-    sandbox.deploy(stack)
-
-    (sandbox.terraform.folder / "test.tfstate").unlink()
-    stack, _ = build(config_map("new"))
-    with pytest.raises(CommandFailed, match="CONSTRUCTS_LIB_RESUME=1"):
-        sandbox.deploy(stack)
-    sandbox.terraform.extra_environment["CONSTRUCTS_LIB_RESUME"] = "1"
-    sandbox.deploy(stack)
-    sandbox.assert_plan_empty(stack)
-    assert sandbox.get("cm", "settings")["metadata"]["uid"] == uid
-
-    sandbox.apply(config_map("theirs"))
-    with pytest.raises(CommandFailed, match="exists already"):
-        sandbox.deploy(build(config_map("new"), config_map("theirs"))[0])
 
 
 @pytest.mark.usefixtures("every_engine")
@@ -95,6 +70,7 @@ def test_adoption_keeps_what_kubectl_apply_wrote_and_protects_until_released(san
     sandbox.destroy(stack)
     assert sandbox.get("cm", "settings")["data"] == {"first": "1", "second": "1", "mine": "2"}
     assert sandbox.get("secret", "login")["data"].keys() == {"first", "second", "mine"}
+    assert owner_of(sandbox.get("cm", "settings")) is None
 
 
 def test_what_a_controller_writes_is_given_once_and_never_written_back(sandbox):

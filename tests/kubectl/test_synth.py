@@ -42,7 +42,7 @@ def test_addresses_come_from_the_object_alone(app, stack):
 def test_a_resource_of_cdktfs_own_waits_until_the_object_is_ready(stack):
     manifest = Manifest(stack, "x", config_map(), wait=Wait.for_condition("Ready"))
     DataResource(stack, "after", depends_on=[manifest])
-    waiter = f"terraform_data.{manifest.friendly_unique_id}_ready"
+    waiter = f"terraform_data.{manifest.friendly_unique_id}_wait"
     assert waiter in synth(stack).resources["terraform_data.after"]["depends_on"]
 
 
@@ -55,14 +55,30 @@ def test_the_kubernetes_provider_comes_only_with_a_lookup(stack):
 
 
 @pytest.mark.parametrize(
-    ("version", "lazy"),
-    [("2.1.3", None), (">= 2.1.3, < 2.5", None), ("~> 2.4", True), ("< 3, >= 2.3.0", True)],
+    ("version", "cuts", "lazy"),
+    [
+        ("2.1.3", "", None),
+        (">= 2.1.3, < 2.5", "", None),
+        ("~> 2.3.0", "", None),
+        ("~> 2.4", "", True),
+        ("< 3, >= 2.3", ", >= 2.4.0", True),
+        ("> 2.3.1", ", >= 2.4.0, < 3.0.0", True),
+        (">= 2.1.3", ", < 3.0.0", None),
+    ],
 )
-def test_a_later_provider_is_told_to_wait_for_its_cluster(app, version, lazy):
+def test_each_version_that_can_be_installed_has_the_arguments(app, version, cuts, lazy):
     stack = TerraformStack(app, "shop")
     KubectlProvider(stack, "k8s", access=ACCESS, version=version).add_override("proxy_url", "x")
-    blocks = synth(stack).json["provider"]["kubectl"]
+    written = synth(stack).json
+    assert written["terraform"]["required_providers"]["kubectl"]["version"] == version + cuts
+    blocks = written["provider"]["kubectl"]
     assert [(each.get("lazy_load"), each["proxy_url"]) for each in blocks] == [(lazy, "x")] * 2
+
+
+@pytest.mark.parametrize("version", ["~> 3.0", "3.0.0-beta2", "< 2.1", "latest"])
+def test_other_versions_are_refused(app, version):
+    with pytest.raises(ConfigError, match=r"shop/k8s: version: (admits no|must be a constraint)"):
+        KubectlProvider(TerraformStack(app, "shop"), "k8s", access=ACCESS, version=version)
 
 
 def test_it_is_the_default_beside_a_kubernetes_provider_and_must_come_first(app, stack):
@@ -111,7 +127,9 @@ def test_a_yaml_null_is_sent_only_where_the_server_may_keep_it(stack):
     [
         ({"text": "a\x85b"}, {}, "spec.text: kubectl_manifest cannot carry"),
         ({"<<": {"a": 1}}, {}, r'spec\["<<"\]: kubectl_manifest takes this key for a YAML merge'),
-        (None, {"wait": Wait.for_fields({"status.a": r"\pL"})}, "uses more than POSIX has"),
+        (None, {"wait": Wait.for_fields({"status.a": r"\pL"})}, "uses what Python's re lacks"),
+        (None, {"wait": Wait.for_fields({"status.a": "(a"})}, "is no regular expression"),
+        (None, {"wait": Wait.for_rollout()}, "only a Deployment, DaemonSet or StatefulSet"),
     ],
 )
 def test_what_the_provider_would_corrupt_is_refused(stack, spec, options, message):

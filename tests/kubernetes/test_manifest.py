@@ -138,7 +138,7 @@ def test_options_become_arguments_and_overrides_still_win(stack):
     manifest.override_logical_id("renamed")
     resources = synth(stack).resources
     resource = resources["kubernetes_manifest.renamed"]
-    assert "the condition Ready to be True" in json.dumps(resources["terraform_data.renamed_ready"])
+    assert "terraform_data.renamed_wait" in resources
     assert resource.pop("manifest")["data"] == {"a": "2"}
     assert resource == {
         "computed_fields": [*DEFAULTS, "data"],

@@ -51,7 +51,7 @@ def _config(name, keys, **metadata):
 
 def declare(stack, access, keys=("a", "b")):
     KubectlProvider(stack, "k8s", access=access)
-    second = KubectlProvider(stack, "second", access=access, alias="second")
+    second = KubectlProvider(stack, "second", access=Kubeconfig(access.path), alias="second")
     typed = KubernetesProvider(stack, "typed", access=access, alias="typed")
     format_1.declare(stack, keys)
     Bundle(stack, "gadgets", _GADGETS)

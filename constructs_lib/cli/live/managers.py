@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from constructs_lib.live.managers import initial_manager
 from constructs_lib.objects.values import JsonObject, dig
 
 Role = Literal["stack", "controller", "person"]
@@ -49,7 +50,7 @@ def owners_of(live: JsonObject, own: str, controllers: Collection[str]) -> list[
     for entry in dig(live, "metadata", "managedFields") or ():
         name = entry.get("manager", "")
         role: Role = "person"
-        if name in (own, f"{own}-initial"):
+        if name in (own, initial_manager(own)):
             role = "stack"
         elif (
             entry.get("subresource") == "status"
@@ -61,24 +62,3 @@ def owners_of(live: JsonObject, own: str, controllers: Collection[str]) -> list[
         if entry.get("fieldsV1"):
             owners.append(Owner(name, role, entry.get("time"), is_file, entry["fieldsV1"]))
     return sorted(owners, key=lambda owner: owner.time or "")
-
-
-def handed_over(entries: list[JsonObject], source: str, target: str) -> list[JsonObject]:
-    """`managedFields` in which one manager has all the fields of another, which is gone."""
-    taken = [entry for entry in entries if entry.get("manager") == source]
-    kept = [entry for entry in entries if entry not in taken]
-    own = next((e for e in kept if e.get("manager") == target and "subresource" not in e), None)
-    for entry in taken:
-        if own is None:
-            operation = "Update" if target == "HashiCorp" else "Apply"
-            kept.append(own := {**entry, "manager": target, "operation": operation})
-        else:
-            own["fieldsV1"] = _united(own["fieldsV1"], entry["fieldsV1"])
-    return kept
-
-
-def _united(first: JsonObject, second: JsonObject) -> JsonObject:
-    if bool(first) != bool(second):
-        return {".": {}, **first, **second}
-    both = {key: _united(first[key], second[key]) for key in first.keys() & second.keys()}
-    return first | second | both

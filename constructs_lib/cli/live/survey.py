@@ -9,15 +9,15 @@ from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, Hidden, co
 from constructs_lib.cli.fields.secrecy import concealed, secret_paths
 from constructs_lib.cli.live.declared import Declared
 from constructs_lib.cli.live.edits import Edit, edits_in, undone, value_at, with_value
-from constructs_lib.cli.live.kubectl import Kubectl
-from constructs_lib.cli.live.managers import handed_over, owners_of
-from constructs_lib.errors import ConfigError
+from constructs_lib.cli.live.kubectl import Cluster
+from constructs_lib.cli.live.managers import owners_of
 from constructs_lib.kinds.registry import known_traits
+from constructs_lib.live.managers import handed_over
+from constructs_lib.live.objects import Ref
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers import UNKNOWN
 
 _REVERTER = "constructs-lib-revert"
-_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,12 @@ class Drift:
 
 
 def survey(
-    objects: Sequence[Declared], kubectl: Kubectl, controllers: Collection[str]
+    objects: Sequence[Declared], kubectl: Cluster, controllers: Collection[str]
 ) -> list[Drift]:
     """The objects that have drifted."""
-    found = kubectl.get([each.manifest for each in objects])
+    found = kubectl.get([Ref.of(each.manifest) for each in objects])
     drifts, edited = [], []
-    for each in objects:
-        # A provider takes no namespace for `default`.
-        live = found.get(each.identity) or found.get(each.identity._replace(namespace="default"))
+    for each, live in zip(objects, found, strict=True):
         if live is None:
             drifts.append(Drift(each, None, []))
         elif edits := edits_in(each, live, owners_of(live, each.manager, controllers)):
@@ -90,11 +88,11 @@ def _fields(
             yield edit, change
 
 
-def revert(drift: Drift, kubectl: Kubectl) -> None:
+def revert(drift: Drift, kubectl: Cluster) -> None:
     """Undo an object's revertible edits, unless the parts that they are in have changed again.
 
     Raises:
-        ConfigError: With the server's reason.
+        Failure: With the server's reason.
     """
     if drift.live is None or not drift.revertible:
         return
@@ -106,24 +104,6 @@ def revert(drift: Drift, kubectl: Kubectl) -> None:
         if (value := value_at(live, part)) is not ABSENT
     ]
     changes = jsonpatch.make_patch(live, undone(live, drift.revertible, manifest)).patch
-    live = kubectl.patch(live, [*tests, *changes], _REVERTER)
+    live = kubectl.patch(Ref.of(live), [*tests, *changes], _REVERTER)
     # Left with another manager, the fields would conflict with the next deploy, or outlive it.
-    for attempts_left in reversed(range(_ATTEMPTS)):
-        metadata = live["metadata"]
-        if all(entry.get("manager") != _REVERTER for entry in metadata.get("managedFields", ())):
-            return
-        entries = handed_over(metadata["managedFields"], _REVERTER, drift.declared.manager)
-        operations = [
-            {
-                "op": "test",
-                "path": "/metadata/resourceVersion",
-                "value": metadata["resourceVersion"],
-            },
-            {"op": "replace", "path": "/metadata/managedFields", "value": entries},
-        ]
-        try:
-            live = kubectl.patch(live, operations, _REVERTER)
-        except ConfigError:
-            if not attempts_left:
-                raise
-            live = next(iter(kubectl.get([live]).values()), live)
+    kubectl.edit(live, _REVERTER, lambda now: handed_over(now, _REVERTER, drift.declared.manager))

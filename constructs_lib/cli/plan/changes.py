@@ -24,6 +24,7 @@ class Change(Sides):
     vanished: bool = False
     """The state had it, and the refresh did not find it."""
     has_moved: bool = False
+    is_tainted: bool = False
     sensitive_variables: frozenset[str] = frozenset()
     """The texts in the plan's sensitive variables."""
 
@@ -82,7 +83,11 @@ def parse_plan(data: bytes | str) -> list[Change]:
     if not str(plan.get("format_version")).startswith(("0.", "1.")):
         raise ConfigError(f"the plan's format_version is not 1.x. {_HOW}")
     if plan.get("errored"):
-        raise ConfigError("planning failed, so the plan is incomplete. Fix that error first.")
+        tainted = (each for _, each in select(plan, "resource_changes.*") if _is_tainted(each))
+        raise ConfigError(
+            "planning failed, so the plan is incomplete. Fix that error first.",
+            *(f"an object {untaint_advice(each['address'])}" for each in tainted),
+        )
     entries = plan.get("resource_changes") or []
     if not isinstance(entries, list) or not all(map(_is_change, entries)):
         raise ConfigError(f"the plan's resource_changes are malformed. {_HOW}")
@@ -100,6 +105,7 @@ def parse_plan(data: bytes | str) -> list[Change]:
             address=entry["address"],
             type=entry["type"],
             vanished=entry["address"] in gone,
+            is_tainted=_is_tainted(entry),
             has_moved="previous_address" in entry,
             sensitive_variables=variables,
         )
@@ -108,6 +114,16 @@ def parse_plan(data: bytes | str) -> list[Change]:
     ]
     live = {Identity.of(each): each for each in _live_objects(plan, changes) if each}
     return [replace(c, live=live.get(c.identity)) if c.identity else c for c in changes]
+
+
+def untaint_advice(address: str) -> str:
+    """What to do about an object that an interrupted deploy has tainted."""
+    return f"is tainted, so a deploy would replace it. To keep it: terraform untaint {address}"
+
+
+def _is_tainted(entry: Any) -> bool:
+    is_object = reader_for(str(dig(entry, "type"))) is not None
+    return is_object and dig(entry, "action_reason") == "replace_because_tainted"
 
 
 def _live_objects(plan: JsonObject, changes: list[Change]) -> Iterator[JsonObject]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from constructs_lib.cli.plan.changes import Change
+from constructs_lib.cli.plan.changes import Change, untaint_advice
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.catalog import NAMESPACED
 from constructs_lib.kinds.eksa.facts import GROUP
@@ -38,6 +38,8 @@ def check_deletions(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding
     for change in changes:
         if not change.deletes:
             continue
+        if change.is_tainted:
+            yield change, Finding((), untaint_advice(change.address), code="tainted")
         if what := _precious(change):
             yield change, _deletion(change, what)
         successor = arriving.get(change.identity) if change.identity else None

@@ -277,6 +277,8 @@ class EndpointsTraits(BuiltinTraits):
 class ClaimTraits(BuiltinTraits):
     """A PersistentVolumeClaim or a PersistentVolume. Neither is ever replaced: it holds data."""
 
+    outlasts_its_users = True
+
     fixed = ("spec.storageClassName", "spec.volumeMode", "spec.selector", "spec.volumeName")
     controller_annotations = (
         "pv.kubernetes.io/bind-completed",

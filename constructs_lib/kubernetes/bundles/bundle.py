@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TypedDict
 
-from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import Declared, DocumentSet
 from constructs_lib.kubernetes.addresses import id_in_bundle
@@ -14,7 +14,6 @@ from constructs_lib.kubernetes.bundles.members import (
     ObjectOptions,
     Part,
     Selection,
-    with_assumed_namespace,
 )
 from constructs_lib.kubernetes.bundles.order import Stage, has_generated_name
 from constructs_lib.kubernetes.bundles.patches import Patch
@@ -29,7 +28,6 @@ from constructs_lib.kubernetes.clusters import crds_so_far
 from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import delivery_of
-from constructs_lib.kubernetes.stack_checks import CRD_NEEDS_OWN_STACK
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
@@ -192,8 +190,8 @@ class Bundle(Construct):
                 if origin := parse_origin(scope, member.arguments.get("moved_from")):
                     member.arguments["moved_from"] = str(origin)
                 delivery = delivery_of(chosen, identity)
-                if namespace and delivery.takes_any_scope:
-                    canonical = with_assumed_namespace(canonical, namespace)
+                if namespace:
+                    canonical = delivery.in_namespace(canonical, namespace)
                 manifests[identity] = Manifest(
                     self, id_in_bundle(identity), canonical, provider=provider, **member.arguments
                 )
@@ -243,9 +241,9 @@ def _refuse_objects_beside_their_crd(
         if member.canonical.identity[:2] == CRD and not member.arguments.get("adopt")
     }
     first = next((m.canonical for m in members if m.canonical.identity[:2] in created), None)
-    if first and not delivery_of(provider, first.identity).plans_without_cluster:
-        message = f"its CRD is in the same bundle, {CRD_NEEDS_OWN_STACK}"
-        raise first.place(Finding((), message)).as_error()
+    if first:
+        found = delivery_of(provider, first.identity).findings_beside_its_crd("in the same bundle")
+        raise_errors(map(first.place, found))
 
 
 def _check_options(namespace: str | None, **switches: object) -> None:

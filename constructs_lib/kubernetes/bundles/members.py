@@ -120,24 +120,6 @@ class Selection:
         return arguments
 
 
-def with_assumed_namespace(canonical: CanonicalObject, namespace: str) -> CanonicalObject:
-    """An object of unknown scope in `namespace`, as with `kubectl -n`, if that is likely."""
-    identity = canonical.identity
-    if (
-        canonical.traits.namespaced is not None
-        or identity.namespace
-        or identity.kind.startswith("Cluster")
-    ):
-        return canonical
-    metadata = {**canonical.manifest["metadata"], "namespace": namespace}
-    return replace(
-        canonical,
-        manifest={**canonical.manifest, "metadata": metadata},
-        warnings=tuple(each for each in canonical.warnings if each.code != "unknown-scope"),
-        namespace_is_assumed=True,
-    )
-
-
 def _any_of(
     selectors: Selector | Iterable[Selector], candidates: Candidates, option: str
 ) -> set[int]:

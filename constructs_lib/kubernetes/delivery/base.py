@@ -5,13 +5,16 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.document_set import with_crd
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.kubernetes.secret import is_secret, without_secrets
+from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
@@ -21,6 +24,7 @@ from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.overrides import Overrides
+from constructs_lib.terraform.references import References
 from constructs_lib.terraform.warnings import report
 
 
@@ -43,6 +47,10 @@ class FinalObject:
     provider_key: str
     connection: Connection | None
     """None where the library cannot tell how the provider reaches its cluster."""
+    environment: Mapping[str, str]
+    """What a task must have in its environment to reach the same one."""
+    is_named_late: bool
+    """Its name or namespace comes from a resource, so a plan may not know it."""
     cluster_makers: tuple[str, ...]
     """What a lookup must wait for, because the same stack may make the cluster."""
     meta_arguments: Mapping[str, Any]
@@ -86,6 +94,12 @@ class FinalObject:
         given = {name: self.meta_argument(name) for name in ("count", "for_each")}
         return {name: value for name, value in given.items() if value is not None}
 
+    def content(self) -> str:
+        """Code for a value that changes whenever the declared object does."""
+        if self.repetition():
+            return f"[for one in {self.address} : {self.delivery.content('one')}]"
+        return self.delivery.content(self.address)
+
     def child_id(self, name: str) -> str:
         """The logical id that the construct's child of some name would have."""
         self.child_ids[name] = child_logical_id(self.construct, name)
@@ -105,30 +119,49 @@ class FinalObject:
         return nested_at(self.address, overrides.applied_to(own))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Rendered:
+    """What a delivery makes of an object."""
+
+    final: FinalObject
+    sent: JsonObject
+    """What its resource declares, without the user's overrides."""
+    blocks: list[JsonObject]
+    claim: JsonObject | None = None
+    """What a gate must ask about it, as `live.gate.Claim`. None if the provider asks itself."""
+    wait: Wait | None = None
+    """What a task must wait for. None if there is nothing, or the provider waits itself."""
+
+    @property
+    def address(self) -> str:
+        """Its resource's address."""
+        return self.final.address
+
+    @property
+    def creates(self) -> bool:
+        """Whether a gate creates it, with the fields that the resource leaves to others."""
+        return "body" in (self.claim or ())
+
+    @cached_property
+    def known_body(self) -> JsonObject:
+        """`sent` with the overrides, and with `UNKNOWN` for each token and each secret value."""
+        return without_secrets(
+            self.final.traits, self.final.delivery.edited(self.sent, self.final.overrides)
+        )
+
+
 class Delivery(ABC):
     """One resource type: its arguments, its workarounds, and what it cannot do."""
 
     resource_type: ClassVar[str]
-    plans_without_cluster: ClassVar[bool]
-    """Whether an object can be planned before its cluster and its CRD exist."""
-    chooses_address: ClassVar[bool] = False
-    """Whether the address is beyond the reach of the construct's id and `override_logical_id`."""
-    prints_sensitive_values: ClassVar[bool] = False
-    """Whether a plan shows what a sensitive variable puts into the object."""
-    takes_any_scope: ClassVar[bool] = False
-    """Whether it can give a namespace to a kind that may not have one."""
-    sends_only_what_is_declared: ClassVar[bool] = False
-    """Whether a step can change the object between the plan and the write."""
-    migrates = False
-    """Whether objects are taken over from `KubernetesProvider`."""
 
     @abstractmethod
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterable[Finding]:
         """What this resource type would get wrong about the object, with the way out."""
 
     @abstractmethod
-    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
-        """The object that its resource declares, and every block that it needs."""
+    def render(self, final: FinalObject) -> Rendered:
+        """Every block that the object needs, and what it needs of the stack's tasks."""
 
     @abstractmethod
     def attribute(
@@ -146,15 +179,45 @@ class Delivery(ABC):
         """The resource's name. None stands for `own()`, which comes from the construct's path."""
         return None
 
-    def former_addresses(
-        self, canonical: CanonicalObject, intent: Intent, address: str
-    ) -> list[str]:
-        """Addresses that the object had under this delivery, and that are now to be forgotten."""
-        return []
+    def has_fixed_address(self, intent: Intent) -> bool:
+        """Whether `override_logical_id` leaves alone the name that `logical_id` has given."""
+        return True
 
-    def final_findings(self, final: FinalObject) -> Iterable[Finding]:
-        """Those about what was done to the construct afterwards."""
+    def lineage(
+        self,
+        canonical: CanonicalObject,
+        intent: Intent,
+        as_resource: Lineage,
+        elsewhere: Callable[[], tuple[str, ...]],
+    ) -> Lineage:
+        """A resource's lineage, with what follows from its type.
+
+        Args:
+            elsewhere: Gives the addresses that it would have under `KubernetesProvider`.
+        """
+        return as_resource
+
+    def in_namespace(self, canonical: CanonicalObject, namespace: str) -> CanonicalObject:
+        """An object of unknown scope in a bundle's namespace, if a wrong guess would be caught."""
+        return canonical
+
+    def with_crd(self, canonical: CanonicalObject, crd: JsonObject) -> CanonicalObject:
+        """An object of an unknown kind, once its CRD has turned up."""
+        return with_crd(canonical, crd, keep_namespace=False)
+
+    def implicit_dependencies(
+        self, namespace: FinalObject | None, crd: FinalObject | None
+    ) -> list[FinalObject]:
+        """Which of an object's Namespace and CRD, in the same stack, it must wait for."""
+        return [each for each in (namespace, crd) if each]
+
+    def findings_beside_its_crd(self, where: str) -> Iterable[Finding]:
+        """Those about an object whose CRD the same deploy creates."""
         return ()
+
+    def check(self, objects: list[FinalObject], references: References) -> None:
+        """Report what is wrong with its objects on one cluster, as they are at synth."""
+        return
 
     def edited(self, manifest: JsonObject, overrides: Overrides) -> JsonObject:
         """An object as the user's overrides of its resource leave it."""
@@ -168,19 +231,10 @@ class Delivery(ABC):
         """The field manager that the provider writes as."""
         return intent.manager
 
-    def first_addresses(self, final: FinalObject) -> list[str]:
-        """The blocks that wait for the object's dependencies."""
-        return [final.address, *prerequisite_addresses(final)]
 
-    def last_addresses(self, final: FinalObject) -> list[str]:
-        """The blocks that are done when the object is, its own first."""
-        return [final.address]
-
-
-def prerequisite_addresses(final: FinalObject) -> list[str]:
-    """The step that waits for another object. It comes after the object's own dependencies."""
-    name = final.address.partition(".")[2]
-    return [f"terraform_data.{name}_prerequisite"] if final.intent.prerequisite else []
+def ref_of(manifest: JsonObject) -> list[str]:
+    """An object as a task's input names it, for `live.objects.Ref`."""
+    return [manifest["apiVersion"], *Identity.of(manifest)[1:]]
 
 
 def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:

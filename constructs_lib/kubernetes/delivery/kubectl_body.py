@@ -2,7 +2,8 @@
 
 Each body gets an annotation whose key ends with a digest of the rest. After a failed update the
 provider's state has the new body, and it notices only that a declared *key* is missing from the
-live object. So this one has the update planned until it succeeds.
+live object. So this one has the update planned until it succeeds. Its value names the owner: the
+state, and the resource in it.
 """
 
 import base64
@@ -19,8 +20,10 @@ from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
 from constructs_lib.readers.base import ADOPTION_MARK, DIGEST_PREFIX
-from constructs_lib.terraform.literals import NULL_VALUE, Expression, escape, hcl
+from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 
+OWNER = "terraform_data.owner_of_objects"
+"""Its `input` is the id of the state."""
 _DIGEST_LENGTH = 16
 # Astral characters stay as they are: the provider reads the text as YAML, which has no surrogates.
 _BEYOND_ASCII = re.compile("[\x7f-\uffff]")
@@ -61,19 +64,36 @@ def unreadable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
             yield Finding(path[: path.index("<<") + 1], message)
 
 
-def literal_body(manifest: JsonObject, owner: str) -> str:
-    """The body of an object that has no token in it."""
-    digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()
-    marked = _annotated(manifest, {DIGEST_PREFIX + digest[:_DIGEST_LENGTH]: owner})
+def owner_prefix(stack_name: str) -> str:
+    """What the ids of a stack's states start with."""
+    return re.sub(r"[^A-Za-z0-9_.-]", "-", stack_name)
+
+
+def literal_body(manifest: JsonObject, digest: str, name: str) -> Escaped:
+    """The body of an object that has no token in it. `name` is its resource's."""
+    mark = f"{OWNER}/{name}"
+    marked = _annotated(manifest, {DIGEST_PREFIX + digest: mark})
     text = json.dumps(marked, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
     # Escaped, because Terraform would fuse an accent with the n of a \n before it.
-    return _BEYOND_ASCII.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    text = _BEYOND_ASCII.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    key = f'"{DIGEST_PREFIX}{digest}":"'
+    before, _, after = text.partition(key + OWNER)
+    return Escaped(f"{escape(before + key)}${{{OWNER}.input}}{escape(after)}")
 
 
-def evaluated_body(local: str, owner: str) -> Expression:
-    """The body of the object in a local value, where tokens keep their types."""
-    digest = f"substr(sha256(jsonencode({local})), 0, {_DIGEST_LENGTH})"
-    mark = f'{{"{DIGEST_PREFIX}${{{digest}}}" = "{owner}"}}'
+def literal_digest(value: Any) -> str:
+    """What the mark's key ends with."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def evaluated_body(local: str, more: list[str], name: str) -> Expression:
+    """The body of the object in a local value, where tokens keep their types.
+
+    Args:
+        more: What else goes into the digest.
+    """
+    digest = f"substr(sha256(jsonencode([{local}, {hcl(more)}])), 0, {_DIGEST_LENGTH})"
+    mark = f'{{"{DIGEST_PREFIX}${{{digest}}}" = "${{{OWNER}.input}}/{name}"}}'
     annotations = f"merge(try({local}.metadata.annotations, null), {mark})"
     metadata = f"merge({local}.metadata, {{annotations = {annotations}}})"
     return Expression(f"jsonencode(merge({local}, {{metadata = {metadata}}}))")

@@ -3,26 +3,30 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.errors import FieldPath, Finding, format_path
+from constructs_lib.kinds.document_set import with_assumed_namespace, with_crd
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery import kubectl_body
 from constructs_lib.kubernetes.delivery.base import (
     Delivery,
     FinalObject,
-    prerequisite_addresses,
+    Rendered,
+    ref_of,
     replacing_values,
 )
-from constructs_lib.kubernetes.delivery.left_to_others import hand_over_inputs, others_fields
-from constructs_lib.kubernetes.delivery.steps import step, step_address
-from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
-from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.kubernetes.delivery.left_to_others import first_values, others_fields
+from constructs_lib.kubernetes.delivery.waiting import patterns_for_go_only, wait_findings
+from constructs_lib.kubernetes.intent import Intent, SubsetUsers
+from constructs_lib.kubernetes.secret import known_values
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, copied, dig, leaves, remove
+from constructs_lib.objects.values import JsonObject, copied, leaves, remove
 from constructs_lib.terraform.blocks import block_at
-from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.lineage import Lineage
+from constructs_lib.terraform.literals import Escaped
 from constructs_lib.terraform.overrides import Overrides
+from constructs_lib.terraform.references import References
 
 _IDENTITY_FIELDS = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 
@@ -37,18 +41,14 @@ class KubectlManifest(Delivery):
     """
 
     resource_type = "kubectl_manifest"
-    plans_without_cluster = True
-    chooses_address = True
-    takes_any_scope = True
-    sends_only_what_is_declared = True
 
     def __init__(self, *, provider: str, alias: str | None, migrates: bool) -> None:
-        self._provider, self._alias = provider, alias
-        self.migrates = migrates
+        self._provider, self._alias, self._migrates = provider, alias, migrates
 
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
         yield from kubectl_body.unreadable_findings(canonical)
-        yield from pattern_findings(intent.wait)
+        found = list(wait_findings(canonical, intent.wait))
+        yield from found or patterns_for_go_only(intent.wait)
         for path in others_fields(canonical, intent).inseparable:
             message = (
                 "is inside a list that is written whole, or inside a token. A plan ignores it, but "
@@ -72,22 +72,37 @@ class KubectlManifest(Delivery):
         digest = hashlib.sha256(unique.encode()).hexdigest()[:8]
         return f"{re.sub(r'[^A-Za-z0-9_-]', '-', readable)[:120]}_{digest}"
 
-    def final_findings(self, final: FinalObject) -> Iterator[Finding]:
-        if final.meta_argument("for_each") is not None:
+    def lineage(
+        self,
+        canonical: CanonicalObject,
+        intent: Intent,
+        as_resource: Lineage,
+        elsewhere: Callable[[], tuple[str, ...]],
+    ) -> Lineage:
+        former, is_released = elsewhere(), as_resource.protection == "released"
+        return replace(
+            as_resource,
+            succeeds=former if self._migrates else as_resource.succeeds,
+            ended=former if is_released else (),
+            alternatives=() if is_released else former,
+        )
+
+    def in_namespace(self, canonical: CanonicalObject, namespace: str) -> CanonicalObject:
+        return with_assumed_namespace(canonical, namespace)
+
+    def with_crd(self, canonical: CanonicalObject, crd: JsonObject) -> CanonicalObject:
+        # The provider copes with either, and a changed namespace would replace the object.
+        return with_crd(canonical, crd, keep_namespace=True)
+
+    def check(self, objects: list[FinalObject], references: References) -> None:
+        for each in (each for each in objects if each.meta_argument("for_each") is not None):
             message = "an object has one address under KubectlProvider. Use a loop in Python."
-            yield Finding(("for_each",), message)
+            each.report(Finding(("for_each",), message))
 
     def edited(self, manifest: JsonObject, overrides: Overrides) -> JsonObject:
         for _, namespace in overrides.split("override_namespace")[0].entries if overrides else ():
             overrides = overrides.plus("manifest.metadata.namespace", namespace)
         return super().edited(manifest, overrides)
-
-    def first_addresses(self, final: FinalObject) -> list[str]:
-        return [step_address(final.address, "check"), *prerequisite_addresses(final)]
-
-    def last_addresses(self, final: FinalObject) -> list[str]:
-        own = [final.address]
-        return [*own, waiter_address(final.address)] if final.intent.awaited(final.traits) else own
 
     def attribute(
         self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
@@ -98,24 +113,19 @@ class KubectlManifest(Delivery):
     def content(self, address: str) -> str:
         return f"{address}.yaml_body"
 
-    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+    def render(self, final: FinalObject) -> Rendered:
         canonical, intent = final.canonical, final.intent
-        whole = kubectl_body.declared_object(canonical, adopted=intent.adopted)
+        sent = whole = kubectl_body.declared_object(canonical, adopted=intent.adopted)
         others = others_fields(canonical, intent)
-        fixed = replacing_values(canonical, intent)
-        steps = {step_address(final.address, "check"): self._check(final)}
-        sent = whole
         if paths := [("data", *p[1:]) if p[0] == "stringData" else p for p in others.separable]:
             sent = copied(whole)
             for path in paths:
                 remove(sent, *path)
-            address = step_address(final.address, "left_to_others")
-            steps[address] = self._hand_over(address, final, whole, paths, [*steps])
-
-        blocks = list(steps.values())
         ignored = [".".join(map(str, path)) for path in (*others.respelled, *others.inseparable)]
+        blocks: list[JsonObject] = []
+        body, digest = _body_arguments(sent, sorted(map(format_path, paths)), final, blocks)
         arguments = {
-            **_body_arguments(sent, canonical, final, blocks),
+            **body,
             "provider": self._provider,
             "server_side_apply": True,
             "field_manager": intent.manager,
@@ -123,89 +133,67 @@ class KubectlManifest(Delivery):
             "ignore_fields": ignored or None,
             "wait_for_rollout": False,
             # A deletion ends when the object is gone, so that no replacement meets a dying one.
-            "wait": True,
+            # But deletions come first, and a claim goes only once its pods have been updated.
+            "wait": not final.traits.outlasts_its_users,
             "delete_cascade": "Background",
-            "depends_on": list(steps),
-            # Or a new apiVersion would replace the object. The core group has only ever had one.
-            "lifecycle.ignore_changes": ["api_version"] if canonical.identity.group else None,
+            # An interrupt can taint the object. Lifting the protection must not then delete it.
+            "apply_only": final.lineage.protection == "protected" or None,
+            "lifecycle.ignore_changes": _changed_in_place(final) or None,
         }
-        if fixed:
-            trigger = step_address(final.address, "immutable_fields")
+        if fixed := replacing_values(canonical, intent):
+            trigger = f"terraform_data.{_name(final)}_immutable_fields"
             blocks.append(block_at(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]
-        if wait := intent.awaited(canonical.traits):
-            blocks.append(waiter(wait, final))
-        return sent, [final.resource(arguments, final.overrides.split("manifest")[1]), *blocks]
+        blocks.insert(0, final.resource(arguments, final.overrides.split("manifest")[1]))
+        claim = self._claim(final, digest)
+        if paths:
+            edited = self.edited(whole, final.overrides)
+            claim["left"] = first_values(edited, final.traits, paths)
+            claim["body"] = Escaped(_overridden(whole, final))
+        wait = intent.awaited(final.traits)
+        return Rendered(final=final, sent=sent, blocks=blocks, claim=claim, wait=wait)
 
-    def _check(self, final: FinalObject) -> JsonObject:
-        """The provider would take over an object that exists, and create one that is adopted."""
-        canonical, intent = final.canonical, final.intent
-        name = list(final.identity[2:])
-        is_named_later = contains_token(name)
-        # An object with nothing but a name has no field, and so no field manager.
-        is_bare = all(path in _IDENTITY_FIELDS for path, _ in leaves(canonical.manifest))
-        inputs = {
-            "LEAVES_NO_TRACE": "true" if is_bare else None,
-            "OWNER": _owner(final),
-            "MANAGER": intent.field_manager,
-            "MIGRATE": "true" if self.migrates or intent.from_another_stack else None,
-            "IN_STATE": "true" if final.lineage.succeeds and not self.migrates else None,
-            "MOVED_IN": "true" if intent.from_another_stack else None,
-            # The check is repeated whenever the name is unknown at plan, though it may be the same.
-            "ACCEPT_OWN": "true" if is_named_later else None,
+    def _claim(self, final: FinalObject, digest: str) -> JsonObject:
+        intent = final.intent
+        migrates = self._migrates or bool(intent.from_stack)
+        claim = {
+            "ref": ref_of(final.body),
+            "addresses": [a for a in final.lineage.chain if f"{self.resource_type}." in a],
+            # So that the gate runs again with each edit.
+            "digest": digest,
+            "manager": intent.field_manager,
+            "adopted": intent.adopted,
+            "protected": final.is_named_late and final.lineage.protection == "protected",
+            "migrates": migrates,
+            "from_stack": intent.from_stack and kubectl_body.owner_prefix(intent.from_stack),
+            "is_bare": all(path in _IDENTITY_FIELDS for path, _ in leaves(final.body)),
+            "is_named_late": final.is_named_late,
+            "namespace_is_assumed": final.canonical.namespace_is_assumed,
+            "subsets": intent.subset_users and _subsets(final.body, intent.subset_users),
         }
-        return step(
-            step_address(final.address, "check"),
-            "expect_present" if intent.adopted else "expect_absent",
-            final.body,
-            final,
-            {
-                **({} if intent.adopted else inputs),
-                "NEEDS_NAMESPACE": "true" if canonical.namespace_is_assumed else None,
-            },
-            triggers_replace=name if is_named_later else None,
-        )
-
-    def _hand_over(
-        self,
-        address: str,
-        final: FinalObject,
-        whole: JsonObject,
-        paths: list[FieldPath],
-        after: list[str],
-    ) -> JsonObject:
-        canonical, intent = final.canonical, final.intent
-        name = f"{_owner(final)}_at_creation"
-        body = kubectl_body.evaluated_body(f"local.{name}", _owner(final))
-        inputs = {
-            **hand_over_inputs(whole, canonical.traits, paths),
-            "MANAGER": intent.field_manager,
-            # Compressed, because one environment variable holds 128 KiB at most.
-            "BODY": Expression(f"base64gzip({body.code})"),
-        }
-        values = hcl({".".join(map(str, path)): dig(whole, *path) for path in paths})
-        if is_secret(canonical.identity):
-            values = f"sensitive({values})"
-        # A replacement is a creation too.
-        triggers = [
-            Expression(values),
-            replacing_values(canonical, intent) or "",
-            *canonical.identity[2:],
-        ]
-        blocks = step(
-            address,
-            "hand_over",
-            final.body,
-            final,
-            inputs,
-            triggers_replace=triggers,
-            depends_on=after,
-        )
-        return {**blocks, "locals": {**blocks["locals"], name: _overridden(whole, final)}}
+        return {name: value for name, value in claim.items() if value}
 
 
-def _owner(final: FinalObject) -> str:
+def _name(final: FinalObject) -> str:
     return final.address.partition(".")[2]
+
+
+def _changed_in_place(final: FinalObject) -> list[str]:
+    """The attributes whose change would otherwise have the provider replace the object."""
+    # The core group has only ever had one version.
+    names = ["api_version"] if final.identity.group else []
+    # Terraform fails a replacement that its plan could not know of. The gate deletes the old one.
+    return [*names, "name", "namespace"] if final.is_named_late else names
+
+
+def _subsets(rule: JsonObject, users: SubsetUsers) -> JsonObject:
+    subsets = {each["name"]: each for each in rule["spec"]["subsets"]}
+    return {
+        "host": rule["spec"]["host"],
+        "kept": list(subsets),
+        "successor": subsets.get(users.successor) or next(iter(subsets.values())),
+        "routes": list(map(ref_of, users.routes)),
+    }
 
 
 def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
@@ -218,16 +206,24 @@ def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
 
 
 def _body_arguments(
-    sent: JsonObject, canonical: CanonicalObject, final: FinalObject, blocks: list[JsonObject]
-) -> JsonObject:
+    sent: JsonObject, left: list[str], final: FinalObject, blocks: list[JsonObject]
+) -> tuple[JsonObject, str]:
+    """They, and a digest of what synth knows of the body.
+
+    Args:
+        left: The paths that are left to others. Only a write removes one that no longer is.
+    """
+    canonical, name = final.canonical, _name(final)
     if not contains_token(canonical.manifest) and not final.overrides.split("manifest")[0]:
+        digest = kubectl_body.literal_digest([sent, left])
         return {
-            "yaml_body": kubectl_body.literal_body(sent, _owner(final)),
+            "yaml_body": kubectl_body.literal_body(sent, digest, name),
             "sensitive_fields": kubectl_body.sensitive_fields(sent, None, canonical),
-        }
-    local, escaped = f"local.{_owner(final)}", _overridden(sent, final)
-    blocks.append({"locals": {_owner(final): escaped}})
+        }, digest
+    local, escaped = f"local.{name}", _overridden(sent, final)
+    blocks.append({"locals": {name: escaped}})
+    known = known_values(final.delivery.edited(sent, final.overrides))
     return {
-        "yaml_body": kubectl_body.evaluated_body(local, _owner(final)),
+        "yaml_body": kubectl_body.evaluated_body(local, left, name),
         "sensitive_fields": kubectl_body.sensitive_fields(escaped, local, canonical),
-    }
+    }, kubectl_body.literal_digest([known, left])

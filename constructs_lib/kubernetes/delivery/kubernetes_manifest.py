@@ -1,20 +1,27 @@
 """An object as a `kubernetes_manifest`, which sends its last state along with what is declared."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import (
     Delivery,
     FinalObject,
+    Rendered,
     digest_of,
     lookup_before_apply,
     replacing_values,
 )
 from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields, if_shared
+from constructs_lib.kubernetes.delivery.planned_live import (
+    CRD_NEEDS_OWN_STACK,
+    refuse_cluster_in_same_stack,
+    warn_of_printed_secrets,
+)
 from constructs_lib.kubernetes.delivery.unsendable import sendable, unsendable_findings
 from constructs_lib.kubernetes.delivery.versions import VersionHistory, was_deployed_elsewhere
-from constructs_lib.kubernetes.delivery.waiting import pattern_findings, waiter, waiter_address
+from constructs_lib.kubernetes.delivery.waiting import patterns_for_go_only, wait_findings
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.metadata import written_by_server
@@ -22,9 +29,11 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.readers.base import DIGEST_PREFIX
 from constructs_lib.terraform.blocks import block_at, import_block
+from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.paths import attribute_path
+from constructs_lib.terraform.references import References
 from constructs_lib.terraform.timeouts import Timeouts
 
 
@@ -43,24 +52,34 @@ class ImportingDelivery(Delivery):
         history = _history(canonical, intent)
         return history.logical_id(own()) if history else None
 
-    def former_addresses(
-        self, canonical: CanonicalObject, intent: Intent, address: str
-    ) -> list[str]:
-        return _history(canonical, intent).former_addresses(address)
+    def has_fixed_address(self, intent: Intent) -> bool:
+        return not intent.adopted
 
-    def final_findings(self, final: FinalObject) -> Iterator[Finding]:
-        for name in final.repetition() if final.intent.adopted else ():
-            yield Finding((name,), "cannot be used with adopt=True. Use an if or a loop in Python.")
+    def lineage(
+        self,
+        canonical: CanonicalObject,
+        intent: Intent,
+        as_resource: Lineage,
+        elsewhere: Callable[[], tuple[str, ...]],
+    ) -> Lineage:
+        ended = _history(canonical, intent).former_addresses(as_resource.address)
+        return replace(as_resource, ended=tuple(ended)) if ended else as_resource
+
+    def check(self, objects: list[FinalObject], references: References) -> None:
+        for each in (each for each in objects if each.intent.adopted):
+            for name in each.repetition():
+                message = "cannot be used with adopt=True. Use an if or a loop in Python."
+                each.report(Finding((name,), message))
 
     def imports(self, final: FinalObject) -> Iterator[JsonObject]:
         """The blocks that bring in an object that is adopted, or was at another address."""
         intent = final.intent
         if intent.adopted:
             yield import_block(final.address, self.import_id(final))
-        elif intent.from_another_stack or intent.previous_api_versions:
+        elif intent.from_stack or intent.previous_api_versions:
             # Only if the object exists, so that the same code also deploys to an empty cluster.
             objects, lookup = lookup_before_apply(final)
-            is_ours = "true" if intent.from_another_stack else was_deployed_elsewhere(final.address)
+            is_ours = "true" if intent.from_stack else was_deployed_elsewhere(final.address)
             found = Expression(f'toset([for _ in {objects} : "live" if {is_ours}])')
             yield lookup
             yield import_block(final.address, self.import_id(final), for_each=found)
@@ -70,11 +89,24 @@ class KubernetesManifest(ImportingDelivery):
     """Every kind but Secret, under `KubernetesProvider`."""
 
     resource_type = "kubernetes_manifest"
-    plans_without_cluster = False
-    prints_sensitive_values = True
 
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
-        return (each.about(canonical.declared_name) for each in unsendable_findings(canonical))
+        yield from wait_findings(canonical, intent.wait)
+        yield from (each.about(canonical.declared_name) for each in unsendable_findings(canonical))
+
+    def findings_beside_its_crd(self, where: str) -> Iterator[Finding]:
+        yield Finding((), f"its CRD is {where}, {CRD_NEEDS_OWN_STACK}")
+
+    def implicit_dependencies(
+        self, namespace: FinalObject | None, crd: FinalObject | None
+    ) -> list[FinalObject]:
+        # The CRD is there before the plan.
+        return [namespace] if namespace else []
+
+    def check(self, objects: list[FinalObject], references: References) -> None:
+        super().check(objects, references)
+        refuse_cluster_in_same_stack(objects, references)
+        warn_of_printed_secrets(objects, references)
 
     def attribute(
         self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
@@ -86,18 +118,13 @@ class KubernetesManifest(ImportingDelivery):
     def content(self, address: str) -> str:
         return f"{address}.manifest"
 
-    def last_addresses(self, final: FinalObject) -> list[str]:
-        own = [final.address]
-        return [*own, waiter_address(final.address)] if _wait_apart(final) else own
-
-    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+    def render(self, final: FinalObject) -> Rendered:
         canonical, intent = final.canonical, final.intent
         blocks = list(self.imports(final))
         traits = canonical.traits
         imported = intent.adopted or bool(intent.previous_api_versions)
         wait = intent.awaited(traits)
         if apart := _wait_apart(final):
-            blocks.append(waiter(apart, final))
             wait = None
 
         sent = manifest = sendable(canonical)
@@ -143,7 +170,8 @@ class KubernetesManifest(ImportingDelivery):
             trigger = f"terraform_data.{final.child_id('immutable-fields')}"
             blocks.append(block_at(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]
-        return sent, [final.resource(arguments, overrides), *blocks]
+        blocks.insert(0, final.resource(arguments, overrides))
+        return Rendered(final=final, sent=sent, blocks=blocks, wait=apart)
 
 
 def _history(canonical: CanonicalObject, intent: Intent) -> VersionHistory:
@@ -156,7 +184,7 @@ def _wait_apart(final: FinalObject) -> Wait | None:
     A CRD's own wait stays with the provider, so that a stack without waits needs no kubectl.
     """
     wait = final.intent.wait
-    return wait if final.connection and not any(pattern_findings(wait)) else None
+    return wait if final.connection and not any(patterns_for_go_only(wait)) else None
 
 
 def _with_template_digest(manifest: JsonObject, template: FieldPath) -> JsonObject:

@@ -12,9 +12,10 @@ from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
-from constructs_lib.kubernetes.delivery.base import FinalObject, lookup_before_apply
+from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered, lookup_before_apply
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import ImportingDelivery
 from constructs_lib.kubernetes.intent import Intent
+from constructs_lib.live.managers import TYPED_RESOURCES
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.blocks import block_at, nested_at
@@ -22,7 +23,6 @@ from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.paths import attribute_path
 
-_OWN_MANAGER = "HashiCorp"
 _METADATA = ("name", "namespace", "labels", "annotations", "uid", "generation", "resourceVersion")
 _FIELDS = {"metadata": "metadata", "type": "type", "data": "stringData", "binary_data": "data"}
 # The provider keeps such keys out of its state, so it neither shows nor removes them.
@@ -34,7 +34,6 @@ class KubernetesSecret(ImportingDelivery):
     """A Secret under `KubernetesProvider`."""
 
     resource_type = "kubernetes_secret_v1"
-    plans_without_cluster = True
 
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
         for name in ("field_manager", "computed_fields", "wait", "timeouts"):
@@ -50,7 +49,7 @@ class KubernetesSecret(ImportingDelivery):
         return "/".join(final.identity[2:])
 
     def manager(self, intent: Intent) -> str:
-        return _OWN_MANAGER
+        return TYPED_RESOURCES
 
     def edited(self, manifest: JsonObject, overrides: Overrides) -> JsonObject:
         as_object = tuple(
@@ -71,7 +70,7 @@ class KubernetesSecret(ImportingDelivery):
     def content(self, address: str) -> str:
         return f"{address}.data"
 
-    def render(self, final: FinalObject) -> tuple[JsonObject, list[JsonObject]]:
+    def render(self, final: FinalObject) -> Rendered:
         canonical, intent = final.canonical, final.intent
         blocks = list(self.imports(final))
         ignored = [
@@ -92,7 +91,8 @@ class KubernetesSecret(ImportingDelivery):
                     arguments[name] = Expression(f"{before}[0].{name}")
         resource = final.resource(arguments, final.overrides)
         finished = dig(resource, "resource", *final.address.split("."))
-        return canonical.manifest, [*_with_others_keys(finished, final, before), *blocks]
+        blocks = [*_with_others_keys(finished, final, before), *blocks]
+        return Rendered(final=final, sent=canonical.manifest, blocks=blocks)
 
 
 def _declared(manifest: JsonObject) -> JsonObject:
@@ -173,6 +173,6 @@ def _is_others(objects: str, path: tuple[str, ...]) -> str:
     """Code that is true if another field manager owns the key `k` of a map."""
     owned = "".join(f'["f:{step}"]' for step in path)
     managers = f"try({objects}[0].metadata.managedFields, [])"
-    test = f'm.manager != "{_OWN_MANAGER}" && can(m.fieldsV1{owned}["f:${{k}}"])'
+    test = f'm.manager != "{TYPED_RESOURCES}" && can(m.fieldsV1{owned}["f:${{k}}"])'
     is_seen = f"(!can(regex({hcl(_UNSEEN_KEY)}, k)) || can(regex({hcl(_SEEN_ANYWAY)}, k)))"
     return f"anytrue([for m in {managers} : {test}])" + (f" && {is_seen}" if path[1:] else "")

@@ -1,13 +1,12 @@
 """Under `kubectl_manifest`, the declared fields that someone else goes on to write.
 
-Whatever is in the body is written back with each edit, so these stay out of it. A step before the
+Whatever is in the body is written back with each edit, so these stay out of it. A gate before the
 first write gives them their declared values, and takes them from the body's field manager.
 """
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from constructs_lib.errors import FieldPath, format_path
 from constructs_lib.kinds.pipeline import CanonicalObject
@@ -15,7 +14,6 @@ from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Traits
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.paths import parse_path
 
 # `kubernetes_manifest` needs these named. Server-side apply shares such maps key by key anyway.
@@ -45,31 +43,17 @@ def others_fields(canonical: CanonicalObject, intent: Intent) -> OthersFields:
     return OthersFields(separable, [path for path in paths if path not in separable], respelled)
 
 
-def hand_over_inputs(
-    manifest: JsonObject, traits: Traits, paths: list[FieldPath]
-) -> dict[str, str | Expression]:
-    """What the script's `hand_over` must know about each of the separable fields."""
-    inputs: dict[str, str | Expression] = {}
-    for index, path in enumerate(paths):
+def first_values(manifest: JsonObject, traits: Traits, paths: list[FieldPath]) -> list[JsonObject]:
+    """What `live.first_values` must know about each of the separable fields."""
+    entries = []
+    for path in paths:
         keys = _keys_along(manifest, traits, path) or {}
-        patch: Any = dig(manifest, *path)
-        names: list[str] = []
-        for depth, step in reversed(list(enumerate(path))):
-            if isinstance(step, int):
-                patch = [{**keys[depth], **patch}]
-                names.insert(0, f"k:{json.dumps(keys[depth], separators=(',', ':'))}")
-            else:
-                patch = {step: patch}
-                names.insert(0, f"f:{step}")
-        pointer = "".join(f"/{name.replace('~', '~0').replace('/', '~1')}" for name in names)
-        inputs |= {
-            f"PATH_{index}": format_path(path),
-            f"PATCH_{index}": Expression(f"jsonencode({hcl(patch)})"),
-            f"PATCH_TYPE_{index}": "strategic" if keys else "merge",
-            f"OWNERS_{index}": _owners_template(names),
-            f"POINTER_{index}": json.dumps(pointer)[1:-1],
-        }
-    return inputs
+        names = [
+            f"k:{json.dumps(keys[depth], separators=(',', ':'))}" if depth in keys else f"f:{step}"
+            for depth, step in enumerate(path)
+        ]
+        entries.append({"path": format_path(path), "names": names, "value": dig(manifest, *path)})
+    return entries
 
 
 def _values(manifest: JsonObject, path: FieldPath) -> Iterator[FieldPath]:
@@ -96,10 +80,3 @@ def _keys_along(
             if not key or None in key.values() or contains_token(key) or path[depth + 1] in key:
                 return None
     return keys
-
-
-def _owners_template(names: list[str]) -> str:
-    """A Go template that prints the index and name of each manager that owns a field."""
-    into = "".join(f"{{{{range $k, $v := $v}}}}{{{{if eq $k {json.dumps(n)}}}}}" for n in names)
-    start = "{{range $i, $m := .metadata.managedFields}}{{$v := $m.fieldsV1}}"
-    return start + into + '{{$i}} {{$m.manager}}{{"\\n"}}' + "{{end}}" * (2 * len(names) + 1)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.istio.webhook import syntax
 from constructs_lib.kinds.istio.webhook.common import TARGETS
 from constructs_lib.objects.cursor import Cursor
+from constructs_lib.objects.regexes import compiles
 from constructs_lib.objects.rules import Keys, Must, Rules, rule
 from constructs_lib.objects.values import leaves
 
@@ -54,7 +54,7 @@ def _patch(entry: Cursor) -> Iterator[Finding]:
             yield field.error("is required, and cannot be INVALID.", "envoy-patch")
     if patch["value"].absent and patch["operation"].text not in ("", "REMOVE"):
         yield patch["value"].error("is required unless the operation is REMOVE.", "envoy-patch")
-    if (version := match["proxy"]["proxyVersion"]).text and not syntax.compiles(version.text):
+    if (version := match["proxy"]["proxyVersion"]).text and not compiles(version.text):
         yield version.error("must be RE2, which has no look-around.", "invalid-regex")
     for path, name in leaves(patch["value"].value, patch["value"].path):
         is_type = path[-2:] in (("typed_config", "@type"), ("typedConfig", "@type"))

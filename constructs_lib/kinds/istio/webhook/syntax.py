@@ -3,6 +3,8 @@
 import re
 from ipaddress import ip_address, ip_network
 
+from constructs_lib.objects.regexes import compiles
+
 _LABEL = r"[A-Za-z0-9](?:[-A-Za-z0-9]{0,61}[A-Za-z0-9])?"
 _LABELS = re.compile(rf"(?:{_LABEL}\.)*{_LABEL}\.?")
 _FIRST_PART = re.compile(rf"(?=.{{1,63}}$)(?:\*|(?:\*-?)?{_LABEL})")
@@ -68,22 +70,6 @@ def covers(wildcard: str, host: str) -> bool:
 def is_header_value(text: str) -> bool:
     """No control character but tab, and each `%` doubled or around an Envoy variable."""
     return not re.search(r"[\x00-\x08\x0a-\x1f\x7f]", text) and bool(_HEADER_VALUE.fullmatch(text))
-
-
-def compiles(pattern: str) -> bool:
-    """Whether Go's `regexp` takes it."""
-    import re2  # type: ignore[import-untyped]
-
-    options = re2.Options()
-    options.log_errors = False
-    # Go's own limit on a compiled expression. RE2's default is far lower.
-    options.max_mem = 128 << 20
-    try:
-        re2.compile(pattern.encode(errors="replace"), options)
-    except re2.error:
-        return False
-    # The one escape that only the C++ library has.
-    return r"\C" not in re.findall(r"\\Q.*?(?:\\E|$)|\\.", pattern, re.DOTALL)
 
 
 def is_match_regex(pattern: str) -> bool:

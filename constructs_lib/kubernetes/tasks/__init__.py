@@ -1,0 +1,1 @@
+"""The `terraform_data` resources that run the program of `constructs_lib.live` during a deploy."""

@@ -1,0 +1,101 @@
+"""One `terraform_data` that runs the program when it is created."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from constructs_lib.kubernetes.access import Connection
+from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
+from constructs_lib.kubernetes.tasks.program import provisioner
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.blocks import nested_at
+from constructs_lib.terraform.literals import Expression, escape, hcl
+
+INPUT_PREFIX = "input_of_"
+"""Starts the name of the local value that has a task's input."""
+
+
+def when_made_anew(objects: Sequence[Rendered]) -> Expression:
+    """Empty text, which a plan does not know if it creates one of the objects.
+
+    `replace_triggered_by` overlooks an object that someone deleted, and that is made again.
+    """
+    uids = ", ".join(f"{each.address}[*].uid" for each in objects if each.claim)
+    return Expression(f"substr(jsonencode([{uids}]), 0, 0)")
+
+
+class OwnTask:
+    """A member of the model by which a product says that its blocks run the program too."""
+
+
+@dataclass(kw_only=True)
+class Task:
+    """It runs again when its input changes, and after it has failed."""
+
+    address: str
+    name: str
+    input: JsonObject
+    connection: Connection | None
+    environment: Mapping[str, str]
+    settings: Mapping[str, str | Expression] = field(default_factory=dict)
+    triggers: Sequence[str | Expression] = ()
+    """More values whose change has it run again."""
+    follows: Sequence[str] = ()
+    """The resources whose change does, also one that only repairs drift."""
+    leader: FinalObject | None = None
+    """The first of its objects, after which it is named."""
+
+    @classmethod
+    def named_after(
+        cls,
+        leader: FinalObject,
+        name: str,
+        input: JsonObject,
+        *,
+        settings: Mapping[str, str | Expression],
+        triggers: Sequence[Expression],
+        follows: Sequence[str] = (),
+    ) -> Self:
+        """A task that is named after an object."""
+        return cls(
+            address=f"terraform_data.{leader.address.partition('.')[2]}_{name}",
+            name=name,
+            input=input,
+            connection=leader.connection,
+            environment=leader.environment,
+            settings=settings,
+            triggers=triggers,
+            follows=follows,
+            leader=leader,
+        )
+
+    def blocks(self) -> Iterator[JsonObject]:
+        """The resource, and its input."""
+        repetition = self.leader.repetition() if self.leader else {}
+        if repetition and not self.settings:
+            # Only inside the resource can it have `each` and `count`.
+            code = hcl(self.input)
+        else:
+            local = INPUT_PREFIX + self.address.partition(".")[2]
+            yield {"locals": {local: escape(self.input)}}
+            code = f"local.{local}"
+        run = provisioner(
+            self.name,
+            self.settings,
+            connection=self.connection,
+            environment=self.environment,
+            input=code,
+        )
+        watched = code
+        if self.input.get("claims"):
+            # Dropping `migrate=True` or `moved_from=` once they have done their work plans nothing.
+            claims = f"[for c in {code}.claims : [c.ref, c.digest, try(c.left, null)]]"
+            watched = f"merge({code}, {{claims = {claims}}})"
+        # Sensitive, because a digest would let a reader of the plan test guesses at a secret.
+        digest = Expression(f"sensitive(sha256(jsonencode({watched})))")
+        arguments = {
+            "triggers_replace": [digest, *self.triggers],
+            "lifecycle": {"replace_triggered_by": list(self.follows)} if self.follows else None,
+            "provisioner": [run],
+        }
+        yield nested_at(self.address, escape(arguments) | repetition)

@@ -1,0 +1,94 @@
+"""The objects that the running Terraform's state records."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from constructs_lib.live.objects import Json, Ref, dig
+
+_PATIENCE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """One `kubectl_manifest`."""
+
+    address: str
+    """Without an instance's key."""
+    alias: str
+    """Of its provider."""
+    uid: str
+    body: Json
+    """Empty unless it is JSON, as the library's are."""
+    is_tainted: bool = False
+    is_never_deleted: bool = False
+
+    @property
+    def ref(self) -> Ref:
+        """The object."""
+        return Ref.of(self.body)
+
+
+def pull_state() -> list[Recorded] | None:
+    """What `terraform state pull` gives here. None if that fails."""
+    parent = Path(f"/proc/{os.getppid()}/exe")
+    program = str(parent.resolve()) if parent.exists() else shutil.which("terraform") or "tofu"
+    # Options that are meant for the apply would make this command fail.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TF_CLI_ARGS")}
+    # During an apply, a local state's file is empty or half written again and again.
+    deadline = time.monotonic() + (_PATIENCE_SECONDS if _is_local() else 0)
+    while True:
+        try:
+            command = [program, "state", "pull"]
+            pulled = subprocess.run(command, env=environment, capture_output=True, check=False)
+            return list(parse_state(json.loads(pulled.stdout)))
+        except OSError:
+            return None
+        except ValueError:
+            if time.monotonic() >= deadline:
+                return None
+        time.sleep(0.3)
+
+
+def parse_state(state: Json) -> Iterator[Recorded]:
+    """The objects in a state's file."""
+    for resource in state.get("resources") or ():
+        if (resource["mode"], resource["type"]) != ("managed", "kubectl_manifest"):
+            continue
+        steps = (resource.get("module"), resource["type"], resource["name"])
+        for instance in resource["instances"]:
+            attributes = instance["attributes"]
+            body = _json_object(attributes["yaml_body"])
+            if body and attributes.get("override_namespace"):
+                body["metadata"]["namespace"] = attributes["override_namespace"]
+            yield Recorded(
+                address=".".join(filter(None, steps)),
+                alias=resource["provider"].rpartition("]")[2].lstrip("."),
+                uid=attributes.get("uid") or "",
+                body=body,
+                is_tainted=instance.get("status") == "tainted",
+                is_never_deleted=bool(attributes.get("apply_only")),
+            )
+
+
+def _json_object(text: str) -> Json:
+    try:
+        body: Json = json.loads(text)
+    except ValueError:
+        return {}
+    return body if dig(body, "metadata", "name") else {}
+
+
+def _is_local() -> bool:
+    """Whether the state is a file that is being written."""
+    settings = Path(os.environ.get("TF_DATA_DIR") or ".terraform", "terraform.tfstate")
+    backend = dig(json.loads(settings.read_bytes()), "backend") if settings.exists() else None
+    path = dig(backend, "config", "path")
+    return dig(backend, "type") == "local" and bool(path) and Path(path).exists()
