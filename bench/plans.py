@@ -51,7 +51,8 @@ def report(runs: int) -> None:
     print(f"KubectlProvider's plan of 1,000 over its plan of 100: {large / small:.1f}")
     for count in _SIZES:
         ours, bare = costs["KubectlProvider", count], costs[_BARE, count]
-        ratios = f"first apply {ours.first_apply / bare.first_apply:.2f}, plan {ours.plan / bare.plan:.2f}"
+        apply, plan = ours.first_apply / bare.first_apply, ours.plan / bare.plan
+        ratios = f"first apply {apply:.2f}, plan {plan:.2f}"
         print(f"KubectlProvider over {_BARE}, {count:,} objects: {ratios}")
     for changed, seconds in drift.items():
         print(f"drift of {_SIZES[-1]:,} objects, {changed:,} of them changed: {seconds:.1f} s wall")
