@@ -5,7 +5,7 @@ import os
 import sys
 from statistics import median
 
-from bench import plans
+from bench import agreement, latency, plans
 from bench.measure import Case, Cost, measure
 
 BARE, ONE, PREBUILT_ONE = Case("bare", 1), Case("library", 1), Case("prebuilt", 1)
@@ -30,12 +30,17 @@ RATIOS: list[tuple[str, Case, Case]] = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="how often each case runs")
-    parser.add_argument("--only", choices=("synth", "plans"), help="run one half alone")
+    parser.add_argument("--rounds", type=int, default=100, help="how many edits `agreement` makes")
+    parser.add_argument("--only", choices=("synth", "plans", "latency", "agreement"))
     options = parser.parse_args()
-    if options.only != "plans":
-        report_synth(options.runs)
-    if options.only != "synth":
-        plans.report(options.runs)
+    for name, report, count in (
+        ("synth", report_synth, options.runs),
+        ("plans", plans.report, options.runs),
+        ("latency", latency.report, options.runs),
+        ("agreement", agreement.report, options.rounds),
+    ):
+        if options.only in (None, name):
+            report(count)
 
 
 def report_synth(runs: int) -> None:

@@ -2,9 +2,7 @@
 
 import json
 import os
-import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from statistics import median
@@ -39,7 +37,6 @@ def report(runs: int) -> None:
             },
             **{("kubectl", n): _kubectl(sandbox, n, runs) for n in _SIZES},
         }
-        drift = _drift(sandbox, _SIZES[-1], runs)
     print("\n| Client | Objects | Plan, CPU s | First apply, CPU s | State, MB |")
     print("|---|--:|--:|--:|--:|")
     for (client, count), cost in costs.items():
@@ -54,8 +51,6 @@ def report(runs: int) -> None:
         apply, plan = ours.first_apply / bare.first_apply, ours.plan / bare.plan
         ratios = f"first apply {apply:.2f}, plan {plan:.2f}"
         print(f"KubectlProvider over {_BARE}, {count:,} objects: {ratios}")
-    for changed, seconds in drift.items():
-        print(f"drift of {_SIZES[-1]:,} objects, {changed:,} of them changed: {seconds:.1f} s wall")
 
 
 def _terraform(sandbox: Sandbox, provider: _Provider, count: int, runs: int) -> Costs:
@@ -97,31 +92,6 @@ def _kubectl(sandbox: Sandbox, count: int, runs: int) -> Costs:
         return _cpu(lambda: sandbox.kubectl(command, "--server-side", "-f-", input=listed))
 
     return Costs(cost("apply"), median(cost("diff") for _ in range(runs)), 0)
-
-
-def _drift(sandbox: Sandbox, count: int, runs: int) -> dict[int, float]:
-    """The command's wall seconds, by the number of objects with an added field."""
-    _start_afresh(sandbox, f"drift, {count} objects")
-    sandbox.provider = KubectlProvider
-    stack, items = sandbox.stack(), [virtual_service(index) for index in range(count)]
-    for index, item in enumerate(items):
-        Manifest(stack, f"route-{index}", item)
-    sandbox.apply(*items, manager="Terraform")
-    command = [sys.executable, "-m", "constructs_lib.cli", "drift", str(synth(stack).folder)]
-    command += ["--kubeconfig", str(sandbox.kubeconfig), "--format=json"]
-
-    def seconds(expected: int) -> float:
-        started = time.perf_counter()
-        result = subprocess.run(command, env=sandbox.terraform.environment(), capture_output=True)
-        if len(json.loads(result.stdout)["drift"]) != expected:
-            raise RuntimeError(f"drift did not list {expected} objects.")
-        return time.perf_counter() - started
-
-    untouched = median(seconds(0) for _ in range(runs))
-    sandbox.apply(
-        *({**item, "spec": {"exportTo": ["."]}} for item in items), manager="kubectl-edit"
-    )
-    return {0: untouched, count: median(seconds(count) for _ in range(runs))}
 
 
 def _start_afresh(sandbox: Sandbox, title: str) -> None:

@@ -233,7 +233,13 @@ _PLANS = {
     "emptied-block": "Warning. Take the last field out of a custom resource's block, which "
     "server-side apply may refuse",
     "immutable-field": "Error. Change a field that the server or a webhook refuses to change",
-    "tainted": "An interrupted deploy has tainted an object, so the plan replaces it",
+    "cannot-tell": "Warning. Update an object that is not as the state records, "
+    "without `--kubeconfig`",
+    "comes-back-incomplete": "Warning. Make an object anew without the fields that "
+    "are left to others",
+    "not-owned": "Error. Write or delete an object that is not the state's. Needs `--kubeconfig`",
+    "refused": "Error. Send what the server refuses in a dry run. Needs `--kubeconfig`",
+    "tainted": "Error. Replace an object that an interrupted deploy has tainted",
     "rename": "Error. Delete an object at one address, and create or adopt it at another",
     "replace": "Error. Replace any of what `delete` names, or any custom resource",
     "worker-drift": "Warning. Leave a worker group as someone else has scaled it",

@@ -2,17 +2,20 @@
 
 import json
 import re
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from constructs_lib.cli.cluster_options import ContextOption, KubeconfigOption, ProviderOption
 from constructs_lib.cli.validate import Format
 from constructs_lib.codes import check_codes
 from constructs_lib.errors import format_path
 
 if TYPE_CHECKING:
-    from constructs_lib.cli.plan import PlanFinding
+    from constructs_lib.cli.plan.review import PlanFinding, Review
 
 
 def check_plan(
@@ -31,14 +34,19 @@ def check_plan(
         Format, typer.Option("--format", help="How to print the findings.")
     ] = Format.TEXT,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    kubeconfig: KubeconfigOption = None,
+    context: ContextOption = None,
+    provider: ProviderOption = None,
 ) -> None:
     """Fail a plan that would destroy something precious, or that the apply would fail on.
 
     It finds something that holds data and is deleted or replaced, an object that is deleted by a
     rename, a dropped worker group, an update that the server or EKS Anywhere refuses, and a change
-    that a provider ignores, refuses or gets wrong.
+    that a provider ignores, refuses or gets wrong. With --kubeconfig it sends each change as a dry
+    run, and finds the objects that are not the state's.
 
-    Exits with 0 if the plan may go ahead, 1 if not, and 2 if the input is not a plan.
+    Exits with 0 if the plan may go ahead, 1 if not, and 2 if the input is not a plan or the
+    cluster cannot be asked.
 
     \b
     Examples:
@@ -48,7 +56,9 @@ def check_plan(
     """
     allowances = set(allow or ())
     check_codes("--allow", tuple(re.findall(r"^([\w-]+):", "\n".join(allow or ()), re.MULTILINE)))
-    found = [(name, each) for name in dict.fromkeys(plans) for each in _review(name)]
+    reviews = {name: _review(name, kubeconfig, context, provider) for name in dict.fromkeys(plans)}
+    found = [(name, each) for name, review in reviews.items() for each in review.findings]
+    skipped = [(name, each) for name, review in reviews.items() for each in review.not_checked]
     records = [_record(name, each, bool(each.allowed_by(allowances))) for name, each in found]
     totals = {
         "errors": sum(r["severity"] == "error" and not r["allowed"] for r in records),
@@ -57,22 +67,49 @@ def check_plan(
     }
     unused = sorted(allowances.difference(*(each.allowed_by(allowances) for _, each in found)))
     if output_format is Format.JSON:
-        typer.echo(json.dumps({**totals, "unused_allow": unused, "findings": records}, indent=2))
+        more = (
+            {"not_checked": [_skipped(name, each) for name, each in skipped]} if kubeconfig else {}
+        )
+        content = {**totals, "unused_allow": unused, "findings": records, **more}
+        typer.echo(json.dumps(content, indent=2))
     else:
         for name, each in found:
             level = "allowed" if each.allowed_by(allowances) else each.finding.severity
             origin = f"{name}: {each.address}" if len(plans) > 1 else each.address
             typer.echo(f"{level}: {replace(each.finding, origin=origin)}")
+        _list_not_checked([each for _, each in skipped])
         _summarize(totals, unused)
     if totals["errors"] or (strict and totals["warnings"]):
         raise typer.Exit(1)
 
 
-def _review(name: str) -> list["PlanFinding"]:
+def _review(
+    name: str, kubeconfig: Path | None, context: str | None, provider: str | None
+) -> "Review":
     from constructs_lib.cli.inputs import read_json
-    from constructs_lib.cli.plan import review_plan
+    from constructs_lib.cli.plan.changes import parse_plan
+    from constructs_lib.cli.plan.clusters import Access, asking
+    from constructs_lib.cli.plan.review import review
 
-    return read_json(name, review_plan, "terraform show -json PLAN_FILE")
+    access = Access.of(kubeconfig, context, provider)
+    plan = read_json(name, parse_plan, "terraform show -json PLAN_FILE")
+    with asking(plan, access) if access else nullcontext() as asked:
+        return review(plan, asked)
+
+
+def _skipped(name: str, each: "PlanFinding") -> dict[str, Any]:
+    subject, reason = each.finding.subject or None, each.finding.message
+    return {"file": name, "address": each.address, "object": subject, "reason": reason}
+
+
+def _list_not_checked(skipped: list["PlanFinding"]) -> None:
+    from constructs_lib.cli.plan.dry_runs import READ_ONLY
+
+    if any(each.finding.message == READ_ONLY for each in skipped):
+        typer.echo(f"not checked: {len(skipped)} objects: {READ_ONLY}")
+        return
+    for each in skipped:
+        typer.echo(f"not checked: {replace(each.finding, origin=each.address)}")
 
 
 def _record(name: str, each: "PlanFinding", allowed: bool) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from constructs_lib.cli.cluster_options import ContextOption, ProviderOption
 from constructs_lib.cli.validate import Format
 from constructs_lib.live.objects import Failure
 
@@ -21,14 +22,8 @@ _GONE = "is not in the cluster. A deploy makes it"
 def drift(
     stack_dir: Annotated[Path, typer.Argument(help="A folder in cdktf.out/stacks.")],
     kubeconfig: Annotated[Path, typer.Option(metavar="FILE", help="Reaches the stack's cluster.")],
-    context: Annotated[
-        str | None,
-        typer.Option(help="Default: the provider's, or the kubeconfig's only one."),
-    ] = None,
-    provider: Annotated[
-        str | None,
-        typer.Option(metavar="ALIAS", help="Picks one of several clusters. No alias is `default`."),
-    ] = None,
+    context: ContextOption = None,
+    provider: ProviderOption = None,
     state: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Gives tokens their values. Default: the local state."),
@@ -59,20 +54,20 @@ def drift(
     from constructs_lib.cli.live.survey import survey
 
     stack = read_stack(stack_dir, state, provider)
-    kubectl = Cluster(kubeconfig.expanduser(), context, stack.context)
-    typer.echo(f'Asking {kubectl.server()} (context "{kubectl.context}").', err=True)
-    left = found = survey(stack.objects, kubectl, controller or ())
-    is_json = output_format is Format.JSON
-    for note in stack.skipped:
-        typer.echo(f"skipped: {note}", err=True)
-    if revert or not is_json:
-        for line in _lines(found, with_obstacles=revert):
-            typer.echo(line, err=is_json)
-    typer.echo(f"{len(found)} of {len(stack.objects)} objects drifted.", err=True)
-    if revert and any(each.revertible for each in found) and _is_confirmed(yes):
-        _revert(found, kubectl)
-        left = survey([each.declared for each in found], kubectl, controller or ())
-        typer.echo(f"{len(found) - len(left)} reverted, {len(left)} left.", err=True)
+    kubectl = Cluster(kubeconfig, context, stack.context)
+    with kubectl.api() as api:
+        left = found = survey(stack.objects, api, controller or ())
+        is_json = output_format is Format.JSON
+        for note in stack.skipped:
+            typer.echo(f"skipped: {note}", err=True)
+        if revert or not is_json:
+            for line in _lines(found, with_obstacles=revert):
+                typer.echo(line, err=is_json)
+        typer.echo(f"{len(found)} of {len(stack.objects)} objects drifted.", err=True)
+        if revert and any(each.revertible for each in found) and _is_confirmed(yes):
+            _revert(found, kubectl)
+            left = survey([each.declared for each in found], api, controller or ())
+            typer.echo(f"{len(found) - len(left)} reverted, {len(left)} left.", err=True)
     if is_json:
         remaining = {each.declared.address for each in left}
         records = [_record(each, each.declared.address not in remaining) for each in found]

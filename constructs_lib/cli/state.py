@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from constructs_lib.cli.fields.secrecy import marked_paths
 from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.readers import reader_for
+from constructs_lib.readers.base import marked_paths
 
 SOURCE = "terraform state pull"
 _HOW = f"Pass a .tfstate file, or the output of `{SOURCE}`."

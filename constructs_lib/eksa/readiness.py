@@ -100,9 +100,10 @@ def _triggers(waiter: Waiter) -> JsonObject:
     ]
     contents = dict(sorted((each.address, each.delivery.content(each.address)) for each in watched))
     return {
+        "input": {waiter.cluster.address: "the cluster to be ready"},
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
         "triggers_replace": Expression(f"sha256(jsonencode([{', '.join(contents.values())}]))"),
-        "lifecycle": {"replace_triggered_by": list(contents)},
+        "lifecycle": {"ignore_changes": ["input"], "replace_triggered_by": list(contents)},
     }
 
 

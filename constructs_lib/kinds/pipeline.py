@@ -1,5 +1,6 @@
 """The one path that every object takes, from any source: typed kind, rules, canonical form."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,8 +15,11 @@ from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.documents import locate, locate_error
 from constructs_lib.objects.kind import Checked, run_rules, still_checked
 from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.metadata import without_server_fields
 from constructs_lib.objects.rules import LACKING
 from constructs_lib.objects.values import NULL, JsonObject, copied, dig, exact_json, put
+
+_LARGEST_REQUEST = 3 * 2**20
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,11 @@ def _canonical(
     document: Document | None,
     adopted: bool,
 ) -> CanonicalObject:
+    if isinstance(source, Mapping):
+        _check_size(without_server_fields(source))
     parsed, (declared, findings) = _checked(source)
+    if not isinstance(source, Mapping):
+        _check_size(declared)
     if adopted:
         findings = [
             replace(each, severity="warning", lowerable=False) if each.code == LACKING else each
@@ -158,6 +166,15 @@ def _canonical(
     return CanonicalObject(
         manifest, traits, found, parsed, document, nulls, schema, default_namespace=namespace
     )
+
+
+def _check_size(manifest: Mapping[str, Any]) -> None:
+    text = json.dumps(
+        manifest, separators=(",", ":"), ensure_ascii=False, default=lambda _: "", skipkeys=True
+    )
+    if (size := len(text.encode(errors="replace"))) > _LARGEST_REQUEST:
+        message = f"is {size:,} bytes as JSON, and the API server takes 3 MiB at most. Split it."
+        raise ConfigError(message).about(str(Identity.of(manifest)))
 
 
 def _checked(source: Kind | Mapping[str, Any]) -> tuple[Kind, Checked]:

@@ -7,8 +7,9 @@ from constructs_lib.kubernetes.provider import ClusterProvider
 from constructs_lib.kubernetes.secret import reveals_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig
+from constructs_lib.terraform.code_tokens import code_token
 from constructs_lib.terraform.engine import framework
-from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.literals import hcl
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.paths import parse_path
 from constructs_lib.terraform.resources import DataSource
@@ -31,9 +32,7 @@ def token(declared: Declaration, conversion: str | None, path: str) -> framework
         value = hcl(resource._attribute(attribute))
     else:
         value = _looked_up(declared, steps, path, exists=resource._attribute("id", path))
-    return framework.Token.as_any(
-        Expression(f"{conversion}({value})" if conversion else value).template()
-    )
+    return code_token(f"{conversion}({value})" if conversion else value)
 
 
 def lookup(declared: Declaration, id: str, *, after_apply: bool) -> DataSource:

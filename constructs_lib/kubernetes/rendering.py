@@ -5,7 +5,8 @@ from functools import cache
 
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.terraform.blocks import merged, moved_blocks
+from constructs_lib.readers.base import BODIES
+from constructs_lib.terraform.blocks import block_at, merged, moved_blocks
 from constructs_lib.terraform.logical_ids import logical_id_at
 from constructs_lib.terraform.model import StackModel
 
@@ -19,6 +20,10 @@ def render_object(final: FinalObject) -> Rendered:
 
 def object_blocks(stack: StackModel, rendered: list[Rendered]) -> Iterator[JsonObject]:
     """What the stack's element emits for its objects."""
+    if bodies := {each.address: each.for_review for each in rendered if each.for_review}:
+        # Not `input`, whose copy in `output` is printed without its sensitive marks. And after
+        # the objects, so that it never holds what was not written.
+        yield block_at(BODIES, {"triggers_replace": bodies, "depends_on": sorted(bodies)})
     for each in rendered:
         final = each.final
         # Node calls a `to_terraform` that a user's subclass overrides, which has these blocks.

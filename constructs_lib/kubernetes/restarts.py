@@ -1,9 +1,7 @@
 """Roll a workload's pods when a ConfigMap or a Secret changes."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
@@ -12,7 +10,7 @@ from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig
-from constructs_lib.readers.base import DIGEST_PREFIX
+from constructs_lib.readers.base import DIGEST_PREFIX, restart_mark
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 
@@ -54,20 +52,17 @@ def with_restart_marks(
     blocks = []
     for config in configs:
         identity, content = Identity.of(config), [config.get(field) for field in _CONTENT]
-        name = hashlib.sha256(f"{cluster} {identity}".encode()).hexdigest()[:12]
+        key = restart_mark(cluster, identity)
         mark = digest_of(content)
         if is_secret(identity) or isinstance(mark, Expression):
             # A digest would let whoever can read the workload test guesses at the secret. The id
             # is random, and is new whenever the digest is.
-            address = f"terraform_data.content_of_{identity.kind.lower()}_{name}"
+            address = "terraform_data.content_of_" + key.removeprefix(DIGEST_PREFIX).replace(
+                "-", "_"
+            )
             blocks.append(
                 block_at(address, {"triggers_replace": Expression(f"sensitive({hcl(mark)})")})
             )
-            mark = _id_of(address)
-        holder[f"{DIGEST_PREFIX}{identity.kind.lower()}-{name}"] = mark
+            mark = Expression(f"{address}.id").as_token()
+        holder[key] = mark
     return replace(workload, manifest=manifest), blocks
-
-
-@cache
-def _id_of(address: str) -> str:
-    return Expression(f"{address}.id").as_token()

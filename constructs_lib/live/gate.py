@@ -70,10 +70,10 @@ class Gate:
         """Raise, having written nothing, unless every object may be written. Then prepare them."""
         found = self._read(claims)
         pairs = list(zip(claims, found))
-        strangers = [(c, live) for c, live in pairs if live and not self._may_write(c, live)]
-        owners = {owner for claim, live in strangers for owner in _resumable(claim, live)}
+        strangers = [(c, live) for c, live in pairs if live and not may_write(c, live, self._owner)]
+        owners = {owner for claim, live in strangers for owner in resumable(claim, live)}
         resumed = resumed_owner(self._resume, owners)
-        refused = [(c, live) for c, live in strangers if resumed not in _resumable(c, live)]
+        refused = [(c, live) for c, live in strangers if resumed not in resumable(c, live)]
         problems = [self._refusal(claim, live) for claim, live in refused]
         problems += [problem for claim, live in pairs for problem in self._problems(claim, live)]
         if problems:
@@ -99,16 +99,6 @@ class Gate:
 
     def _is_unserved(self, claim: Claim) -> bool:
         return not claim.may_be_unserved and self._kubectl.lacks_kind(claim.ref)
-
-    def _may_write(self, claim: Claim, live: Json) -> bool:
-        if claim.adopted or self._owner.owns(live, claim.addresses):
-            return True
-        if marks := marks_of(live):
-            is_that_stacks = (
-                each.owner.rpartition("-")[0] in ("", claim.from_stack) for each in marks
-            )
-            return bool(claim.from_stack) and any(is_that_stacks)
-        return claim.migrates and _is_from_kubernetes_provider(claim, live)
 
     def _refusal(self, claim: Claim, live: Json) -> str:
         way_out = "Pass adopt=True to take it over, or rename it."
@@ -211,7 +201,18 @@ class Gate:
         return {**body, "metadata": {**body["metadata"], "annotations": {**annotations, **mark}}}
 
 
-def _resumable(claim: Claim, live: Json) -> list[str]:
+def may_write(claim: Claim, live: Json, owner: Owner) -> bool:
+    """Whether an object that exists is the owner's, or the code says to take it."""
+    if claim.adopted or owner.owns(live, claim.addresses):
+        return True
+    if marks := marks_of(live):
+        is_that_stacks = (each.owner.rpartition("-")[0] in ("", claim.from_stack) for each in marks)
+        return bool(claim.from_stack) and any(is_that_stacks)
+    return claim.migrates and _is_from_kubernetes_provider(claim, live)
+
+
+def resumable(claim: Claim, live: Json) -> list[str]:
+    """The owners that may have lost the state that had an object at this address."""
     return [mark.owner for mark in marks_of(live) if mark.address in claim.addresses]
 
 

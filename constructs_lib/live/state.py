@@ -65,7 +65,7 @@ def parse_state(state: Json) -> Iterator[Recorded]:
         steps = (resource.get("module"), resource["type"], resource["name"])
         for instance in resource["instances"]:
             attributes = instance["attributes"]
-            body = _json_object(attributes["yaml_body"])
+            body = json_object(attributes["yaml_body"])
             if body and attributes.get("override_namespace"):
                 body["metadata"]["namespace"] = attributes["override_namespace"]
             yield Recorded(
@@ -78,7 +78,8 @@ def parse_state(state: Json) -> Iterator[Recorded]:
             )
 
 
-def _json_object(text: str) -> Json:
+def json_object(text: str) -> Json:
+    """The object in a text. Empty unless that is JSON."""
     try:
         body: Json = json.loads(text)
     except ValueError:

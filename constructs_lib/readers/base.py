@@ -1,5 +1,6 @@
 """What every reader answers."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,13 +9,17 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers.unknowns import UNKNOWN, evaluated, with_unknowns
 
 DIGEST_PREFIX = "constructs-lib/"
 """Starts the key of each annotation that the library adds to an object."""
 ADOPTION_MARK = {LAST_APPLIED: "{}"}
 """The annotation that it adds to an object that `kubectl_manifest` adopts."""
+OWNER = "terraform_data.owner_of_objects"
+"""Its `input` is the id of the state."""
+BODIES = "terraform_data.fields_of_objects"
+"""Holds, by address, each object whose `yaml_body` does not tell a plan all of its fields."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Sides:
     """A plan's `change` object."""
     live: JsonObject | None = None
     """The live object, where another part of the plan has it."""
+    whole: "Sides | None" = None
+    """The object's entry in `BODIES`, with each unknown and each sensitive value marked."""
 
     @property
     def before(self) -> JsonObject:
@@ -35,6 +42,15 @@ class Sides:
     def after(self) -> JsonObject:
         """The planned attributes, without those that are unknown."""
         return self.raw.get("after") or {}
+
+
+@dataclass(frozen=True)
+class Write:
+    """A server-side apply."""
+
+    body: JsonObject
+    manager: str
+    forces: bool
 
 
 class Reader(ABC):
@@ -96,6 +112,25 @@ class Reader(ABC):
         """The parts of `declaration` that are sensitive, given the attributes so marked."""
         return []
 
+    def hidden_paths(self, sides: Sides) -> list[FieldPath]:
+        """The parts of either of `declarations` that are sensitive."""
+        return [
+            path
+            for side, attributes in (("before", sides.before), ("after", sides.after))
+            for path in self.sensitive_paths(
+                attributes, marked_paths(sides.raw.get(f"{side}_sensitive"))
+            )
+        ]
+
+    def is_as_recorded(self, sides: Sides) -> bool:
+        """Whether the old one of `declarations` is what the cluster has, as far as is known."""
+        return True
+
+    def write(self, sides: Sides) -> "Write | None":
+        """The server-side apply that the resource would send. None if that cannot be told."""
+        declared = self.declarations(sides)[1]
+        return Write(declared, "HashiCorp", forces=True) if declared else None
+
     def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
         """What this resource type would get wrong in a change."""
         return iter(())
@@ -103,6 +138,12 @@ class Reader(ABC):
     def secrets(self, sides: Sides) -> set[str]:
         """The texts that the plan marks as sensitive."""
         return marked_texts(sides)
+
+
+def restart_mark(alias: str, config: Identity) -> str:
+    """The key of the annotation by which `restart_on` ties pods to a ConfigMap or a Secret."""
+    name = hashlib.sha256(f"{alias} {config}".encode()).hexdigest()[:12]
+    return f"{DIGEST_PREFIX}{config.kind.lower()}-{name}"
 
 
 def unmarked(manifest: Any) -> JsonObject:
@@ -119,6 +160,11 @@ def unmarked(manifest: Any) -> JsonObject:
     if annotations and not own:
         del metadata["annotations"]
     return {**manifest, "metadata": metadata}
+
+
+def marked_paths(marks: Any) -> list[FieldPath]:
+    """The paths at which Terraform's tree of sensitive marks has `true`."""
+    return [path for path, mark in leaves(marks) if mark is True]
 
 
 def marked_texts(sides: Sides) -> set[str]:

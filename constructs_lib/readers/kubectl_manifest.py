@@ -9,16 +9,18 @@ from constructs_lib.objects import Identity
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.streams import parse_stream
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers.base import (
     ADOPTION_MARK,
     Reader,
     Sides,
+    Write,
+    marked_paths,
     sensitive_texts,
     unmarked,
     without_padding,
 )
-from constructs_lib.readers.unknowns import UNKNOWN
+from constructs_lib.readers.unknowns import UNKNOWN, with_unknowns
 
 _IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")
 
@@ -46,7 +48,8 @@ class KubectlManifestReader(Reader):
         return {**arguments, "yaml_body": unmarked(body)} if body else arguments
 
     def adopts(self, sides: Sides) -> bool:
-        mark = dig(_parsed(sides.after.get("yaml_body")), "metadata", "annotations", LAST_APPLIED)
+        body = _parsed(sides.after.get("yaml_body")) or (sides.whole and sides.whole.after)
+        mark = dig(body, "metadata", "annotations", LAST_APPLIED)
         is_taken_over = mark == ADOPTION_MARK[LAST_APPLIED] or sides.live is not None
         return super().adopts(sides) or (is_taken_over and not sides.before)
 
@@ -54,12 +57,44 @@ class KubectlManifestReader(Reader):
         return without_padding(sides.live) if sides.live else _declared(sides.before)
 
     def declared_object(self, sides: Sides) -> JsonObject:
+        if declared := _whole(sides, "after"):
+            return declared
         if dig(sides.raw, "after_unknown", "yaml_body") is True and sides.before:
             return {**_declared(sides.before), "spec": UNKNOWN}
         return _declared(sides.after)
 
     def declaration(self, attributes: JsonObject) -> JsonObject:
         return _declared(attributes)
+
+    def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
+        old, new = super().declarations(sides)
+        whole_old, whole_new = _whole(sides, "before"), _whole(sides, "after")
+        # Only the whole objects have the fields that are left to others, so compare like with like.
+        if whole_new and (whole_old or not old):
+            return whole_old, whole_new
+        return old, new or whole_new
+
+    def hidden_paths(self, sides: Sides) -> list[FieldPath]:
+        after = with_unknowns(sides.after, sides.raw.get("after_unknown"))
+        paths = []
+        for side, attributes in (("before", sides.before), ("after", after)):
+            marks = sides.whole.raw.get(f"{side}_sensitive") if sides.whole else True
+            is_exact = marks is not True and _whole(sides, side)
+            # `sensitive_fields` can name no less than a whole list.
+            paths += marked_paths(marks) if is_exact else self.sensitive_paths(attributes, ())
+        return paths
+
+    def is_as_recorded(self, sides: Sides) -> bool:
+        return sides.before.get("yaml_incluster") == sides.before.get("live_manifest_incluster")
+
+    def write(self, sides: Sides) -> Write | None:
+        body = _parsed(sides.after.get("yaml_body"))
+        if body and "create" in sides.raw["actions"] and (whole := _whole(sides, "after")):
+            body = {**whole, "metadata": {**whole["metadata"], **body["metadata"]}}
+        if body and (namespace := sides.after.get("override_namespace")):
+            body = {**body, "metadata": {**body["metadata"], "namespace": namespace}}
+        manager, forces = sides.after.get("field_manager"), sides.after.get("force_conflicts")
+        return Write(body, manager or "kubectl", bool(forces)) if body else None
 
     def sensitive_paths(
         self, attributes: JsonObject, marked: Sequence[FieldPath]
@@ -77,12 +112,22 @@ class KubectlManifestReader(Reader):
         return applied
 
     def secrets(self, sides: Sides) -> set[str]:
+        paths = self.hidden_paths(sides)
         return {
             text
-            for side in (sides.before, sides.after)
-            for path in self.sensitive_paths(side, ())
-            for text in sensitive_texts(dig(_declared(side), *path), True)
+            for declared in self.declarations(sides)
+            for path in paths
+            for text in sensitive_texts(dig(declared, *path), True)
+            if text != UNKNOWN
         }
+
+
+def _whole(sides: Sides, side: str) -> JsonObject:
+    """The object in `BODIES`. Empty if it is not there, or is not the one that the state has."""
+    raw = sides.whole.raw if sides.whole else {}
+    whole = unmarked(with_unknowns(raw.get(side), raw.get(f"{side}_unknown")))
+    recorded = leaves(_declared(sides.before)) if whole and side == "before" else ()
+    return whole if all(dig(whole, *path) == value for path, value in recorded) else {}
 
 
 def _declared(attributes: JsonObject) -> JsonObject:

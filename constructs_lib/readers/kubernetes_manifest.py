@@ -6,7 +6,7 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.base import Reader, Sides, filled, unmarked, without_padding
+from constructs_lib.readers.base import Reader, Sides, Write, filled, unmarked, without_padding
 from constructs_lib.readers.pitfalls import Versions, pitfalls
 from constructs_lib.readers.unknowns import UNKNOWN
 
@@ -40,6 +40,11 @@ class KubernetesManifestReader(Reader):
         self, attributes: JsonObject, marked: Sequence[FieldPath]
     ) -> list[FieldPath]:
         return [path[1:] for path in marked if path[:1] in ((), ("manifest",))]
+
+    def write(self, sides: Sides) -> Write | None:
+        settings = dig(sides.after, "field_manager", 0) or {}
+        declared, forces = self.declarations(sides)[1], bool(settings.get("force_conflicts"))
+        return Write(declared, settings.get("name") or "Terraform", forces) if declared else None
 
     def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
         versions = Versions(

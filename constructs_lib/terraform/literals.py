@@ -8,13 +8,13 @@ from functools import cache
 from typing import Any
 
 from constructs_lib.objects.tokens import NUMBER_TOKEN_TEXT, STRING_TOKEN, is_token
+from constructs_lib.terraform.code_tokens import backslashed, code_string_token
 from constructs_lib.terraform.engine import framework
 
 _TOKEN = re.compile(f"({STRING_TOKEN.pattern}|{NUMBER_TOKEN_TEXT.pattern})")
 _TOKEN_LOOKALIKE = re.compile(r"[#&](?=\{TfToken\[)")
 _DOLLARS_THAT_OPEN = re.compile(r"\$+(?=\{|\Z)")
 _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
-_BRACE_OR_TOKEN = re.compile(rf"{STRING_TOKEN.pattern}|\$\{{|\}}")
 
 # Values and keys that mean something to cdktf, jsii or JavaScript.
 _RESERVED_TEXT = frozenset({"String Map Token Value", "Any Map Token Value"})
@@ -33,22 +33,11 @@ class Expression:
 
     def template(self) -> str:
         """The expression as a string of Terraform's JSON syntax."""
-        # cdktf leaves a token's braces out only while the last `${` is not followed by a `}`.
-        # After any `}` the token needs an interpolation of its own.
-        inside = True
-
-        def place(match: re.Match[str]) -> str:
-            nonlocal inside
-            if match[0] in ("${", "}"):
-                inside = match[0] == "${"
-                return match[0]
-            return match[0] if inside else f'"${{{match[0]}}}"'
-
-        return f"${{{_BRACE_OR_TOKEN.sub(place, self.code)}}}"
+        return self.as_token() if "TfToken[" in self.code else f"${{{self.code}}}"
 
     def as_token(self) -> str:
         """The expression as a string token, which can be used wherever a string can."""
-        return framework.Token.as_string(framework.Token.as_any(self.template()))
+        return code_string_token(self.code)
 
 
 @dataclass(frozen=True)
@@ -135,15 +124,10 @@ def _quoted(text: str) -> str:
     body = "".join(
         f"${{{piece}}}"
         if index % 2
-        else _escape_beside_tokens(_backslashed(piece), at_end=index == last)
+        else _escape_beside_tokens(backslashed(piece), at_end=index == last)
         for index, piece in enumerate(pieces)
     )
     return f'"{body}"'
-
-
-def _backslashed(text: str) -> str:
-    text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return re.sub(r"[\x00-\x1f]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _escape_beside_tokens(text: str, *, at_end: bool) -> str:

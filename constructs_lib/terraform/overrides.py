@@ -1,14 +1,12 @@
 """What `add_override` does to a resource's arguments, done to plain dicts."""
 
-import json
 import re
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Self
 
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.code_tokens import as_code, code_string_token
 
 _CODE, _ESCAPED = re.compile(r"[$%]\{"), re.compile(r"\$\$\{|%%\{")
 # The library needs its entries in these, so an override adds to them.
@@ -57,15 +55,8 @@ def _evaluated(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_evaluated, value))
     if isinstance(value, str) and _CODE.search(_ESCAPED.sub("", value)):
-        return _code_as_token(value)
+        return code_string_token(as_code(value))
     return _ESCAPED.sub(lambda match: match[0][1:], value) if isinstance(value, str) else value
-
-
-@cache
-def _code_as_token(template: str) -> str:
-    # Quoted, a template is an expression, and so can go into any other.
-    whole = template[2:-1] if re.fullmatch(r"\$\{[^{}]*\}", template) else json.dumps(template)
-    return Expression(whole).as_token()
 
 
 def _with(target: Any, path: tuple[str, ...], value: Any) -> JsonObject:

@@ -1,14 +1,17 @@
 """Kustomization, with the real kustomize and kubectl."""
 
+import json
 import re
 
 import pytest
+import yaml
 
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Bundle, Kustomization, Manifest
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
 from tests.charts.test_hooks_live import hook
+from tests.kubernetes.objects import config_map
 
 
 def test_the_new_config_comes_before_the_workload_and_the_old_one_goes_after(
@@ -65,3 +68,18 @@ def test_mistakes(stack, examples, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ConfigError, match="needs the program kustomize or kubectl"):
         Kustomization(stack, "web", overlay)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "is_emptied", "cause"),
+    [("utf-16", False, "is UTF-16"), ("utf-8", True, "holds no objects")],
+)
+def test_a_file_of_which_kustomize_would_drop_objects(stack, examples, encoding, is_emptied, cause):
+    file = examples / "overlays/base/more.yaml"
+    text = "# nothing\n" if is_emptied else yaml.dump_all([config_map("a"), config_map("b")])
+    file.write_text(text, encoding)
+    listing = file.with_name("kustomization.yaml")
+    settings = yaml.safe_load(listing.read_text())
+    listing.write_text(json.dumps(settings | {"resources": [*settings["resources"], "more.yaml"]}))
+    with pytest.raises(ConfigError, match=rf"overlays/base/more\.yaml: {cause}"):
+        Kustomization(stack, "web", examples / "overlays/production")

@@ -1,12 +1,13 @@
 import json
 import re
+from datetime import timedelta
 
 import pytest
-from cdktf import App, TerraformVariable
+from cdktf import App, DataResource, TerraformVariable
 
-from constructs_lib.kubernetes import KubectlProvider, Manifest, Wait
+from constructs_lib.kubernetes import KubectlProvider, Manifest, Timeouts, Wait
 from constructs_lib.readers.inferred import is_bookkeeping
-from constructs_lib.testing import synth
+from constructs_lib.testing import CommandFailed, synth
 from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.cli.command import run
@@ -41,7 +42,7 @@ def with_env(name, **variables):
     return manifest
 
 
-def test_one_new_variable_on_two_deployments_is_five_lines(sandbox, on_both):
+def test_one_new_variable_on_two_deployments_is_one_line_each(sandbox, on_both):
     def build(**variables):
         stack = sandbox.stack()
         for name in ("cart", "web"):
@@ -51,8 +52,10 @@ def test_one_new_variable_on_two_deployments_is_five_lines(sandbox, on_both):
     sandbox.deploy(build(A="1", Z="2"))
     assert shown(sandbox.plan(build(A="1", Z="2")).json) == "No changes.\n"
     added = '    + spec.template.spec.containers[name=app].env[name=MODE].value: "fast"'
+    restart = "      (its pods restart, because the pod template changes)"
     assert shown(sandbox.plan(build(A="1", MODE="fast", Z="2")).json).splitlines() == [
-        *("~ update Deployment default/cart", added, "~ update Deployment default/web", added),
+        *("~ update Deployment default/cart", added, restart),
+        *("~ update Deployment default/web", added, restart),
         "2 to update.",
     ]
 
@@ -99,6 +102,65 @@ def test_every_action_in_order_and_no_secret(sandbox, on_both):
     assert '~ data.a: "False" -> "True"' in outputs[0]
     for word in ("hunter", "aHVudGVy", "literal", "bGl0ZXJh"):
         assert word not in "".join(outputs)
+
+
+def test_known_fields_show_beside_unknown_and_sensitive_ones(sandbox, on_both):
+    def build(image):
+        stack = sandbox.stack()
+        word = TerraformVariable(stack, "word", sensitive=True).string_value
+        login = Manifest(stack, "login", secret(stringData={"word": word}))
+        Manifest(stack, "api", deployment(image=image), restart_on=login)
+        Manifest(stack, "web", deployment("web"), restart_on=login)
+        later = DataResource(stack, image.replace(":", "")).id
+        Manifest(stack, "ids", config_map("ids", {"image": image, "id": later, "word2": word}))
+        return stack
+
+    sandbox.terraform.variables["word"] = "hunter-one"
+    sandbox.deploy(build("app:1"))
+    sandbox.terraform.variables["word"] = "hunter-two"
+
+    text = shown(sandbox.plan(build("app:2")).json)
+
+    assert "hunter" not in text
+    assert '~ data.image: "app:1" -> "app:2"' in text
+    assert re.search(r'~ data.id: "[\w-]+" -> \(known after apply\)', text)
+    assert "~ data.word2: (sensitive)" in text
+    assert (
+        "~ update Deployment default/api\n"
+        '    ~ spec.template.spec.containers[name=app].image: "app:1" -> "app:2"\n'
+        "      (its pods restart, because the pod template changes, and Secret default/login "
+        "changes)\n~ update Deployment default/web\n"
+        "      (its pods restart, because Secret default/login changes)\n"
+    ) in text
+
+
+def test_a_deploy_that_only_waits_again_says_for_what(sandbox):
+    sandbox.provider = KubectlProvider
+    stack = sandbox.stack()
+    wait, timeouts = Wait.for_fields({"data.b": "1"}), Timeouts(create=timedelta(seconds=1))
+    Manifest(stack, "settings", config_map(), wait=wait, timeouts=timeouts)
+    with pytest.raises(CommandFailed):
+        sandbox.deploy(stack)
+
+    heading, note, total = shown(sandbox.plan(stack).json).splitlines()
+
+    assert (heading, total) == ("~ wait ConfigMap default/settings", "1 to wait.")
+    assert "the deploy waits for" in note and "data.b" in note
+
+
+@pytest.mark.parametrize(("count", "lines"), [(4, 20_000), (3000, 1)])
+def test_markdown_fits_a_comment_and_says_what_it_leaves_out(count, lines):
+    def large(index, word):
+        return config_map(f"map-{index}", {"file": "\n".join(f"{word} {n}" for n in range(lines))})
+
+    changes = [
+        change(large(i, "old"), large(i, "杭州"), address=f"kubernetes_manifest.a{i}")
+        for i in range(count)
+    ]
+    comment = diff(*changes, format="markdown")
+    assert len(comment.encode()) < 65_536 and comment.count("```") == 2
+    assert comment.startswith(f"**{count} to update.**") and "map-0" in comment
+    assert "left out" in comment and "`--format text` has it all" in comment
 
 
 def test_a_migration_is_a_move_of_each_object(sandbox):

@@ -9,7 +9,7 @@ from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
-from constructs_lib.objects.values import JsonObject, leaves
+from constructs_lib.objects.values import JsonObject
 from constructs_lib.readers import UNKNOWN
 
 # Nothing marks what a person typed into a cluster, nor some of the alicloud provider's attributes.
@@ -27,11 +27,6 @@ def secret_paths(manifest: JsonObject) -> list[FieldPath]:
         return [*paths, ("data",), ("stringData",)]
     traits = known_traits(manifest)
     return [*paths, *(traits.secret_paths(manifest) if traits else ())]
-
-
-def marked_paths(marks: Any) -> list[FieldPath]:
-    """The paths at which Terraform's tree of sensitive marks has `true`."""
-    return [path for path, mark in leaves(marks) if mark is True]
 
 
 def has_secret(text: str, secrets: Collection[str]) -> bool:

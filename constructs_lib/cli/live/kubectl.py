@@ -1,17 +1,16 @@
 """Reach the cluster that a command is to ask."""
 
-import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from constructs_lib.errors import ConfigError
-from constructs_lib.live.kubectl import Kubectl, listing
-from constructs_lib.objects import Identity
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers import UNKNOWN
+import typer
 
-_ONE_A_LINE = '--output=jsonpath={@}{"\\n"}'
+from constructs_lib.cli.live.api import Api, connected
+from constructs_lib.errors import ConfigError
+from constructs_lib.live.kubectl import Kubectl
+from constructs_lib.readers import UNKNOWN
 
 
 class Cluster(Kubectl):
@@ -22,32 +21,34 @@ class Cluster(Kubectl):
     """
 
     def __init__(self, kubeconfig: Path, context: str | None, preferred: str | None) -> None:
+        self._kubeconfig_file = kubeconfig = kubeconfig.expanduser()
         if not kubeconfig.is_file():
             raise ConfigError("is not a file. Pass a kubeconfig.").within(str(kubeconfig))
         super().__init__(path=str(kubeconfig))
-        self.context = context or self._own_context(preferred, kubeconfig)
+        try:
+            self.context = self._chosen_context(context, preferred)
+        except ConfigError as error:
+            raise error.within(str(kubeconfig)) from None
 
-    def server(self) -> str:
-        """The URL of the cluster."""
+    @contextmanager
+    def api(self) -> Iterator[Api]:
+        """Say which server this is, make sure that it answers, and connect to it."""
         found = self.run("config", "view", "--minify", "-ojsonpath={.clusters[0].cluster.server}")
-        return re.sub(r"(?<=://)[^/]*@", "", found.stdout)
+        server = re.sub(r"(?<=://)[^/]*@", "", found.stdout)
+        typer.echo(f'Asking {server} (context "{self.context}").', err=True)
+        self._raw("/api")
+        with connected(self._kubeconfig_file, self.context) as api:
+            yield api
 
-    def _own_context(self, preferred: str | None, kubeconfig: Path) -> str:
-        if preferred is None:
-            return self.run("config", "current-context").stdout.strip()
-        known = self.run("config", "get-contexts", "--output=name").stdout.splitlines()
-        if preferred in known or len(known) == 1:
-            return preferred if preferred in known else known[0]
-        problem = f'has no context "{preferred}", which the stack\'s provider names'
-        if preferred == UNKNOWN:
+    def _chosen_context(self, context: str | None, preferred: str | None) -> str:
+        listed = self.run("config", "get-contexts", "--output=name")
+        known = self._output(listed, "the kubeconfig cannot be read").splitlines()
+        wanted = context or preferred or self.run("config", "current-context").stdout.strip()
+        if wanted in known or (len(known) == 1 and not context):
+            return wanted if wanted in known else known[0]
+        problem = f'has no context "{wanted}"' if wanted else "has no current context"
+        if not context and preferred:
+            problem += ", which the stack's provider names"
+        if not context and preferred == UNKNOWN:
             problem = "has several contexts, and the provider's is a token"
-        choices = ", ".join(known) or "none"
-        raise ConfigError(f"{problem}. Pick one with --context: {choices}.").within(str(kubeconfig))
-
-    def as_stored(self, manifests: Sequence[JsonObject]) -> dict[Identity, JsonObject]:
-        """What the server would make of these objects, by a dry run. It lacks those refused."""
-        if not manifests:
-            return {}
-        arguments = ("replace", "--filename=-", "--dry-run=server", "--validate=false", _ONE_A_LINE)
-        lines = self.run(*arguments, input=listing(manifests)).stdout.split("\n")
-        return {Identity.of(each): each for each in map(json.loads, filter(None, lines))}
+        raise ConfigError(f"{problem}. Pick one with --context: {', '.join(known) or 'none'}.")

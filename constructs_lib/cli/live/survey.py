@@ -7,13 +7,14 @@ import jsonpatch
 
 from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, Hidden, compare
 from constructs_lib.cli.fields.secrecy import concealed, secret_paths
+from constructs_lib.cli.live.api import Api
 from constructs_lib.cli.live.declared import Declared
 from constructs_lib.cli.live.edits import Edit, edits_in, undone, value_at, with_value
 from constructs_lib.cli.live.kubectl import Cluster
 from constructs_lib.cli.live.managers import owners_of
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.live.managers import handed_over
-from constructs_lib.live.objects import Ref
+from constructs_lib.live.objects import Failure, Ref
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers import UNKNOWN
 
@@ -35,31 +36,33 @@ class Drift:
         return list({id(edit): edit for edit, _ in self.fields if not edit.obstacle}.values())
 
 
-def survey(
-    objects: Sequence[Declared], kubectl: Cluster, controllers: Collection[str]
-) -> list[Drift]:
+def survey(objects: Sequence[Declared], api: Api, controllers: Collection[str]) -> list[Drift]:
     """The objects that have drifted."""
-    found = kubectl.get([Ref.of(each.manifest) for each in objects])
     drifts, edited = [], []
-    for each, live in zip(objects, found, strict=True):
+    for each, reply in zip(objects, api.read([Ref.of(o.manifest) for o in objects]), strict=True):
+        if not reply.is_ok and reply.code != 404:
+            raise Failure(f"the cluster cannot be read: {reply.body.get('message')}")
+        live = reply.body if reply.is_ok else None
         if live is None:
             drifts.append(Drift(each, None, []))
         elif edits := edits_in(each, live, owners_of(live, each.manager, controllers)):
             known = [edit for edit in edits if UNKNOWN not in str(edit.declared)]
             edited.append((each, live, edits, undone(live, known, each.manifest)))
-    # Whoever causes a default owns it. Only the server knows which values would come back.
-    stored = kubectl.as_stored(
-        [
-            reverted
-            for *_, edits, reverted in edited
-            if any(edit.by and edit.path[0] not in ("metadata", "data") for edit in edits)
-        ]
-    )
-    for each, live, edits, _ in edited:
-        identity = each.identity._replace(namespace=live["metadata"].get("namespace", ""))
-        if fields := list(_fields(each, live, edits, stored.get(identity))):
+    stored = api.each(lambda each: _as_stored(api, each[2], each[3]), edited, "Comparing")
+    for (each, live, edits, _), as_stored in zip(edited, stored, strict=True):
+        if fields := list(_fields(each, live, edits, as_stored)):
             drifts.append(Drift(each, live, fields))
     return sorted(drifts, key=lambda drift: str(drift.declared.identity))
+
+
+def _as_stored(api: Api, edits: list[Edit], reverted: JsonObject) -> JsonObject | None:
+    """Whoever causes a default owns it. Only the server knows which values would come back."""
+    if not any(edit.by and edit.path[0] not in ("metadata", "data") for edit in edits):
+        return None
+    reply = api.request(
+        "PUT", api.path(Ref.of(reverted)) or "", json=reverted, params={"dryRun": "All"}
+    )
+    return reply.body if reply.is_ok else None
 
 
 def _fields(

@@ -1,13 +1,16 @@
 """Every finding about a plan, and which of them the user allows."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from constructs_lib.cli.plan.ack import check_ack
-from constructs_lib.cli.plan.changes import Change, parse_plan
+from constructs_lib.cli.plan.changes import Change, Plan, parse_plan
+from constructs_lib.cli.plan.clusters import Asked
 from constructs_lib.cli.plan.deletions import check_deletions
+from constructs_lib.cli.plan.dry_runs import DryRuns, dry_run
 from constructs_lib.cli.plan.eksa import check_eksa
+from constructs_lib.cli.plan.owners import check_owners
 from constructs_lib.cli.plan.updates import check_updates
 from constructs_lib.errors import Finding
 
@@ -28,19 +31,42 @@ class PlanFinding:
         return {self.address, f"{self.finding.code}:{self.address}"}.intersection(allowances)
 
 
+@dataclass(frozen=True)
+class Review:
+    """What is wrong with a plan, and what a cluster could not be asked about."""
+
+    findings: list[PlanFinding]
+    not_checked: list[PlanFinding]
+
+
 def review_plan(plan: bytes | str) -> list[PlanFinding]:
     """The findings about the output of `terraform show -json`, by address.
 
     Raises:
         ConfigError: When the input is not a complete plan.
     """
-    changes = parse_plan(plan)
-    found = (
-        PlanFinding(change.address, _named(finding, change))
-        for check in (check_deletions, check_updates, check_eksa, check_ack)
-        for change, finding in check(changes)
+    return review(parse_plan(plan), None).findings
+
+
+def review(plan: Plan, asked: Mapping[str, Asked] | None) -> Review:
+    """With `asked`, also by what the cluster says."""
+    runs = DryRuns() if asked is None else dry_run(plan, asked)
+    live = {address: each.live for address, each in (asked or {}).items() if each.live}
+    found = [
+        *(f for check in (check_deletions, check_eksa, check_ack) for f in check(plan.changes)),
+        *check_updates(plan.changes, live, runs.checked),
+        *check_owners(plan, asked or {}),
+        *runs.refusals,
+    ]
+    skipped = [(change, Finding((), reason)) for change, reason in runs.not_checked]
+    findings, not_checked = (
+        sorted(
+            dict.fromkeys(PlanFinding(change.address, _named(f, change)) for change, f in pairs),
+            key=lambda each: each.address,
+        )
+        for pairs in (found, skipped)
     )
-    return sorted(dict.fromkeys(found), key=lambda each: each.address)
+    return Review(findings, not_checked)
 
 
 def _named(finding: Finding, change: Change) -> Finding:

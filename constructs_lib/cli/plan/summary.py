@@ -1,24 +1,32 @@
 """A plan as a reviewer wants it: by object and field, with what is lost first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, compare
+from constructs_lib.cli.fields.comparison import ABSENT, FieldChange, Steps, compare
 from constructs_lib.cli.fields.display import SENSITIVE
-from constructs_lib.cli.fields.secrecy import concealed, has_secret, marked_paths, secret_paths
-from constructs_lib.cli.plan.changes import Change, parse_plan
+from constructs_lib.cli.fields.secrecy import concealed, has_secret, secret_paths
+from constructs_lib.cli.live.managers import Owner, owners_of
+from constructs_lib.cli.plan.changes import Change, Plan
+from constructs_lib.cli.plan.clusters import Asked
+from constructs_lib.cli.plan.live_fields import as_written, writer_of
+from constructs_lib.cli.plan.restarts import configs_by_mark, restart_note
 from constructs_lib.errors import ConfigError
 from constructs_lib.kinds.registry import known_traits
-from constructs_lib.objects.values import JsonObject, copied, dig, remove
+from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, remove
 from constructs_lib.readers import UNKNOWN, Reader
-from constructs_lib.readers.base import DIGEST_PREFIX, marked_texts, unmarked
+from constructs_lib.readers.base import marked_paths, marked_texts, unmarked
 from constructs_lib.readers.inferred import is_bookkeeping
 from constructs_lib.readers.objects_file import StackObjects
 from constructs_lib.readers.unknowns import with_unknowns
 
-ACTIONS = ("delete", "replace", "release", "update", "adopt", "move", "create")
+ACTIONS = ("delete", "replace", "release", "update", "adopt", "move", "create", "wait")
 """In the order in which they are listed."""
+_UNCERTAIN = (
+    "the live object is not as the state records it: someone changed it, or the last write failed. "
+    "The plan cannot tell in which fields, so old values may be wrong. Pass --kubeconfig"
+)
 
 
 @dataclass(frozen=True)
@@ -32,21 +40,51 @@ class Entry:
     notes: list[str]
     """What no field shows."""
     secrets: frozenset[str]
+    writers: Mapping[Steps, Owner] = field(default_factory=dict)
+    """Who wrote the live value of a field, where that is not the stack."""
 
 
-def summarize(plan: bytes | str, stack: StackObjects | None = None) -> list[Entry]:
-    """The entries of the output of `terraform show -json`."""
-    changes = parse_plan(plan)
-    objects = {change.address for change in changes if change.reader}
-    shown = [change for change in changes if not _is_bookkeeping(change.address, objects, stack)]
+def summarize(
+    plan: Plan, stack: StackObjects | None, asked: Mapping[str, Asked] | None
+) -> list[Entry]:
+    """A plan's entries. With `asked`, old values are those in the cluster."""
+    objects = {change.resource for change in plan.changes if change.reader}
+    shown = [c for c in plan.changes if not _is_bookkeeping(c.address, objects, stack)]
     forgotten = {c.identity: c for c in shown if c.actions == ("forget",) and c.identity}
     arriving = {c.identity for c in shown if c.imports}
+    titles = {each.address: _title(each, _secrets(each)) for each in shown}
+    configs = configs_by_mark(shown, titles)
     entries = [
-        _entry(change, action)
+        _entry(change, action, titles[change.address], configs, asked)
         for change in shown
         if (action := _action(change, change.identity in forgotten.keys() & arriving))
     ]
+    listed = {each.address for each in entries}
+    hidden = [change for change in plan.changes if change.address not in titles]
+    entries += [
+        Entry("wait", titles[address], address, [], [f"the deploy waits for {what}"], frozenset())
+        for address, what in _waits(hidden, objects)
+        if address in titles and address not in listed
+    ]
     return sorted(entries, key=lambda each: (ACTIONS.index(each.action), each.title))
+
+
+def _waits(bookkeeping: list[Change], objects: set[str]) -> Iterator[tuple[str, str]]:
+    """The objects that are waited for, though they may not be written, and for what."""
+    for task in (each for each in bookkeeping if "create" in each.actions):
+        if isinstance(given := task.after.get("input"), dict):
+            yield from ((a, what) for a, what in given.items() if isinstance(what, str))
+        elif task.resource.endswith("_ready"):
+            # Format version 2 does not say for what.
+            name = task.resource.removesuffix("_ready").partition(".")[2]
+            yield from ((a, "it to be ready") for a in objects if a.partition(".")[2] == name)
+
+
+def _secrets(change: Change) -> frozenset[str]:
+    whole = change.whole
+    is_exact = whole and True not in (whole.raw["before_sensitive"], whole.raw["after_sensitive"])
+    inside = marked_texts(whole) if whole and is_exact else set()
+    return change.sensitive_variables | marked_texts(change) | inside
 
 
 def _is_bookkeeping(address: str, objects: set[str], stack: StackObjects | None) -> bool:
@@ -65,30 +103,36 @@ def _action(change: Change, changes_type: bool) -> str | None:
     if change.imports:
         return "move" if changes_type else "adopt"
     if change.actions == ("no-op",):
-        return "move" if change.has_moved else None
+        old, new = (
+            change.reader.declarations(change) if change.whole and change.reader else ({}, {})
+        )
+        # A gate writes a new first value of a field that is left to others.
+        return "update" if old != new else "move" if change.previous_resource else None
     if change.actions not in (("create",), ("update",)):
         message = "has an action that is newer than this library. Read Terraform's own plan."
         raise ConfigError(message).within(change.address)
     return change.actions[0]
 
 
-def _entry(change: Change, action: str) -> Entry:
-    secrets = change.sensitive_variables | marked_texts(change)
-    fields: list[FieldChange] = []
-    notes = ["Terraform forgets it, and leaves it as it is"] if action == "release" else []
-    if action not in ("delete", "release") and change.actions != ("no-op",):
-        old, new = change.reader.declarations(change) if change.reader else ({}, {})
-        if change.reader and new:
-            fields = _object_fields(change, change.reader, secrets)
-        elif change.type.endswith("_manifest"):
-            notes.append("its fields are known only after the apply")
-        else:
-            fields = _attributes(change, secrets)
-        if old and new and _restart_marks(old) != _restart_marks(new):
-            notes.append("its pods restart, because of restart_on")
-    if action == "update" and not fields and not notes:
-        notes.append("no declared field changes. It is written again, after drift or a failure")
-    return Entry(action, _title(change, secrets), change.address, fields, notes, secrets)
+def _entry(
+    change: Change,
+    action: str,
+    title: str,
+    configs: Mapping[str, str],
+    asked: Mapping[str, Asked] | None,
+) -> Entry:
+    entry = Entry(action, title, change.address, [], [], _secrets(change))
+    if action == "release":
+        entry.notes.append("Terraform forgets it, and leaves it as it is")
+    if action in ("delete", "release") or (action == "move" and change.actions == ("no-op",)):
+        return entry
+    if change.reader and change.reader.declarations(change)[1]:
+        return _with_fields(entry, change, change.reader, configs, asked)
+    if change.type.endswith("_manifest"):
+        entry.notes.append("its fields are known only after the apply")
+    else:
+        entry.fields.extend(_attributes(change, entry.secrets))
+    return entry
 
 
 def _title(change: Change, secrets: frozenset[str]) -> str:
@@ -101,22 +145,59 @@ def _title(change: Change, secrets: frozenset[str]) -> str:
     return change.address + (f" ({name})" if name and not has_secret(name, secrets) else "")
 
 
-def _object_fields(change: Change, reader: Reader, secrets: frozenset[str]) -> list[FieldChange]:
+def _with_fields(
+    entry: Entry,
+    change: Change,
+    reader: Reader,
+    configs: Mapping[str, str],
+    asked: Mapping[str, Asked] | None,
+) -> Entry:
     old, new = reader.declarations(change)
-    old_paths, new_paths = (
-        reader.sensitive_paths(attributes, marked_paths(change.raw.get(f"{side}_sensitive")))
-        for side, attributes in (("before", change.before), ("after", change.after))
-    )
-    if change.imports or old == new:
+    found = (asked or {}).get(change.address)
+    owners: list[Owner] = []
+    is_certain = reader.is_as_recorded(change)
+    if found and found.live and (old or change.imports):
+        write = reader.write(change)
+        manager = write.manager if write else change.after.get("field_manager") or "Terraform"
+        owners = owners_of(found.live, manager, ())
+        old, is_certain = _live_side(change, found.live, new, old, owners), True
+    elif change.imports or old == new:
         # Nothing was declared, or nothing else: the change is against the live object.
         old = _at_declared(change.old_object(), new) or old
     # A field that has just become sensitive may have had the same value before.
+    hidden = reader.hidden_paths(change)
     before, after = (
-        concealed(_body(each), [*old_paths, *new_paths, *secret_paths(each)], secrets)
-        for each in (old, new)
+        concealed(_body(each), [*hidden, *secret_paths(each)], entry.secrets) for each in (old, new)
     )
     traits = known_traits(new)
-    return list(compare(before, after, traits.list_keys if traits else lambda _: ()))
+    entry.fields.extend(compare(before, after, traits.list_keys if traits else lambda _: ()))
+
+    if old and entry.action != "replace" and (note := restart_note(old, new, configs)):
+        entry.notes.append(note)
+    if change.actions == ("no-op",):
+        entry.notes.append("only if nobody else has written this")
+    if not is_certain:
+        entry.notes.append(_UNCERTAIN)
+    elif entry.action == "update" and not entry.fields and not entry.notes:
+        entry.notes.append("no declared field changes. Only the library's own annotation may")
+    if asked is not None and change.before and (not found or found.reply.code == 403):
+        entry.notes.append("the live object could not be read, so the old values are the state's")
+    by = {
+        each.path: writer_of(each.path, owners) for each in entry.fields if each.old is not ABSENT
+    }
+    return replace(entry, writers={path: owner for path, owner in by.items() if owner})
+
+
+def _live_side(
+    change: Change, live: JsonObject, new: JsonObject, old: JsonObject, owners: list[Owner]
+) -> JsonObject:
+    side: JsonObject = as_written(live, new, old, owners)
+    # What is left to others stays as it is, whatever that is.
+    sent = change.reader.declaration(change.after) if change.reader else {}
+    for path, value in leaves(new) if sent and change.whole else ():
+        if dig(sent, *path) is None and dig(old, *path) == value:
+            put(side, path, value)
+    return side
 
 
 def _at_declared(live: Any, declared: Any) -> Any:
@@ -141,12 +222,6 @@ def _body(manifest: JsonObject) -> JsonObject:
 def _template_path(manifest: JsonObject) -> Sequence[str | int]:
     traits = known_traits(manifest) if manifest else None
     return (traits and traits.pod_template_path(manifest)) or ("",)
-
-
-def _restart_marks(manifest: JsonObject) -> JsonObject:
-    marks = dig(manifest, *_template_path(manifest), "metadata", "annotations")
-    pairs = marks.items() if isinstance(marks, dict) else ()
-    return {key: mark for key, mark in pairs if key.startswith(DIGEST_PREFIX)}
 
 
 def _attributes(change: Change, secrets: frozenset[str]) -> list[FieldChange]:

@@ -1,24 +1,59 @@
 """Changes that the API server refuses, or that the object's resource type gets wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from constructs_lib.cli.plan.changes import Change
+from constructs_lib.cli.plan.live_fields import as_written
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.document_set import scale_target
 from constructs_lib.kinds.registry import known_traits
+from constructs_lib.objects.values import JsonObject
+
+_CANNOT_TELL = (
+    "is not as the state records it: someone changed it, or the last write failed. So the plan "
+    "cannot tell whether the server takes this update. Pass --kubeconfig."
+)
+_INCOMPLETE = (
+    "is made anew, and lacks the fields that are left to others for a moment. To avoid that, plan "
+    "with -replace on its cluster's terraform_data.gate_of_..."
+)
 
 
-def check_updates(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]:
-    """The findings that hold for any product's objects."""
+def check_updates(
+    changes: Sequence[Change], live: Mapping[str, JsonObject], checked: Collection[str]
+) -> Iterator[tuple[Change, Finding]]:
+    """The findings that hold for any product's objects.
+
+    Args:
+        live: By address, the objects that were read from the cluster.
+        checked: The addresses that the server itself has judged.
+    """
     targets = {scale_target(change.declared_object()) for change in changes}
+    is_gated = any(".gate_of_" in each.address and "create" in each.actions for each in changes)
     for change in changes:
         if change.reader and change.identity:
             found = list(change.reader.pitfalls(change, autoscaled=change.identity[1:] in targets))
-            if change.actions == ("update",):
-                found += _refused(*change.reader.declarations(change))
+            if change.actions == ("update",) and change.address not in checked:
+                old, new = change.reader.declarations(change)
+                if change.reader.is_as_recorded(change):
+                    found += _refused(old, new)
+                elif change.address in live:
+                    found += _refused(as_written(live[change.address], new, old, ()), new)
+                else:
+                    found.append(Finding.warning((), _CANNOT_TELL, "cannot-tell"))
+            if not is_gated and _is_made_without_first_values(change):
+                found.append(Finding.warning((), _INCOMPLETE, "comes-back-incomplete"))
             yield from ((change, finding) for finding in found)
+
+
+def _is_made_without_first_values(change: Change) -> bool:
+    """Only a gate creates an object with the fields that are left to others."""
+    if "create" not in change.actions or not change.whole or not change.reader:
+        return False
+    sent = change.reader.declaration(change.after)
+    return bool(sent) and sent != change.declared_object()
 
 
 def _refused(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Finding]:

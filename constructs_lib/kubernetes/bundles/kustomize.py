@@ -1,18 +1,24 @@
 """A kustomize overlay as a bundle."""
 
+import codecs
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
 
-from constructs_lib.errors import ConfigError
+import yaml
+
+from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
 from constructs_lib.kubernetes.bundles.programs import find_program, run_program
 from constructs_lib.objects.sources import documents_or_raise
 from constructs_lib.objects.streams import decode, parse_stream
-from constructs_lib.objects.values import listed
+from constructs_lib.objects.values import dig, listed
 from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.model import errors_at
+
+_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_LISTS = ("resources", "bases", "components")
 
 
 class Kustomization(Bundle):
@@ -47,6 +53,34 @@ class Kustomization(Bundle):
             program = find_program("kustomize", "kubectl")
             verb = "kustomize" if Path(program).stem == "kubectl" else "build"
             output = run_program([program, verb, str(folder), *listed(arguments)])
+            raise_errors(_lost_files(folder, set()))
             name = f"{path} (built)"
             documents = documents_or_raise(parse_stream(decode(output, name), name))
         super().__init__(scope, id, documents, namespace=namespace, **options)
+
+
+def _lost_files(folder: Path, seen: set[Path]) -> Iterator[Finding]:
+    """The files of which kustomize keeps nothing, or the first object only, without a word.
+
+    The next deploy would delete the rest.
+    """
+    seen.add(folder.resolve())
+    for file in filter(Path.is_file, (folder / name for name in _NAMES)):
+        settings = yaml.load(decode(file.read_bytes(), str(file)), yaml.BaseLoader)
+        names = (name for key in _LISTS for name in dig(settings, key) or ())
+        for path in (folder / name for name in names):
+            if path.is_dir() and path.resolve() not in seen:
+                yield from _lost_files(path, seen)
+            elif path.is_file():
+                yield from _lost_objects(path)
+
+
+def _lost_objects(path: Path) -> Iterator[Finding]:
+    data, name = path.read_bytes(), os.path.normpath(path)
+    count = sum(1 for _ in parse_stream(decode(data, name), name))
+    if not count:
+        message = "holds no objects. Restore it, or take it out of the kustomization."
+        yield Finding((), message, origin=name)
+    elif count > 1 and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        message = "is UTF-16, of which kustomize reads only the first object. Save it as UTF-8."
+        yield Finding((), message, origin=name)

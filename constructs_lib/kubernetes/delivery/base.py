@@ -131,6 +131,8 @@ class Rendered:
     """What a gate must ask about it, as `live.gate.Claim`. None if the provider asks itself."""
     wait: Wait | None = None
     """What a task must wait for. None if there is nothing, or the provider waits itself."""
+    for_review: Expression | None = None
+    """The whole object, where a plan of its resource would not show every field."""
 
     @property
     def address(self) -> str:

@@ -19,11 +19,9 @@ from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.readers.base import ADOPTION_MARK, DIGEST_PREFIX
+from constructs_lib.readers.base import ADOPTION_MARK, DIGEST_PREFIX, OWNER
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 
-OWNER = "terraform_data.owner_of_objects"
-"""Its `input` is the id of the state."""
 _DIGEST_LENGTH = 16
 # Astral characters stay as they are: the provider reads the text as YAML, which has no surrogates.
 _BEYOND_ASCII = re.compile("[\x7f-\uffff]")

@@ -19,12 +19,12 @@ from constructs_lib.kubernetes.delivery.base import (
 from constructs_lib.kubernetes.delivery.left_to_others import first_values, others_fields
 from constructs_lib.kubernetes.delivery.waiting import patterns_for_go_only, wait_findings
 from constructs_lib.kubernetes.intent import Intent, SubsetUsers
-from constructs_lib.kubernetes.secret import known_values
+from constructs_lib.kubernetes.secret import known_values, secret_paths
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, copied, leaves, remove
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.lineage import Lineage
-from constructs_lib.terraform.literals import Escaped
+from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.references import References
 
@@ -146,12 +146,22 @@ class KubectlManifest(Delivery):
             arguments["lifecycle.replace_triggered_by"] = [trigger]
         blocks.insert(0, final.resource(arguments, final.overrides.split("manifest")[1]))
         claim = self._claim(final, digest)
+        local = _name(final) if isinstance(body["yaml_body"], Expression) else None
         if paths:
-            edited = self.edited(whole, final.overrides)
-            claim["left"] = first_values(edited, final.traits, paths)
-            claim["body"] = Escaped(_overridden(whole, final))
-        wait = intent.awaited(final.traits)
-        return Rendered(final=final, sent=sent, blocks=blocks, claim=claim, wait=wait)
+            local = f"{_name(final)}_whole"
+            blocks.append({"locals": {local: _overridden(whole, final)}})
+            claim["left"] = first_values(self.edited(whole, final.overrides), final.traits, paths)
+            claim["body"] = Expression(f"local.{local}")
+        has_secrets = local and secret_paths(final.traits, final.body)
+        shown = f"sensitive(local.{local})" if has_secrets else f"local.{local}"
+        return Rendered(
+            final=final,
+            sent=sent,
+            blocks=blocks,
+            claim=claim,
+            wait=intent.awaited(final.traits),
+            for_review=Expression(shown) if local else None,
+        )
 
     def _claim(self, final: FinalObject, digest: str) -> JsonObject:
         intent = final.intent

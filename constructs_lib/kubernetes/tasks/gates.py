@@ -5,16 +5,16 @@ may change before its turn, or if it needs something done that must wait for its
 Objects that wait for the same things share that one.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
-from constructs_lib.kubernetes.delivery.kubectl_body import OWNER
 from constructs_lib.kubernetes.tasks.owner import after_unfinished_deploy, unfinished_file
 from constructs_lib.kubernetes.tasks.task import Task
 from constructs_lib.kubernetes.tasks.waits import prerequisite_entry
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers.base import OWNER
 from constructs_lib.readers.objects_file import cluster_name
 from constructs_lib.terraform.literals import Expression, escape
 from constructs_lib.terraform.model import StackModel
@@ -94,6 +94,17 @@ def gate_settings(provider_key: str) -> dict[str, str | Expression]:
     }
 
 
+def takeovers(claims: Sequence[JsonObject]) -> JsonObject:
+    """By address, what lets a gate admit an object that exists, apart from adoption."""
+    return {
+        claim["addresses"][-1]: {
+            n: claim[n] for n in ("migrates", "from_stack", "is_bare") if n in claim
+        }
+        for claim in claims
+        if "migrates" in claim
+    }
+
+
 def retry_trigger(provider_key: str) -> Expression:
     """Has a gate run again after a deploy that failed."""
     return after_unfinished_deploy(cluster_name(provider_key))
@@ -105,13 +116,15 @@ def _what_sets_it_apart(stack: StackModel, each: Rendered) -> Hashable:
     if final.repetition() or final.intent.prerequisite or (final.is_replaceable and each.creates):
         return each.address
     # A gate that needs one object's value cannot come before that object.
-    has_tokens = contains_token(final.body)
-    return frozenset(resources_in(stack.construct, escape(each.claim)) if has_tokens else ())
+    values = [final.canonical.manifest, final.body] if each.creates else each.claim
+    return frozenset(
+        resources_in(stack.construct, escape(values)) if contains_token(values) else ()
+    )
 
 
 def _join(batches: list[list[Rendered]], each: Rendered) -> None:
     def size(members: list[Rendered]) -> int:
-        return sum(len(repr(member.claim)) for member in members if member.creates)
+        return sum(len(repr(member.final.body)) for member in members if member.creates)
 
     if batches and not (each.creates and size([*batches[-1], each]) > _MOST_CHARACTERS):
         batches[-1].append(each)
@@ -133,6 +146,7 @@ def _later_gate(members: list[Rendered], after: frozenset[str], order: Order) ->
         {"claims": claims or None, "prerequisites": list(_prerequisites(leader)) or None},
         settings=gate_settings(leader.provider_key) if claims else {},
         triggers=[retry_trigger(leader.provider_key)] if claims else [],
+        for_review=takeovers(claims),
     )
 
 

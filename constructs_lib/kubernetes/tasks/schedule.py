@@ -13,10 +13,14 @@ from dataclasses import dataclass
 
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
-from constructs_lib.kubernetes.delivery.kubectl_body import OWNER
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.tasks import owner
-from constructs_lib.kubernetes.tasks.gates import assign_gates, gate_settings, retry_trigger
+from constructs_lib.kubernetes.tasks.gates import (
+    assign_gates,
+    gate_settings,
+    retry_trigger,
+    takeovers,
+)
 from constructs_lib.kubernetes.tasks.program import (
     FILE_NAME,
     beside_the_stack,
@@ -28,6 +32,7 @@ from constructs_lib.kubernetes.tasks.waits import assign_waits
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.readers import objects_file
+from constructs_lib.readers.base import BODIES, OWNER
 from constructs_lib.terraform.blocks import block_at, removed
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.model import StackModel
@@ -36,7 +41,7 @@ from constructs_lib.terraform.references import resources_in
 
 _FIRST_GATE, _RECHECK = "terraform_data.gate_of_", "terraform_data.recheck_of_"
 _TOOLS = "terraform_data.needs_python3_and_kubectl"
-STACK_RESOURCES = (OWNER, _FIRST_GATE, _RECHECK, _TOOLS)
+STACK_RESOURCES = (OWNER, _FIRST_GATE, _RECHECK, _TOOLS, BODIES)
 """What the addresses start with of those that change along with any object."""
 
 
@@ -105,6 +110,7 @@ def _first_gate(
         connection=provider.cluster_connection,
         environment=provider.script_environment,
         settings=gate_settings(provider.key),
+        for_review=takeovers(claims),
         # A new address must wait for a recheck too. Otherwise a refused deploy leaves an empty
         # entry for it in the state, and Terraform then ignores the `moved` block that it asks for.
         triggers=[retry_trigger(provider.key), _digest([each.address for each in objects])],

@@ -42,6 +42,8 @@ class Task:
     """More values whose change has it run again."""
     follows: Sequence[str] = ()
     """The resources whose change does, also one that only repairs drift."""
+    for_review: JsonObject = field(default_factory=dict)
+    """What the command needs of the input, by the objects' addresses. A plan has this."""
     leader: FinalObject | None = None
     """The first of its objects, after which it is named."""
 
@@ -54,6 +56,7 @@ class Task:
         *,
         settings: Mapping[str, str | Expression],
         triggers: Sequence[Expression],
+        for_review: JsonObject,
         follows: Sequence[str] = (),
     ) -> Self:
         """A task that is named after an object."""
@@ -66,6 +69,7 @@ class Task:
             settings=settings,
             triggers=triggers,
             follows=follows,
+            for_review=for_review,
             leader=leader,
         )
 
@@ -95,7 +99,11 @@ class Task:
         digest = Expression(f"sensitive(sha256(jsonencode({watched})))")
         arguments = {
             "triggers_replace": [digest, *self.triggers],
-            "lifecycle": {"replace_triggered_by": list(self.follows)} if self.follows else None,
+            "input": self.for_review or None,
+            "lifecycle": {
+                "ignore_changes": ["input"],
+                "replace_triggered_by": list(self.follows) or None,
+            },
             "provisioner": [run],
         }
         yield nested_at(self.address, escape(arguments) | repetition)

@@ -14,7 +14,7 @@ from constructs_lib.kubernetes.intent import Prerequisite
 from constructs_lib.kubernetes.secret import secret_paths
 from constructs_lib.kubernetes.tasks.task import Task, when_made_anew
 from constructs_lib.kubernetes.wait import Wait
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.tokens import STRING_TOKEN, contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.order import Order
@@ -67,8 +67,20 @@ def _task(members: list[Rendered]) -> Task:
             Expression(f"sensitive(sha256(jsonencode([{contents}])))"),
             when_made_anew(members),
         ],
+        for_review={each.address: _in_words(each) for each in members},
         follows=[each.address for each in members],
     )
+
+
+def _in_words(each: Rendered) -> str:
+    wait, left = each.wait or Wait(), (each.claim or {}).get("left", ())
+    parts = [
+        *(["its rollout"] if wait.rollout else []),
+        *(f"the condition {name} to be {status}" for name, status in wait.conditions.items()),
+        *(f"{path} to match its pattern" for path in wait.patterns),
+        *(f"{field['path']} to have a value" for field in left),
+    ]
+    return STRING_TOKEN.sub("?", ", ".join(parts))
 
 
 def _entry(

@@ -173,7 +173,17 @@ class Cloud:
             "cluster_domain": "cluster.local",
             "timezone": "Asia/Shanghai",
             "slb_intranet": "10.4.0.2",
-            "rrsa_metadata": [{"rrsa_oidc_issuer_url": f"https://oidc.example.com/{id}"}],
+            "slb_internet": "192.0.2.2",
+            "slb_id": "lb-1",
+            "nat_gateway_id": "ngw-1",
+            "security_group_id": "sg-made",
+            "worker_ram_role_name": "KubernetesWorkerRole-1",
+            "rrsa_metadata": [
+                {
+                    "rrsa_oidc_issuer_url": f"https://oidc.example.com/{id}",
+                    "ram_oidc_provider_arn": f"acs:ram::1:oidc-provider/ack-rrsa-{id}",
+                }
+            ],
             "worker_nodes": [{"id": "i-1", "name": "node-1", "private_ip": "10.4.0.9"}],
             "connections": self.endpoints() | ({} if is_public else {"api_server_internet": ""}),
         }

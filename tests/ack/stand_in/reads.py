@@ -48,6 +48,7 @@ def _cs_cluster_credential(cloud, query):
     # Unmarked, as in the real provider, so that a leak of it would show in a plan.
     return {
         "kube_config": cloud.kubeconfig.read_text(),
+        "expiration": "2030-01-01T00:00:00Z",
         "certificate_authority": {"client_key": cloud.client_key()},
     }
 

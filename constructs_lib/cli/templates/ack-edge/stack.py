@@ -5,6 +5,7 @@ from constructs_lib.ack import AlicloudProvider, EdgeNetwork, ManagedEdgeCluster
 from constructs_lib.asm import Canary, ServiceMesh
 from constructs_lib.kinds.k8s import Namespace
 from constructs_lib.kubernetes import KubectlProvider, Manifest
+from constructs_lib.objects import ObjectMeta
 
 
 class CloudStack(TerraformStack):
@@ -41,6 +42,6 @@ class RoutesStack(TerraformStack):
         super().__init__(scope, id)
         AlicloudProvider(self, "alicloud", region=cloud.region)
         KubectlProvider(self, "k8s", access=cloud.mesh.access())
-        labels = {"istio-injection": "enabled"}
-        Manifest(self, "namespace", Namespace(metadata={"name": "shop", "labels": labels}))
+        shop = ObjectMeta(name="shop", labels={"istio-injection": "enabled"})
+        Manifest(self, "namespace", Namespace(metadata=shop))
         Canary(self, "cart", host="cart", namespace="shop", weights={"v1": 90, "v2": 10})

@@ -1,10 +1,11 @@
 from cdktf import App
+from syrupy.assertion import SnapshotAssertion
 
 from constructs_lib.testing import synth
 from stack import CloudStack, RoutesStack
 
 
-def test_snapshot(app: App, snapshot):
+def test_snapshot(app: App, snapshot: SnapshotAssertion) -> None:
     """After a change that you meant, run `pytest --snapshot-update`."""
     cloud = CloudStack(app, "cloud", region="cn-hangzhou", key_name="test")
     for stack in (cloud, RoutesStack(app, "routes", cloud=cloud)):

@@ -1,11 +1,12 @@
 from cdktf import App
+from syrupy.assertion import SnapshotAssertion
 
 from constructs_lib.kubernetes import Kubeconfig
 from constructs_lib.testing import synth
 from stack import FleetStack
 
 
-def test_snapshot(app: App, snapshot):
+def test_snapshot(app: App, snapshot: SnapshotAssertion) -> None:
     """After a change that you meant, run `pytest --snapshot-update`."""
     result = synth(FleetStack(app, "fleet", access=Kubeconfig("~/.kube/config", context="test")))
     result.assert_no_warnings()

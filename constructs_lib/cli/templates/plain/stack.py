@@ -1,8 +1,9 @@
 from cdktf import TerraformStack
 from constructs import Construct
 
-from constructs_lib.kinds.k8s import ConfigMap, Deployment, Namespace, Service
+from constructs_lib.kinds import k8s
 from constructs_lib.kubernetes import ClusterAccess, KubectlProvider, Manifest
+from constructs_lib.objects import ObjectMeta
 
 
 class ShopStack(TerraformStack):
@@ -13,28 +14,26 @@ class ShopStack(TerraformStack):
         KubectlProvider(self, "k8s", access=access)
 
         # Without protect=False, a destroy fails: a namespace may hold other people's objects.
-        Manifest(self, "namespace", Namespace(metadata={"name": "shop"}), protect=False)
+        Manifest(self, "namespace", k8s.Namespace(metadata=ObjectMeta(name="shop")), protect=False)
 
-        named, labels = {"name": "web", "namespace": "shop"}, {"app": "web"}
-        settings = Manifest(self, "settings", ConfigMap(metadata=named, data={"GREETING": "hello"}))
-        container = {
-            "name": "web",
-            "image": "nginx:1.29",
-            "ports": [{"containerPort": 80}],
-            "envFrom": [{"configMapRef": {"name": "web"}}],
-        }
-        pods = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
-        Manifest(
-            self,
-            "deployment",
-            Deployment(
-                metadata=named,
-                spec={"replicas": 2, "selector": {"matchLabels": labels}, "template": pods},
-            ),
-            restart_on=[settings],
+        named, labels = ObjectMeta(name="web", namespace="shop"), {"app": "web"}
+        config = k8s.ConfigMap(metadata=named, data={"GREETING": "hello"})
+        settings = Manifest(self, "settings", config)
+
+        container = k8s.Container(
+            name="web",
+            image="nginx:1.29",
+            ports=[k8s.ContainerPort(container_port=80)],
+            env_from=[k8s.EnvFromSource(config_map_ref=k8s.ConfigMapEnvSource(name="web"))],
         )
-        Manifest(
-            self,
-            "service",
-            Service(metadata=named, spec={"selector": labels, "ports": [{"port": 80}]}),
+        pods = k8s.PodTemplateSpec(
+            metadata=k8s.TemplateMetadata(labels=labels), spec=k8s.PodSpec(containers=[container])
         )
+        selector = k8s.LabelSelector(match_labels=labels)
+        deployment = k8s.Deployment(
+            metadata=named, spec=k8s.DeploymentSpec(replicas=2, selector=selector, template=pods)
+        )
+        Manifest(self, "deployment", deployment, restart_on=[settings])
+
+        ports = k8s.ServiceSpec(selector=labels, ports=[k8s.ServicePort(port=80)])
+        Manifest(self, "service", k8s.Service(metadata=named, spec=ports))

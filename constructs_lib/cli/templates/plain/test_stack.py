@@ -1,11 +1,12 @@
 from cdktf import App
+from syrupy.assertion import SnapshotAssertion
 
 from constructs_lib.kubernetes import Kubeconfig
 from constructs_lib.testing import synth
 from stack import ShopStack
 
 
-def test_snapshot(app: App, snapshot):
+def test_snapshot(app: App, snapshot: SnapshotAssertion) -> None:
     """After a change that you meant, run `pytest --snapshot-update`."""
     result = synth(ShopStack(app, "shop", access=Kubeconfig("~/.kube/config", context="test")))
     result.assert_no_warnings()

@@ -1,0 +1,100 @@
+"""The live objects behind a plan's changes."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from constructs_lib.cli.live.api import Api, Reply
+from constructs_lib.cli.live.kubectl import Cluster
+from constructs_lib.cli.plan.changes import Change, Plan
+from constructs_lib.errors import ConfigError, did_you_mean
+from constructs_lib.live.objects import Failure, Ref
+from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers.objects_file import DEFAULT_CLUSTER
+
+
+@dataclass(frozen=True)
+class Access:
+    """A command's `--kubeconfig`, `--context` and `--provider`."""
+
+    kubeconfig: Path
+    context: str | None
+    provider: str | None
+
+    @staticmethod
+    def of(kubeconfig: Path | None, context: str | None, provider: str | None) -> "Access | None":
+        """None if no cluster is to be asked."""
+        if kubeconfig is None and (context or provider):
+            raise ConfigError("--context and --provider need --kubeconfig.")
+        return Access(kubeconfig, context, provider) if kubeconfig else None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a cluster has of one change's object, under the name that it has after the change."""
+
+    api: Api
+    ref: Ref
+    reply: Reply
+
+    @property
+    def live(self) -> JsonObject | None:
+        """The object, if it exists and may be read."""
+        return self.reply.body if self.reply.is_ok else None
+
+
+@contextmanager
+def asking(plan: Plan, access: Access) -> Iterator[dict[str, Asked]]:
+    """By address, the objects that the plan touches and that can be looked up."""
+    with ExitStack() as connections:
+        asked: dict[str, Asked] = {}
+        clusters = _chosen(plan, access)
+        for name in clusters:
+            cluster = Cluster(access.kubeconfig, access.context, plan.contexts.get(name))
+            api = connections.enter_context(cluster.api())
+            refs = {
+                change.address: ref
+                for change in plan.changes
+                if change.touches_object
+                # A plan does not say which provider a deleted object had.
+                and (change.cluster == name or (change.cluster is None and len(plan.contexts) < 2))
+                and (ref := _ref(change))
+            }
+            for (address, ref), reply in zip(
+                refs.items(), api.read(list(refs.values())), strict=True
+            ):
+                if not reply.is_ok and reply.code not in (403, 404):
+                    raise Failure(f"the cluster cannot be read: {reply.body.get('reason')}")
+                asked[address] = Asked(api, ref, reply)
+        yield asked
+
+
+def _chosen(plan: Plan, access: Access) -> list[str]:
+    known = sorted(plan.contexts) or [DEFAULT_CLUSTER]
+    if access.provider and access.provider not in known:
+        hint = did_you_mean(access.provider, known) or f" It has: {', '.join(known)}."
+        raise ConfigError(f'--provider: the plan has no provider "{access.provider}".{hint}')
+    if access.provider:
+        return [access.provider]
+    in_use = (
+        sorted({each.cluster for each in plan.changes if each.reader and each.cluster}) or known
+    )
+    contexts = {plan.contexts.get(name) for name in in_use}
+    if len(in_use) > 1 and (access.context or None in contexts or contains_token(list(contexts))):
+        names = ", ".join(in_use)
+        raise ConfigError(f"the plan has several providers. Pick one with --provider: {names}.")
+    return in_use
+
+
+def _ref(change: Change) -> Ref | None:
+    old, new = change.reader.declarations(change) if change.reader else ({}, {})
+    declared = new or old or change.old_object()
+    if not isinstance(declared.get("metadata"), dict) or "name" not in declared["metadata"]:
+        return None
+    ref = Ref.of(declared)
+    ref = ref._replace(
+        namespace=(change.after or change.before).get("override_namespace") or ref.namespace
+    )
+    return None if contains_token(ref) else ref
