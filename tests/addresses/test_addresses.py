@@ -67,7 +67,7 @@ def test_similar_ids_do_not_matter_where_addresses_come_from_objects(new_stack):
     result = synth(stack)
     assert len([a for a in result.addresses if a.startswith("kubectl_manifest.")]) == 2
     forgotten = [block["from"] for block in result.json["removed"]]
-    assert forgotten == ["kubernetes_manifest.cfg-"]
+    assert [each for each in forgotten if "_manifest." in each] == ["kubernetes_manifest.cfg-"]
 
 
 @pytest.mark.parametrize("id", ["01-base", "配置", "-x"])

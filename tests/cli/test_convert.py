@@ -145,13 +145,7 @@ def test_programs_are_formatted_and_pass_mypy(tmp_path):
         (tmp_path / f"{name}.py").write_text(code, "utf-8")
     for tool in (
         ["ruff", "format", "--isolated", "--diff"],
-        [
-            "ruff",
-            "check",
-            "--isolated",
-            "--select=F,I",
-            "--config=lint.isort.combine-as-imports=true",
-        ],
+        ["ruff", "check", "--isolated", "--select=F,I"],
         ["mypy", "--strict", "--follow-imports=silent", f"--cache-dir={ROOT / '.mypy_cache'}"],
     ):
         environment = {**os.environ, "MYPYPATH": str(ROOT)}

@@ -274,6 +274,7 @@ def test_what_is_unknown_or_named_like_a_secret():
         "    ~ spec.template.spec.containers[name=app].env[name=DB_PASSWORD].value: "
         "(sensitive) -> (sensitive)",
         "    + spec.replicas: (known after apply)",
+        "      (its pods restart, because the pod template changes)",
     ]
 
 

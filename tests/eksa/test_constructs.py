@@ -1,6 +1,7 @@
 """What the cluster constructs synthesize, and what they refuse."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -18,6 +19,9 @@ from tests.eksa.samples import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, 
 from tests.upstream import upstream_files
 
 ACCESS = Kubeconfig("~/sandbox.kubeconfig", context="mgmt")
+
+
+TOOLS = "terraform_data.needs_python3_and_kubectl"
 
 
 def new_stack(app, name):
@@ -66,7 +70,7 @@ def test_addresses_order_and_what_is_filled_in(stack, management):
         "kubernetes_manifest.mgmt_VSphereMachineConfig_default_w01-control-plane",
         "kubernetes_manifest.mgmt_VSphereMachineConfig_default_w01-workers",
     ]
-    assert output.resources[cluster.manifest.address]["depends_on"] == configs
+    assert output.resources[cluster.manifest.address]["depends_on"] == [*configs, TOOLS]
     assert stack.depends_on(framework.TerraformStack.of(management))
     manifest = output.find("Cluster", "w01", "default")
     assert manifest["spec"]["managementCluster"] == {"name": "mgmt"}
@@ -274,7 +278,7 @@ def test_releasing_one_cluster_keeps_what_another_uses(stack):
     output = synth(stack)
     assert [each["from"] for each in output.json["removed"]] == [first.manifest.address]
     assert output.find("VSphereDatacenterConfig", "w01")
-    assert sum("triggers_replace" in each for each in output.resources.values()) == 1
+    assert sum("_ready" in address for address in output.addresses) == 1
     output.assert_warning("eksa-shared")
 
 
@@ -318,7 +322,7 @@ def test_depending_on_a_cluster_waits_until_it_is_ready(stack):
     note = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}
     after = Manifest(stack, "after", note, depends_on=cluster)
     output = synth(stack)
-    (waiter,) = output.resources[after.address]["depends_on"]
+    (waiter,) = set(output.resources[after.address]["depends_on"]) - {TOOLS}
     assert "provisioner" in output.resources[waiter]
 
 
@@ -334,14 +338,14 @@ def test_the_waiter_holds_no_path_of_this_machine(stack):
     WorkloadCluster(stack, "w01", config=W01)
     text = json.dumps(synth(stack).snapshot)
     assert str(W01.parents[2]) not in text
-    assert f"VSphereMachineConfig.v1alpha1.{GROUP}/w01-workers" in text
+    assert re.search(rf"{GROUP}/v1alpha1\W+VSphereMachineConfig\W+default\W+w01-workers", text)
 
 
-@pytest.mark.parametrize(("count", "external", "test"), [(4, (), "-eq"), (2, "metal-nodes", "-ge")])
-def test_the_waiter_allows_for_configs_that_it_cannot_know(stack, count, external, test):
+@pytest.mark.parametrize(("count", "external", "more"), [(4, (), False), (2, "metal-nodes", True)])
+def test_the_waiter_allows_for_configs_that_it_cannot_know(stack, count, external, more):
     config = sample("metal")[:count]
     WorkloadCluster(stack, "metal", config=config, management="mgmt", external=external)
-    assert f'"EKSA_CONFIGS_TEST": "{test}"' in json.dumps(synth(stack).json)
+    assert re.search(rf"may_have_more_configs\W+{str(more).lower()}", json.dumps(synth(stack).json))
 
 
 def test_access_needs_a_later_stack(stack):
@@ -385,7 +389,7 @@ def test_the_waiter_follows_another_packages_provider_or_says_that_it_cannot(app
     known, unknown = (framework.TerraformStack(app, name) for name in ("known", "unknown"))
     OtherProvider(known, config_path="~/a", config_context="b")
     WorkloadCluster(known, "w01", config=W01)
-    assert '"EKSA_CONTEXT": "b"' in json.dumps(synth(known).json)
+    assert re.search(r"CONSTRUCTS_LIB_CONTEXT\W+b\b", json.dumps(synth(known).json))
     OtherProvider(unknown, config_path="~/a", host="https://127.0.0.1:1")
     WorkloadCluster(unknown, "w01", config=W01)
     with pytest.raises(ConfigError, match="cannot tell how unknown/k8s reaches its cluster"):

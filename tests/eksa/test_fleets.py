@@ -132,7 +132,7 @@ def test_a_reference_without_its_kind_is_followed(stack, name, kind):
     target = pick(config, kind)["metadata"]["name"]
     assert output.find(kind, target)["kind"] == kind
     assert re.search(
-        rf"{kind}\.v1alpha1\.[\w.]+/{target}", str(output.json["resource"]["terraform_data"])
+        rf"/v1alpha1\W+{kind}\W+default\W+{target}", str(output.json["resource"]["terraform_data"])
     )
 
 

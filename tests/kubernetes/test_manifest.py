@@ -142,6 +142,7 @@ def test_options_become_arguments_and_overrides_still_win(stack):
     assert resource.pop("manifest")["data"] == {"a": "2"}
     assert resource == {
         "computed_fields": [*DEFAULTS, "data"],
+        "depends_on": ["terraform_data.needs_python3_and_kubectl"],
         "field_manager": {"name": "platform"},
         "timeouts": {"create": "120s"},
     }

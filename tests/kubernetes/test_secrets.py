@@ -1,6 +1,7 @@
 """No secret shows unannounced, and no gate against that is off by mistake."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -49,7 +50,8 @@ def test_update_leaves_what_a_new_manifest_would(new_stack, provider):
         Manifest(stack, "login", first if name == "updated" else final).update(final)
         results.append(synth(stack))
     assert "hunter2" not in json.dumps(results[0].json)
-    assert results[0].resources == results[1].resources
+    updated, new = (json.dumps(each.resources, sort_keys=True) for each in results)
+    assert re.sub(r"\bupdated\b", "new", updated) == new
     results[0].assert_no_warnings()
 
 

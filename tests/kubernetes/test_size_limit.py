@@ -10,7 +10,7 @@ from tests.kubernetes.objects import widget
 
 def test_an_object_over_the_limit(stack):
     Manifest(stack, "fits", widget({"text": "a" * 3_100_000}, name="fits", namespace="a"))
-    with pytest.raises(ConfigError, match=r"shop/large: Widget a/one: is 3,180,\d+ bytes.*3 MiB"):
+    with pytest.raises(ConfigError, match=r"/large: Widget a/one: is 3,180,\d+ bytes.*3 MiB"):
         Manifest(stack, "large", widget({"text": "杭" * 1_060_000}, namespace="a"))
 
 

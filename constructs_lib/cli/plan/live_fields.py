@@ -25,8 +25,7 @@ def as_written(live: Any, new: Any, old: Any, owners: Sequence[Owner]) -> Any:
         return live
     if isinstance(live, dict):
         shapes = [each for each in (new, old) if isinstance(each, dict)]
-        # A map that has one owner as a whole is written whole.
-        is_whole = any(not owner.fields for owner in owners) and bool(new or old)
+        is_whole = _is_atomic(owners) and bool(new or old)
         kept = {}
         for key, value in live.items():
             inner = _inside(owners, key)
@@ -44,9 +43,7 @@ def as_written(live: Any, new: Any, old: Any, owners: Sequence[Owner]) -> Any:
 def writer_of(path: Steps, owners: Sequence[Owner]) -> Owner | None:
     """Who last wrote a field, unless that is the stack."""
     for step in path:
-        # One who has a map or a list as a whole has all that is in it.
-        whole = [owner for owner in owners if not owner.fields]
-        owners = [*whole, *_inside(owners, step)]
+        owners = owners if _is_atomic(owners) else _inside(owners, step)
     return None if _is_ours(owners) else next(reversed(owners), None)
 
 
@@ -86,3 +83,8 @@ def _inside(owners: Sequence[Owner], step: str | int | Key) -> list[Owner]:
 
 def _is_ours(owners: Sequence[Owner]) -> bool:
     return any(owner.role == "stack" for owner in owners)
+
+
+def _is_atomic(owners: Sequence[Owner]) -> bool:
+    """Whether a map or a list is owned and written only as a whole."""
+    return bool(owners) and not any(owner.fields for owner in owners)
