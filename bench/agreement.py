@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
+from constructs_lib.errors import ConfigError
 from constructs_lib.kubernetes import KubectlProvider, KubernetesProvider, Manifest
 from constructs_lib.objects.values import JsonObject, put
 from constructs_lib.testing import CommandFailed, Sandbox, Synthesized, synth
@@ -42,7 +43,12 @@ _START = {
     "service": _object("v1", "Service", "web", spec={"ports": [{"port": 80}]}),
     "job": _object("batch/v1", "Job", "once", spec={"template": _pods(restartPolicy="Never")}),
     "settings": _object("v1", "ConfigMap", "settings", data={"a": "1"}),
-    "route": _object("networking.istio.io/v1", "VirtualService", "web", spec={"hosts": ["web"]}),
+    "route": _object(
+        "networking.istio.io/v1",
+        "VirtualService",
+        "web",
+        spec={"hosts": ["web"], "http": [{"route": [{"destination": {"host": "web"}}]}]},
+    ),
     "account": _object("v1", "ServiceAccount", "web"),
 }
 # The first value of each is fine. The server, a policy or the library objects to some others.
@@ -97,10 +103,9 @@ def outcomes(sandbox: Sandbox, rounds: int) -> Counter[tuple[bool, bool]]:
         declared = _edited(chance, deployed if chance.random() < 0.8 else declared)
         if chance.random() < 0.25:
             _try(sandbox, "--namespace=shop", *chance.choice(_BY_HAND))
-        stack = _synthesized(sandbox, declared)
         try:
-            plan = sandbox.terraform.plan(stack)
-        except CommandFailed:
+            plan = sandbox.terraform.plan(stack := _synthesized(sandbox, declared))
+        except (ConfigError, CommandFailed):
             continue
         check = subprocess.run(
             [
