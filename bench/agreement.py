@@ -15,8 +15,11 @@ from constructs_lib.objects.values import JsonObject, put
 from constructs_lib.testing import CommandFailed, Sandbox, Synthesized, synth
 
 _SEED = 21
+# Some failures stay, such as a conflict, and would make every later round an easy one.
+_PATIENCE = 2
 _PODS = ("spec", "template", "spec")
 _Path = tuple[str | int, ...]
+_Provider = type[KubectlProvider] | type[KubernetesProvider]
 _Declared = dict[str, JsonObject]
 
 
@@ -85,22 +88,25 @@ def report(rounds: int) -> None:
     print("|---|--:|--:|--:|--:|")
     with Sandbox() as sandbox:
         for provider in (KubectlProvider, KubernetesProvider):
-            sandbox.reset()
-            sandbox.provider = provider
-            seen = outcomes(sandbox, rounds)
+            seen = outcomes(sandbox, provider, rounds)
             cells = [seen[True, True], seen[False, False], seen[True, False], seen[False, True]]
             print(f"| `{provider.__name__}` | {' | '.join(map(str, cells))} |", flush=True)
 
 
-def outcomes(sandbox: Sandbox, rounds: int) -> Counter[tuple[bool, bool]]:
+def outcomes(sandbox: Sandbox, provider: _Provider, rounds: int) -> Counter[tuple[bool, bool]]:
     """The number of rounds, by whether the check and the apply passed."""
-    _furnish(sandbox)
     chance, seen = random.Random(_SEED), Counter[tuple[bool, bool]]()
-    declared = deployed = _START
-    sandbox.terraform.run(_synthesized(sandbox, declared), "apply", "-auto-approve")
+    failures_in_a_row = _PATIENCE
     while seen.total() < rounds:
+        if failures_in_a_row >= _PATIENCE:
+            sandbox.reset()
+            sandbox.provider = provider
+            _furnish(sandbox)
+            sandbox.terraform.run(_synthesized(sandbox, _START), "apply", "-auto-approve")
+            declared, deployed, failures_in_a_row = _START, _START, 0
         # Mostly, a failed change is undone. Sometimes the next one is made on top of it.
         declared = _edited(chance, deployed if chance.random() < 0.8 else declared)
+        failures_in_a_row += 1
         if chance.random() < 0.25:
             _try(sandbox, "--namespace=shop", *chance.choice(_BY_HAND))
         try:
@@ -125,9 +131,10 @@ def outcomes(sandbox: Sandbox, rounds: int) -> Counter[tuple[bool, bool]]:
             raise RuntimeError(check.stderr)
         try:
             sandbox.terraform.run(stack, "apply", "plan")
-            deployed, failure = declared, ""
+            deployed, failure, failures_in_a_row = declared, "", 0
         except CommandFailed as error:
             failure = error.output
+        print("DBG", check.stdout[:300], file=sys.stderr)
         seen[not check.returncode, not failure] += 1
         if bool(check.returncode) != bool(failure):
             print(f"Round {seen.total()}: {plan.changes}\n{check.stdout}{failure}", file=sys.stderr)
@@ -136,7 +143,7 @@ def outcomes(sandbox: Sandbox, rounds: int) -> Counter[tuple[bool, bool]]:
 
 def _edited(chance: random.Random, declared: _Declared) -> _Declared:
     edited = deepcopy(declared)
-    for name, path, values in chance.sample(_EDITS, chance.randint(1, 3)):
+    for name, path, values in chance.sample(_EDITS, chance.randint(1, 2)):
         put(edited[name], path, chance.choice(values))
     return edited
 

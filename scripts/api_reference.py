@@ -3,9 +3,11 @@
 import ast
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,7 @@ _PLUMBING = frozenset(
     | {"lookup_provider", "cluster_key", "script_variables"}
     | {name for name in vars(ReleasedMethods) if not name.startswith("_")}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
+    | {"is_protected", "is_adopted_by_id", "trouble", "note", "required", "endpoints", "client_key"}
     | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
 )
 _Function = ast.FunctionDef
@@ -49,7 +52,7 @@ def render() -> dict[Path, str]:
         for name in package.__all__:
             exported = getattr(package, name)
             if seen.setdefault(id(exported), name + suffix) == name + suffix:
-                parts += [f"## {name}\n", *_describe(exported)]
+                parts += [f"## {name}\n", *_describe(name, exported)]
         link = f"api/{suffix[1:].replace('.', '-') or 'errors'}.md"
         pages[PAGE.parent / link] = "\n".join(parts)
         summary = (inspect.getdoc(package) or "").partition("\n")[0]
@@ -57,9 +60,17 @@ def render() -> dict[Path, str]:
     return {PAGE: index, **pages}
 
 
-def _describe(exported: Any) -> Iterator[str]:
+def _describe(name: str, exported: Any) -> Iterator[str]:
+    if type(exported).__module__ in ("typing", "types", "collections.abc") and not _is_own(
+        exported
+    ):
+        yield from _alias(name, exported)
+        return
     if not callable(exported):
         yield _prose(type(exported).__doc__) + "\n"
+        return
+    if ".models." in exported.__module__:
+        yield "A part of a [typed kind](../../guides/kinds.md).\n"
         return
     definition = _definition(exported)
     if isinstance(definition, _Function):
@@ -96,6 +107,22 @@ def _describe(exported: Any) -> Iterator[str]:
     ]
     if members:
         yield "\n".join(members) + "\n"
+
+
+def _is_own(exported: Any) -> bool:
+    return inspect.isclass(exported) and exported.__module__.startswith("constructs_lib")
+
+
+def _alias(name: str, exported: Any) -> Iterator[str]:
+    """A type's other name, as it is written, and the text below it."""
+    modules = [m for n, m in sorted(sys.modules.items()) if n.startswith("constructs_lib")]
+    for module in (m for m in modules if vars(m).get(name) is exported and "__file__" in vars(m)):
+        for node, after in pairwise([*ast.parse(inspect.getsource(module)).body, None]):
+            if node and (code := ast.unparse(node)).startswith((f"{name} =", f"{name}:")):
+                yield f"```text\n{code.replace(': TypeAlias', '')}\n```\n"
+                if isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant):
+                    yield f"{_one_line(str(after.value.value))}\n"
+                return
 
 
 def _definition(exported: Any) -> Any:

@@ -20,11 +20,12 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig, listed
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.model import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.timeouts import Timeouts
 
-# If ACK names no task for a new edge pool, the provider waits until this is over.
-_EDGE_POOL_TIMEOUTS = Timeouts(create=timedelta(minutes=10))
+# If ACK names no task for a change to an edge pool, the provider waits until this is over.
+_EDGE_POOL_LIMIT = timedelta(minutes=10)
+_EDGE_POOL_TIMEOUTS = Timeouts(create=_EDGE_POOL_LIMIT)
 
 
 class ClusterAdditions:
@@ -67,7 +68,7 @@ class ClusterAdditions:
             adopt: The id of an existing pool to take over and protect. Default: one is created.
             protect: Whether `destroy` and deletion from the code fail. Default: if the pool is
                 adopted, or the cluster is protected or has `deletion_protection`.
-            timeouts: Default: ten minutes for the creation.
+            timeouts: Default: ten minutes for each that is left out.
             moved_from: The pool's former name.
         """
         scope = cast(Construct, self)
@@ -91,6 +92,7 @@ class ClusterAdditions:
                 message = "a new cluster has no pools. Adopt the cluster too."
                 raise Finding(("adopt",), message).as_error()
             dependencies = self._after_nodes(depends_on)
+        limits = Timeouts(create=_EDGE_POOL_LIMIT, update=_EDGE_POOL_LIMIT, delete=_EDGE_POOL_LIMIT)
         arguments = {
             "node_pool_name": name,
             "type": "edge",
@@ -100,7 +102,7 @@ class ClusterAdditions:
             **node_marks(pool),
             "update_nodes": True,
             "force_delete": False,
-            "timeouts": timeouts and timeouts.block(),
+            "timeouts": limits.block() | (timeouts.block() if timeouts else {}),
         }
         # The monitor's agent, which the provider asks for by default, is for ECS instances.
         off = {"unschedulable": False, "install_cloud_monitor": False}
@@ -125,7 +127,7 @@ class ClusterAdditions:
         protect: bool | None = None,
         depends_on: Dependencies = (),
     ) -> ClusterAddon:
-        """A component, such as `logtail-ds`. Deleting it from the code uninstalls it.
+        """A component, such as `logtail-ds`. Deleting it from the code leaves it installed.
 
         Args:
             version: A new one upgrades. Default: the latest, or the installed one.
@@ -137,6 +139,7 @@ class ClusterAdditions:
         scope, id = cast(Construct, self), f"addon-{name}"
         with errors_at(scope, id):
             check_switches(adopt=adopt, protect=protect)
+            adopt, protect, _ = StackModel.of(scope).options_in(scope, adopt, protect)
             options = AddonOptions.from_wire({"name": name, "version": version, "config": config})
             if is_token(name):
                 message = "must be literal, since it is part of the Terraform address."
@@ -166,6 +169,8 @@ class ClusterAdditions:
         namespaces: str | Sequence[str] | None = None,
         custom: bool = False,
         id: str | None = None,
+        adopt: bool = False,
+        protect: bool | None = None,
     ) -> ClusterGrant:
         """Give a RAM user or role a Kubernetes role. Its other grants stay as they are.
 
@@ -177,10 +182,14 @@ class ClusterAdditions:
             namespaces: Default: the whole cluster, which the first three roles need.
             custom: `role` is the name of a ClusterRole.
             id: Names the resource. Default: the user's id, which must then be literal.
+            adopt: The user has the role already, so protect the grant. The provider cannot tell,
+                and would revoke it with the stack.
+            protect: Whether `destroy` and deletion from the code fail. Default: if adopted.
         """
         scope = cast(Construct, self)
         with errors_at(scope, "grant"):
-            check_switches(custom=custom)
+            check_switches(custom=custom, adopt=adopt, protect=protect)
+            adopt, protect, _ = StackModel.of(scope).options_in(scope, adopt, protect)
             principal = Principal.of(ram_user, ram_role)
             names = None if namespaces is None else listed(namespaces)
             raise_errors(check_grant(role, names, custom))
@@ -191,6 +200,7 @@ class ClusterAdditions:
             elif grant.principal != principal:
                 raise Finding(("id",), "another user's or role's grant has it.").as_error()
         grant.add(self.cluster_id, role, names or (), custom=custom)
+        grant._protect(True if adopt and protect is None else protect)
         return grant
 
     def _refuse_second(self, id: str, message: str) -> None:

@@ -24,6 +24,8 @@ class AddonOptions(Model):
 class ClusterAddon(AlibabaResource):
     """One `alicloud_cs_kubernetes_addon`. `add_addon` makes one."""
 
+    is_adopted_by_id = False
+
     def __init__(
         self,
         scope: Construct,
@@ -61,7 +63,7 @@ class ClusterAddon(AlibabaResource):
     def refuse_if_installed(
         self, cluster_id: str, provider: framework.TerraformProvider | None
     ) -> None:
-        """Fail the first plan if someone else installed the add-on: a destroy would remove it."""
+        """Fail the first plan if someone else installed the add-on: a deploy would change it."""
         lookup = DataSource(
             self,
             "installed",

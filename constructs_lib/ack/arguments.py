@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from constructs_lib.ack.echo import or_empty
@@ -31,6 +32,13 @@ _POOL_SYSTEM_DISK = {
     "snapshot_policy_id": "system_disk_snapshot_policy_id",
 }
 _NOT_ARGUMENTS = ("adopt", "quota", "protect", "moved_from")
+# As ACK's API documents them.
+_DISK_DEFAULTS = {
+    "category": "cloud_efficiency",
+    "size_gib": 120,
+    "encrypted": False,
+    **dict.fromkeys(("snapshot_id", "snapshot_policy_id", "kms_key_id", "device"), ""),
+}
 _DATA_DISK = {"size_gib": "size", "snapshot_policy_id": "auto_snapshot_policy_id"}
 
 
@@ -68,7 +76,7 @@ def pool_arguments(pool: JsonObject) -> JsonObject:
     """The arguments of `alicloud_cs_kubernetes_node_pool`, for a pool of cloud nodes."""
     fields = {name: value for name, value in pool.items() if name not in _NOT_ARGUMENTS}
     system_disk = _renamed(fields.pop("system_disk", {}), _POOL_SYSTEM_DISK)
-    fields["data_disks"] = _each(fields.get("data_disks"), _pool_disk)
+    fields["data_disks"] = _each(fields.get("data_disks"), partial(_pool_disk, "adopt" in pool))
     fields["desired_size"] = _as_text(fields.pop("count", None))
     # Without the block, a pool that had autoscaling would keep it.
     scaling = fields.pop("autoscaling", None)
@@ -82,7 +90,6 @@ def pool_arguments(pool: JsonObject) -> JsonObject:
         data_disks=[],
         rds_instances=[],
         user_data="",
-        system_disk_snapshot_policy_id="",
         install_cloud_monitor=True,
     )
 
@@ -97,10 +104,13 @@ def node_marks(pool: JsonObject) -> JsonObject:
     return or_empty(marks, adopted="adopt" in pool, labels=[], taints=[])
 
 
-def _pool_disk(disk: JsonObject) -> JsonObject:
-    # Were these ignored, a disk would get those of the one that had its place in the list.
-    own = dict.fromkeys(("snapshot_id", "auto_snapshot_policy_id", "kms_key_id"), "")
-    return own | _data_disk(disk, text_size=False)
+def _pool_disk(is_adopted: bool, disk: JsonObject) -> JsonObject:
+    """What is left out is ignored by its index, so it would pass to the next disk in that place."""
+    level = (
+        None if is_token(disk.get("category")) else "PL1" * (disk.get("category") == "cloud_essd")
+    )
+    defaults = {} if is_adopted else {**_DISK_DEFAULTS, "performance_level": level}
+    return _data_disk(defaults | disk, text_size=False)
 
 
 def _addon(addon: JsonObject) -> JsonObject:

@@ -8,6 +8,7 @@ from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.network import Network
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import Finding
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
@@ -76,8 +77,9 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
         self.network = network
         self.has_public_endpoint = arguments.get("slb_internet_enabled") is not False
         self._alicloud = provider
-        self._is_new = adopt is None
-        self._protects_pools = _protects_pools(protect, arguments, adopted=adopt is not None)
+        self._is_new, self._given_id = adopt is None, adopt
+        protect = self.is_protected or protect
+        self._protects_pools = _protects_pools(protect, arguments)
         self._follow_short_version(arguments.get("version"))
         if not self.has_public_endpoint:
             self._expect(
@@ -178,9 +180,25 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
         return Expression(f"chunklist({ids}, {hcl(wanted['limit'])})[0]")
 
 
-def _protects_pools(protect: bool | None, arguments: JsonObject, *, adopted: bool) -> bool | None:
+def is_same_cluster(one: object, other: object) -> bool | None:
+    """For two clusters, each a construct or an id. None where synth cannot tell."""
+    if one is other:
+        return True
+    if isinstance(one, CreatedCluster) and isinstance(other, CreatedCluster) and one._is_new:
+        return False
+    ids = [_literal_id(each) for each in (one, other)]
+    return ids[0] == ids[1] if all(ids) else None
+
+
+def _literal_id(cluster: object) -> str | None:
+    """Without reading a property, which may add a lookup."""
+    id = cluster if isinstance(cluster, str) else getattr(cluster, "_given_id", None)
+    return None if is_token(id) else id
+
+
+def _protects_pools(protect: bool | None, arguments: JsonObject) -> bool | None:
     """Terraform deletes pools first, so the cluster's own protection would come too late."""
     in_the_cloud = arguments.get("deletion_protection")
-    if in_the_cloud is True or (adopted and protect is None):
+    if in_the_cloud is True:
         return True
     return False if protect is None and in_the_cloud is False else protect

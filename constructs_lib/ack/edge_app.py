@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from datetime import timedelta
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
+from constructs_lib.ack.placement import PLACEMENTS, Placement
 from constructs_lib.ack.pools import Pool
 from constructs_lib.errors import ConfigError, FieldPath, Finding, did_you_mean
 from constructs_lib.kinds.openyurt.facts import APPS, POOL_TOPOLOGY, TEMPLATE_FIELDS
 from constructs_lib.kinds.pipeline import prepare
-from constructs_lib.kubernetes import Manifest
+from constructs_lib.kubernetes import Manifest, Timeouts, Wait
+from constructs_lib.kubernetes.component import Component
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.objects import Identity, Kind
 from constructs_lib.objects.fields import Int
@@ -20,13 +22,13 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.model import StackModel, errors_at
 
 PoolReference: TypeAlias = Pool | Manifest | str
 """An ACK pool, the `Manifest` of a NodePool, or the name of a NodePool object."""
 
 _CONTAINERS = "spec.template.spec.containers"
+_VERSION_LABELS = {"version", "app.kubernetes.io/version"}
 
 
 class PoolSettings(Model):
@@ -46,7 +48,7 @@ class PoolSettings(Model):
     container: str | None = None
 
 
-class EdgeApp(Construct):
+class EdgeApp(Component):
     """A YurtAppSet, which runs one copy of a workload in each chosen pool, and its Service.
 
     Args:
@@ -63,6 +65,10 @@ class EdgeApp(Construct):
         provider: As on `Manifest`.
         depends_on: Resources, constructs or stacks to deploy first.
         moved_from: The former id, or the whole former path, such as `"stack/id"`.
+        service_name: Default: the template's. The Service selects every version of the app, so of
+            a canary's apps only one has it.
+        wait: Whether a deploy waits until the workload is ready and up to date in each pool.
+        timeouts: For that wait. Default: ten minutes.
 
     Attributes:
         app_set: The YurtAppSet.
@@ -85,27 +91,35 @@ class EdgeApp(Construct):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
         moved_from: str | None = None,
+        service_name: str | None = None,
+        wait: bool = False,
+        timeouts: Timeouts | None = None,
     ) -> None:
         with errors_at(scope, id):
-            check_switches(adopt=adopt, protect=protect)
-            origin = parse_origin(scope, moved_from)
+            check_switches(wait=wait)
             workload = _workload(template, replicas)
             names = _names(pools, selector)
             tweaks = list(_tweaks(workload, per_pool or {}, names, has_selector=bool(selector)))
             documents = [_app_set(workload, list(names.values()), selector, tweaks)]
-            documents += [_service(workload, service)] if service else []
+            documents += [_service(workload, service, service_name)] if service else []
             canonical = list(map(prepare, documents))
             before = [*as_list(depends_on), *(p for p in pools if not isinstance(p, str))]
-        super().__init__(scope, id)
-        declare_move(self, origin)
-        manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.app_set = manifest("workloads", canonical[0], depends_on=before)
-        self.service = manifest("service", canonical[1], depends_on=before) if service else None
-
-    def release(self) -> None:
-        """Stop managing the objects, without deleting them."""
-        for manifest in filter(None, (self.app_set, self.service)):
-            manifest.release()
+        super().__init__(
+            scope, id, adopt=adopt, protect=protect, provider=provider, moved_from=moved_from
+        )
+        self.app_set = Manifest(
+            self,
+            "workloads",
+            canonical[0],
+            depends_on=before,
+            wait=_wait(len(set(names.values())), selector) if wait else None,
+            timeouts=timeouts,
+        )
+        self.service = (
+            Manifest(self, "service", canonical[1], depends_on=before) if service else None
+        )
+        placement = Placement(self, self.app_set, list(pools), selector)
+        StackModel.of(self).add(placement, PLACEMENTS)
 
 
 def _workload(template: Kind | Mapping[str, Any], replicas: Int | None) -> JsonObject:
@@ -140,6 +154,17 @@ def _name(pool: object, at: FieldPath) -> str:
         return pool
     message = "must be a pool of the cluster, the Manifest of a NodePool, or a NodePool's name."
     raise Finding(at, message).as_error()
+
+
+def _wait(pool_count: int, selector: object) -> Wait:
+    """The controller skips a pool that it does not find, and calls the rest ready."""
+    return Wait(
+        conditions={"AppReady": "True"},
+        patterns={} if selector else {"status.totalWorkloads": f"^{pool_count}$"},
+        copies={"status.updatedWorkloads": "status.totalWorkloads"},
+        # It also calls a workload ready that has not counted its pods yet.
+        stable_for=timedelta(seconds=3),
+    )
 
 
 def _tweaks(
@@ -203,7 +228,9 @@ def _app_set(
     }
 
 
-def _service(workload: JsonObject, wanted: bool | Mapping[int, int | str]) -> JsonObject:
+def _service(
+    workload: JsonObject, wanted: bool | Mapping[int, int | str], own_name: str | None
+) -> JsonObject:
     exposed = [port for _, port in select(workload, f"{_CONTAINERS}.*.ports.*")]
     ports: list[tuple[Any, ...]]
     if isinstance(wanted, Mapping):
@@ -218,13 +245,20 @@ def _service(workload: JsonObject, wanted: bool | Mapping[int, int | str]) -> Js
     if not ports:
         message = "the template's containers have no ports. Declare them, or pass {80: 8080}."
         raise Finding(("service",), message).as_error()
-    labels = dig(workload, "spec", "selector", "matchLabels")
+    spec, metadata = workload["spec"], _shared_metadata(workload)
+    labels = dig(spec, "selector", "matchLabels") or dig(spec, "template", "metadata", "labels")
+    if isinstance(labels, dict) and labels.keys() - _VERSION_LABELS:
+        labels = {key: value for key, value in labels.items() if key not in _VERSION_LABELS}
     return {
         "apiVersion": "v1",
         "kind": "Service",
-        "metadata": {**_shared_metadata(workload), "annotations": POOL_TOPOLOGY},
+        "metadata": {
+            **metadata,
+            "name": own_name or metadata["name"],
+            "annotations": POOL_TOPOLOGY,
+        },
         "spec": {
-            "selector": labels or dig(workload, "spec", "template", "metadata", "labels"),
+            "selector": labels,
             "ports": [
                 {
                     "name": name or f"{(protocol or 'tcp').lower()}-{number}",

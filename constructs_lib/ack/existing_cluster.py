@@ -37,6 +37,7 @@ class ExistingCluster(Construct, ClusterAdditions):
         declare_move(self, origin)
         self._field = field
         self._value = value
+        self._given_id = value if field == "cluster_id" else None
         self._alicloud = provider
 
     @classmethod

@@ -1,6 +1,6 @@
 """Kubernetes permissions for RAM users and roles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from constructs_lib.ack.resource import AlibabaResource
@@ -8,8 +8,13 @@ from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import Extension, StackModel
+from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.warnings import report
 
+_ORDER = "order_of_grants"
 _CLUSTER_WIDE_ROLES = ("admin", "admin-view", "ops")
 _ROLES = (*_CLUSTER_WIDE_ROLES, "dev", "restricted")
 
@@ -40,7 +45,22 @@ class Principal:
         return f"grant-{id or self.uid}"
 
 
-class ClusterGrant(AlibabaResource):
+class Grant(AlibabaResource):
+    """Roles of one user or role. Creating it grants them, and deleting it revokes them."""
+
+    is_adopted_by_id = False
+    principal: Principal
+
+    def can_change_stacks(self) -> bool:
+        # Granting again what is granted changes nothing.
+        return True
+
+    def _join_the_stack(self, principal: Principal) -> None:
+        self.principal = principal
+        StackModel.of(self).add(self, _GRANTS)
+
+
+class ClusterGrant(Grant):
     """All that one user or role is granted on one cluster. `grant` makes one."""
 
     def __init__(
@@ -58,7 +78,8 @@ class ClusterGrant(AlibabaResource):
             {"uid": principal.uid},
             provider=provider,
         )
-        self.principal = principal
+        self._join_the_stack(principal)
+        self._cluster = scope
         self._permissions: list[JsonObject] = []
 
     def add(self, cluster_id: str, role: str, namespaces: Sequence[str], *, custom: bool) -> None:
@@ -76,9 +97,45 @@ class ClusterGrant(AlibabaResource):
                 self._permissions.append(permission)
         self.set_arguments({"permissions": self._permissions})
 
-    def can_change_stacks(self) -> bool:
-        # Granting again what is granted changes nothing.
-        return True
+    def _keys(self) -> set[Hashable]:
+        """A cluster's id is another token each time, so its construct stands in for that."""
+        return {
+            (
+                self.principal,
+                self._cluster if is_token(each["cluster"]) else each["cluster"],
+                each["role_name"],
+                each["namespace"],
+            )
+            for each in self._permissions
+        }
+
+
+def _order_grants(stack: StackModel) -> None:
+    """Terraform deletes what depends on a resource before it updates that, and creates it after.
+
+    Otherwise the revocation at a grant's old address would race the grant at its new one.
+    """
+    grants = [each for each in stack.of_class(Grant) if not each.released]
+    order = stack.construct.node.try_find_child(_ORDER)
+    if not isinstance(order, Resource):
+        order = Resource(stack.construct, _ORDER, "terraform_data", {})
+    order.set_arguments({"input": sorted(each.address for each in grants)})
+    for each in grants:
+        depend(each, order)
+
+
+def _warn_of_shared_grants(stack: StackModel) -> None:
+    first: dict[Hashable, ClusterGrant] = {}
+    for grant in (each for each in stack.app.of_class(ClusterGrant) if not each.released):
+        others = {first.setdefault(key, grant) for key in grant._keys()} - {grant}
+        for other in others if StackModel.of(grant) is stack else ():
+            message = (
+                f"{other.node.path} grants the same, and deleting either revokes it. Keep one."
+            )
+            report(grant, [Finding.warning((), message, "shared-grant")])
+
+
+_GRANTS = Extension(settle=_order_grants, check=_warn_of_shared_grants)
 
 
 def check_grant(role: object, namespaces: Sequence[str] | None, custom: bool) -> Iterator[Finding]:

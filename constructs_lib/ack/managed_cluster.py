@@ -23,6 +23,7 @@ from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
@@ -123,17 +124,21 @@ class ManagedEdgeCluster(CreatedCluster):
         resource = Pool(
             self,
             pool,
-            # Unforced, ACK refuses to delete a pool with nodes, and so a whole cluster's destroy.
-            {"force_delete": not protect, "timeouts": timeouts and timeouts.block()},
+            {"timeouts": timeouts and timeouts.block()},
             cluster_id=self.get_string_attribute("id"),
             known_cluster_id=self.cluster_id,
             protect=protect,
             provider=self._alicloud,
         )
         pool["instance_types"] = self._instance_types(resource, pool)
-        resource.set_arguments(
-            pool_arguments({"vswitch_ids": list(self.network.vswitch_ids), **pool})
-        )
+        # Unforced, ACK refuses to delete a pool with nodes, and so a whole cluster's destroy.
+        is_forced: bool | Expression = not resource.is_protected
+        if is_forced and "protect" not in pool:
+            # The live value counts, which stays on when the option is left out.
+            live = self.interpolation_for_attribute("deletion_protection")
+            is_forced = Expression(f"{hcl(live)} != true")
+        arguments = pool_arguments({"vswitch_ids": list(self.network.vswitch_ids), **pool})
+        resource.set_arguments({"force_delete": is_forced, **arguments})
         return resource
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from constructs_lib.objects.fields import Bool, Choice, Int
 from constructs_lib.objects.model import Model
 
-_PerformanceLevel = Choice[Literal["PL0", "PL1", "PL2", "PL3"]]
+PerformanceLevel = Choice[Literal["PL0", "PL1", "PL2", "PL3"]]
 
 
 class InstanceTypes(Model):
@@ -51,7 +51,7 @@ class SystemDisk(Model):
         | None
     ) = None
     size_gib: Annotated[Int | None, Field(ge=20, le=2048)] = None
-    performance_level: _PerformanceLevel | None = None
+    performance_level: PerformanceLevel | None = None
     snapshot_policy_id: str | None = None
 
 
@@ -87,7 +87,7 @@ class DataDisk(Model):
     ) = None
     encrypted: Bool | None = None
     kms_key_id: str | None = None
-    performance_level: _PerformanceLevel | None = None
+    performance_level: PerformanceLevel | None = None
     snapshot_id: str | None = None
     snapshot_policy_id: str | None = None
     name: str | None = None

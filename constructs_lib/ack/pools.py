@@ -12,6 +12,7 @@ from constructs_lib.objects.model import Model
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.moves import declare_move, parse_origin
 
 
@@ -51,6 +52,8 @@ class Pool(AlibabaResource):
             provider=provider,
             depends_on=depends_on,
         )
+        self.cluster, self.declared = scope, declared
+        StackModel.of(self).add(self)
         if former := declared.get("moved_from"):
             declare_move(self, parse_origin(scope, pool_construct_id(former).replace("/", "--")))
 

@@ -5,16 +5,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from constructs_lib.ack.echo import unset_echoes
+from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject, select
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.resources import precondition
 
 
 class AlibabaResource(AdoptableResource):
     """It ignores whatever the provider reads back and nobody has set, overrides included."""
+
+    is_adopted_by_id = True
+    """False where creating it takes over what exists."""
 
     def __init__(
         self,
@@ -28,6 +33,11 @@ class AlibabaResource(AdoptableResource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
+        adopt, protect, _ = StackModel.of(scope).options_in(scope, protect=protect)
+        if adopt and import_id is None and self.is_adopted_by_id:
+            message = "is inside an adopted component, and would be made anew. Pass adopt= its id."
+            with errors_at(scope, id):
+                raise ConfigError(message)
         super().__init__(
             scope,
             id,
@@ -39,6 +49,10 @@ class AlibabaResource(AdoptableResource):
             depends_on=depends_on,
         )
         self._lifecycle: JsonObject = {}
+
+    @property
+    def is_protected(self) -> bool:
+        return self._protection == "protected"
 
     def release(self) -> None:
         """Stop managing this, with any pools, add-ons and grants, and delete none of them."""

@@ -3,26 +3,25 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
-from constructs_lib.asm.subsets import CANARIES, Subsets
+from constructs_lib.asm.checks import MESH_CHECKS, Subsets
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest
-from constructs_lib.kubernetes.intent import SubsetUsers, check_switches
+from constructs_lib.kubernetes.component import Component
+from constructs_lib.kubernetes.intent import SubsetUsers
 from constructs_lib.objects.metadata import check_labels
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
-from constructs_lib.terraform.moves import declare_move, parse_origin
 
 
-class Canary(Construct):
+class Canary(Component):
     """A DestinationRule with a subset for each version, and a VirtualService that routes to them.
 
     The subsets are deployed before the routes, so a version can be added in one step. Under
@@ -75,8 +74,6 @@ class Canary(Construct):
         moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
-            check_switches(adopt=adopt, protect=protect)
-            origin = parse_origin(scope, moved_from)
             raise_errors(_check_host(host, name))
             raise_errors(_check_versions(weights, headers or {}, version_label))
             namespace = namespace or "default"
@@ -95,12 +92,14 @@ class Canary(Construct):
                 prepare(kind.from_wire({"metadata": metadata, "spec": spec}))
                 for kind, spec in ((DestinationRule, rule), (VirtualService, service))
             ]
-        super().__init__(scope, id)
-        declare_move(self, origin)
-        manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.destination_rule = manifest("subsets", canonical[0], depends_on=depends_on)
-        self.virtual_service = manifest("routes", canonical[1], depends_on=self.destination_rule)
-        StackModel.of(self).add(Subsets(self.destination_rule, self.virtual_service), CANARIES)
+        super().__init__(
+            scope, id, adopt=adopt, protect=protect, provider=provider, moved_from=moved_from
+        )
+        self.destination_rule = Manifest(self, "subsets", canonical[0], depends_on=depends_on)
+        self.virtual_service = Manifest(
+            self, "routes", canonical[1], depends_on=self.destination_rule
+        )
+        StackModel.of(self).add(Subsets(self.destination_rule, self.virtual_service), MESH_CHECKS)
         self._routes: list[Manifest] = []
         self._heaviest = _subset(
             max(weights, key=lambda v: 1 if is_token(weights[v]) else weights[v])

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, get_args
 
-from constructs_lib.ack.grants import Principal
-from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.ack.grants import Grant, Principal
 from constructs_lib.asm.access import Mesh
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.objects.tokens import is_token
@@ -14,7 +13,7 @@ from constructs_lib.terraform.model import StackModel, errors_at
 MeshRole = Literal["istio-admin", "istio-ops", "istio-readonly"]
 
 
-class MeshGrant(AlibabaResource):
+class MeshGrant(Grant):
     """All of one user's or role's grants, on every mesh. A mesh's `grant` makes one."""
 
     def __init__(
@@ -36,7 +35,9 @@ class MeshGrant(AlibabaResource):
                     message = f"must be one of {', '.join(known)}.{did_you_mean(str(role), known)}"
                     raise Finding(("role",), message).as_error()
             others = (each for each in stack.app.of_class(MeshGrant) if not each.released)
-            if other := next((each for each in others if each._uid == principal.uid), None):
+            if other := next(
+                (each for each in others if each.principal.uid == principal.uid), None
+            ):
                 raise ConfigError(
                     f"{other.node.path} is for the same user, and each would revoke what the "
                     "other grants. Keep one, and pass it also={other_mesh: role}."
@@ -47,7 +48,7 @@ class MeshGrant(AlibabaResource):
                 "role_name": role,
                 "role_type": "custom",
                 "is_ram_role": principal.is_role,
-                # The provider reads it back so, whatever was sent.
+                # The provider reads it back so, whatever was sent. The API asks for true.
                 "is_custom": not principal.is_role,
             }
             for mesh, role in roles.items()
@@ -59,9 +60,4 @@ class MeshGrant(AlibabaResource):
             {"sub_account_user_id": principal.uid, "permissions": permissions},
             provider=provider,
         )
-        self._uid: str = principal.uid
-        stack.add(self)
-
-    def can_change_stacks(self) -> bool:
-        # Writing the same grants again changes nothing.
-        return True
+        self._join_the_stack(principal)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from constructs_lib.ack import AckCluster
 from constructs_lib.asm.canary import Canary
+from constructs_lib.asm.checks import MESH_CHECKS, Proxy
 from constructs_lib.asm.clusters import cluster_ids
 from constructs_lib.errors import Finding, raise_errors
 from constructs_lib.kinds.asm.models.istio_gateway import GatewaySettings, IstioGateway
@@ -16,13 +16,12 @@ from constructs_lib.kinds.istio.models.gateway import Gateway
 from constructs_lib.kinds.istio.models.virtual_service import VirtualService
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest
-from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.component import Component
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.model import StackModel, errors_at
 
 _GATEWAY_NAMESPACE = "istio-system"
 # The proxy listens above 1024, so that it need not run as root.
@@ -45,7 +44,7 @@ class Backend:
     timeout: timedelta | str | None = None
 
 
-class Ingress(Construct):
+class Ingress(Component):
     """An IstioGateway that deploys the proxy, a Gateway for its ports, and the routes behind it.
 
     Args:
@@ -90,8 +89,6 @@ class Ingress(Construct):
         moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
-            check_switches(adopt=adopt, protect=protect)
-            origin = parse_origin(scope, moved_from)
             ids = cluster_ids(clusters)
             raise_errors(_check(hosts, routes, ids))
             proxy = {
@@ -116,14 +113,17 @@ class Ingress(Construct):
                     (VirtualService, service, namespace),
                 )
             ]
-        super().__init__(scope, id)
-        declare_move(self, origin)
-        manifest = partial(Manifest, self, provider=provider, adopt=adopt, protect=protect)
-        self.istio_gateway = manifest("proxy", canonical[0], depends_on=depends_on)
-        self.gateway = manifest("gateway", canonical[1], depends_on=self.istio_gateway)
+        super().__init__(
+            scope, id, adopt=adopt, protect=protect, provider=provider, moved_from=moved_from
+        )
+        self.istio_gateway = Manifest(self, "proxy", canonical[0], depends_on=depends_on)
+        self.gateway = Manifest(self, "gateway", canonical[1], depends_on=self.istio_gateway)
+        StackModel.of(self).add(Proxy(self.istio_gateway, clusters), MESH_CHECKS)
         canaries = dict.fromkeys(each for each in routes.values() if isinstance(each, Canary))
         subsets = [each.destination_rule for each in canaries]
-        self.virtual_service = manifest("routes", canonical[2], depends_on=[self.gateway, *subsets])
+        self.virtual_service = Manifest(
+            self, "routes", canonical[2], depends_on=[self.gateway, *subsets]
+        )
         for canary in canaries:
             canary.is_routed_by(self.virtual_service)
 

@@ -11,6 +11,7 @@ from constructs_lib.ack.cluster import CreatedCluster
 from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.asm.access import Mesh, MeshAccess
+from constructs_lib.asm.checks import MESH_CHECKS, MeshFacts
 from constructs_lib.asm.clusters import cluster_ids
 from constructs_lib.asm.grants import MeshGrant, MeshRole
 from constructs_lib.errors import ConfigError, Finding, raise_errors
@@ -22,9 +23,10 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.model import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.warnings import report
 
 Edition = Literal["standard", "enterprise", "ultimate"]
 OutboundTraffic = Literal["ALLOW_ANY", "REGISTRY_ONLY"]
@@ -193,6 +195,12 @@ class ServiceMesh(AlibabaResource):
         )
         declare_move(self, origin)
         self._version, self._alicloud = version, provider
+        if ids and not self.is_protected:
+            # The provider detaches no cluster first. Others' clusters are a reason not to force it.
+            self.set_arguments({"force": True})
+        StackModel.of(self).add(MeshFacts(self, clusters, edition, serve_through_clusters))
+        StackModel.of(self).app.extensions[MESH_CHECKS] = None
+        report(self, _warnings(options))
         # A new `edition` would replace the mesh, where `cluster_spec` alone changes it in place.
         self._ignore("edition")
         self._follow_short_version(version)
@@ -222,6 +230,8 @@ class ServiceMesh(AlibabaResource):
 
         Args:
             ram_user: The user's id. Give exactly one of this and `ram_role`.
+            ram_role: The role's id. It is sent without the `IsCustom` that ASM's API asks for,
+                since every plan would differ otherwise. Whether ASM takes that is untried.
             also: The same user's roles on other meshes.
             id: Names the resource. Default: the user's id, which must then be literal.
         """
@@ -271,6 +281,18 @@ def _check(options: _MeshOptions, network: object) -> Iterator[Finding]:
         yield Finding(("network",), "a mesh needs the VPC's id. Give the network its vpc_id.")
     if options.serve_through_clusters is True and options.edition == "standard":
         yield Finding(("serve_through_clusters",), 'needs edition "enterprise" or "ultimate".')
+
+
+def _warnings(options: _MeshOptions) -> Iterator[Finding]:
+    if options.adopt:
+        message = (
+            "the plan that imports a mesh prints its kubeconfig. To avoid that, run `terraform "
+            "import` with its address and id first. Then silence this."
+        )
+        yield Finding.warning(("adopt",), message, "printed-key")
+    elif options.serve_through_clusters is False and options.edition != "standard":
+        message = "the provider does not send false at creation. Deploy twice, then silence this."
+        yield Finding.warning(("serve_through_clusters",), message, "ack-ignored")
 
 
 def _check_version(version: str | None) -> Iterator[Finding]:

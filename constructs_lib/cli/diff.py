@@ -61,10 +61,18 @@ def diff(
         with asking(plan, access) if access else nullcontext() as asked:
             by_file[name] = summarize(plan, read_objects_file(Path(name).parent), asked)
     totals = Counter(entry.action for entries in by_file.values() for entry in entries)
+    del totals["machines"]
     summary = ", ".join(f"{count} to {action}" for action, count in totals.items()) or "No changes"
     if output_format is DiffFormat.JSON:
-        records = [_record(name, entry) for name, entries in by_file.items() for entry in entries]
-        typer.echo(json.dumps({"totals": totals, "changes": records}, indent=2))
+        pairs = [(name, entry) for name, entries in by_file.items() for entry in entries]
+        records = [_record(name, entry) for name, entry in pairs if entry.action != "machines"]
+        machines = [
+            {"file": name, "name": entry.title, "address": entry.address, "text": entry.notes[0]}
+            for name, entry in pairs
+            if entry.action == "machines"
+        ]
+        content = {"totals": totals, "changes": records, "machines": machines}
+        typer.echo(json.dumps(content, indent=2))
     else:
         show = as_markdown if output_format is DiffFormat.MARKDOWN else as_text
         typer.echo(show(by_file, summary, new_lines))

@@ -6,13 +6,26 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from constructs_lib.cli.validate import Format
 from constructs_lib.errors import ConfigError
+
+if TYPE_CHECKING:
+    from constructs_lib.testing.cluster import Cluster
+
+
+class StandIn(StrEnum):
+    """What the sandbox can play."""
+
+    ALICLOUD = "alicloud"
+    EKS_ANYWHERE = "eks-anywhere"
+    OPENYURT = "openyurt"
 
 
 def sandbox(
@@ -23,6 +36,10 @@ def sandbox(
     controllers: Annotated[
         bool, typer.Option(help="Run kube-controller-manager. Pods are made, and stay pending.")
     ] = True,
+    stand_in: Annotated[
+        list[StandIn] | None,
+        typer.Option(help="Play this too, with no account. alicloud brings openyurt. Repeatable."),
+    ] = None,
     output_format: Annotated[
         Format, typer.Option("--format", help="How to print where it is.")
     ] = Format.TEXT,
@@ -36,6 +53,7 @@ def sandbox(
     Examples:
       constructs-lib sandbox
       constructs-lib sandbox -- bash
+      constructs-lib sandbox --stand-in alicloud -- bash
     """
     try:
         from constructs_lib.testing.cluster import Cluster
@@ -48,8 +66,8 @@ def sandbox(
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda received, _: sys.exit(128 + received if command else 0))
     typer.echo("Starting etcd and kube-apiserver.", err=True)
-    with Cluster(controllers=controllers) as cluster:
-        variables = _variables(cluster.kubeconfig)
+    with Cluster(controllers=controllers) as cluster, ExitStack() as running:
+        variables = _variables(cluster.kubeconfig) | _play(stand_in or [], cluster, running)
         if command:
             raise typer.Exit(_run(command, variables))
         script = cluster.kubeconfig.with_name("env.sh")
@@ -74,6 +92,7 @@ def _variables(kubeconfig: Path) -> dict[str, str]:
 
     tools = [str(tool_prefix(name) / "bin") for name in ("terraform", "kubernetes", "node")]
     return {
+        "CONSTRUCTS_LIB_SANDBOX": "1",
         "KUBECONFIG": str(kubeconfig),
         "PATH": os.pathsep.join([*tools, os.environ.get("PATH", os.defpath)]),
         "TF_CLI_CONFIG_FILE": str(write_mirror(kubeconfig.parent, PROVIDER_VERSIONS[0])),
@@ -81,6 +100,25 @@ def _variables(kubeconfig: Path) -> dict[str, str]:
         "CDKTF_SKIP_PROVIDER_LOCK": "true",
         "CDKTN_SKIP_PROVIDER_LOCK": "true",
     }
+
+
+def _play(wanted: list[StandIn], cluster: "Cluster", running: ExitStack) -> dict[str, str]:
+    """Start the stand-ins, and return the variables that they add."""
+    from constructs_lib.testing.stand_ins.alicloud.installation import VARIABLES, install_alicloud
+    from constructs_lib.testing.stand_ins.eks_anywhere import EksAnywhere
+    from constructs_lib.testing.stand_ins.openyurt import OpenYurt
+
+    cloud, variables = None, {}
+    if StandIn.ALICLOUD in wanted:
+        typer.echo("Alibaba Cloud is a stand-in here. Starting an API server for meshes.", err=True)
+        meshes = running.enter_context(type(cluster)())
+        cloud = install_alicloud(cluster.kubeconfig.parent, cluster, meshes)
+        variables = VARIABLES | {"MESH_KUBECONFIG": str(meshes.kubeconfig)}
+    if cloud or StandIn.OPENYURT in wanted:
+        running.enter_context(OpenYurt(cluster, cloud))
+    if StandIn.EKS_ANYWHERE in wanted:
+        running.enter_context(EksAnywhere(cluster))
+    return variables
 
 
 def _run(command: list[str], variables: dict[str, str]) -> int:

@@ -1,5 +1,7 @@
 """EKS Anywhere clusters, managed through the API of their management cluster."""
 
+from constructs_lib.eksa.base import BaseCluster
+from constructs_lib.eksa.config import ConfigItem, ConfigSource
 from constructs_lib.eksa.kubeconfig import KubeconfigSecret
 from constructs_lib.eksa.management import ManagementCluster
 from constructs_lib.eksa.readiness import Readiness
@@ -8,6 +10,9 @@ from constructs_lib.eksa.workload import WorkloadCluster
 
 __all__ = [
     "BareMetalSite",
+    "BaseCluster",
+    "ConfigItem",
+    "ConfigSource",
     "KubeconfigSecret",
     "ManagementCluster",
     "Readiness",

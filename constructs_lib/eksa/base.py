@@ -1,6 +1,7 @@
 """What management and workload clusters have in common."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from constructs_lib.eksa import edits, packages
@@ -11,6 +12,7 @@ from constructs_lib.eksa.shared import SharedConfig, check_shared_configs, share
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import PACKAGES_GROUP, WORKER_GROUPS, is_paused
+from constructs_lib.kinds.eksa.machines import kept_images
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.declaration import Declaration
@@ -21,7 +23,7 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.model import Extension, StackModel, errors_at
+from constructs_lib.terraform.model import Extension, Inherited, StackModel, errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
@@ -29,7 +31,10 @@ from constructs_lib.terraform.warnings import report
 
 
 class BaseCluster(Construct):
-    """An EKS Anywhere cluster: its Cluster object, its configs, and the wait for it."""
+    """An EKS Anywhere cluster: its Cluster object, its configs, and the wait for it.
+
+    Use one of the subclasses.
+    """
 
     name: str
     """The Cluster's name."""
@@ -58,6 +63,10 @@ class BaseCluster(Construct):
         depends_on: Dependencies,
         moved_from: str | None,
     ) -> None:
+        with errors_at(scope, id):
+            stack = StackModel.of(scope)
+            check_switches(adopt=adopt, protect=protect)
+        adopt, protect, provider = stack.options_in(scope, adopt, protect, provider)
         self._config, self._manager, self._adopted = config, manager, adopt
         self._provider, self._manager_name = provider, manager_name
         self._packages: dict[str, Manifest] = {}
@@ -65,8 +74,6 @@ class BaseCluster(Construct):
         self._needs_autoscaler = False
         drop, create = listed(drop_worker_groups), listed(create)
         with errors_at(scope, id):
-            StackModel.of(scope)
-            check_switches(adopt=adopt, protect=protect)
             origin = parse_origin(scope, moved_from)
             require_token("license_token", license_token)
             if license_token and isinstance(config.spec.value, dict):
@@ -78,6 +85,8 @@ class BaseCluster(Construct):
             )
         super().__init__(scope, id)
         declare_move(self, origin)
+        stack.pass_on(self, Inherited())
+        self._as_given = config.view()
         cluster = canonical.pop(config.cluster.identity)
         self.name, self.namespace = cluster.identity.name, cluster.identity.namespace
         self._configs: dict[Identity, SharedConfig] = {}
@@ -109,14 +118,14 @@ class BaseCluster(Construct):
         self._add_preconditions(drop)
         self._waiter = self._add_waiter(wait)
         if self._waiter:
-            StackModel.of(self).add(self._waiter)
+            stack.add(self._waiter)
         for config_object in later:
             self._after_cluster(config_object, compare_config=False)
         report(self, [*warnings, *self._secret_warnings()])
-        StackModel.of(self).add(self, _CLUSTERS)
+        stack.add(self, _CLUSTERS)
 
     def scale(self, group: str, count: int | float, *, stop_autoscaling: bool = False) -> Self:
-        """Set the number of nodes in a worker group.
+        """Set the number of nodes in a worker group, or in `control-plane` or `etcd`.
 
         Args:
             stop_autoscaling: Fix the size of a group that the config autoscales. Default:
@@ -408,6 +417,8 @@ def _check_clusters(stack: StackModel) -> None:
     check_waiters(stack, _waiters(stack))
     for cluster in _managed(stack):
         report(cluster, cluster._autoscaler_warnings())
+        kept = kept_images(cluster._as_given, cluster._config.view())
+        report(cluster, (replace(each, severity="warning") for each in kept))
         if cluster._manager:
             theirs = cluster._manager._declared()
             own = [cluster.manifest, *cluster._configs.values()]

@@ -5,7 +5,8 @@ from typing import Any
 
 from constructs_lib.eksa.config import ClusterConfig, Entry
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
-from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, node_groups, provider_of
+from constructs_lib.kinds.eksa.facts import node_groups, provider_of
+from constructs_lib.kinds.eksa.machines import ROLES, groups_by_role
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
@@ -22,7 +23,7 @@ _IMAGE_FIELDS: dict[str, Callable[[str], JsonObject]] = {
 
 def scale(config: ClusterConfig, name: str, count: float, stop_autoscaling: bool) -> None:
     """Set a group's count."""
-    group = _group(config, name)
+    group = _group(config, name, *(role for role in ROLES if role != "worker"))
     _require_values(count=count)
     if stop_autoscaling:
         group.pop("autoscalingConfiguration", None)
@@ -76,12 +77,11 @@ def upgrade(
         holder.declared["spec"].update(_IMAGE_FIELDS[holder.identity.kind](value))
 
 
-def _group(config: ClusterConfig, name: str) -> JsonObject:
-    groups: dict[str, JsonObject] = {
-        group["name"].value or "md-0": group.value
-        for group in config.spec[WORKER_GROUPS]
-        if not group.unknown
-    }
+def _group(config: ClusterConfig, name: str, *roles: str) -> JsonObject:
+    """A worker group by its name, or else the one group of any of `roles`."""
+    found = groups_by_role(config.spec).items()
+    groups: dict[str, JsonObject] = {role: g.value for (role, _), g in found if role in roles}
+    groups |= {own: g.value for (role, own), g in found if role == "worker" and not g.unknown}
     if name not in groups:
         hint = did_you_mean(str(name), groups) or f" It has: {', '.join(groups) or 'none'}."
         raise ConfigError(f'the cluster has no worker group "{name}".{hint}')

@@ -1,12 +1,17 @@
 """Cluster access, the two providers, and objects as Terraform resources."""
 
+from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes import synthesis
-from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig
-from constructs_lib.kubernetes.bundles.bundle import Bundle
-from constructs_lib.kubernetes.bundles.helm import HelmChart
+from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
+from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
+from constructs_lib.kubernetes.bundles.helm import HelmChart, Values
 from constructs_lib.kubernetes.bundles.kustomize import Kustomization
-from constructs_lib.kubernetes.bundles.members import ObjectOptions
+from constructs_lib.kubernetes.bundles.members import ObjectOptions, Part
+from constructs_lib.kubernetes.bundles.patches import Patch
+from constructs_lib.kubernetes.bundles.selectors import Selector
+from constructs_lib.kubernetes.bundles.sources import BundleSource
 from constructs_lib.kubernetes.compatibility import keep_former_import_paths
+from constructs_lib.kubernetes.component import Component, ComponentOptions
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
@@ -14,6 +19,8 @@ from constructs_lib.kubernetes.provider import KubernetesProvider
 from constructs_lib.kubernetes.version import declare_kubernetes_version
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.terraform import Timeouts, Warnings, forget_resources
+from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.model import AppModel
 
 AppModel.passes = synthesis.PASSES
@@ -21,9 +28,16 @@ keep_former_import_paths()
 
 __all__ = [
     "Bundle",
+    "BundleOptions",
+    "BundleSource",
+    "CanonicalObject",
     "ClusterAccess",
+    "Component",
+    "ComponentOptions",
     "Connection",
+    "Dependencies",
     "Endpoint",
+    "Expression",
     "HelmChart",
     "Kubeconfig",
     "KubectlProvider",
@@ -31,7 +45,12 @@ __all__ = [
     "Kustomization",
     "Manifest",
     "ObjectOptions",
+    "Part",
+    "Patch",
+    "Selector",
+    "Text",
     "Timeouts",
+    "Values",
     "Wait",
     "Warnings",
     "declare_kubernetes_version",

@@ -12,7 +12,7 @@ from constructs_lib.terraform.engine import Construct, IConstruct
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.secrets import require_token
 
-_Text = str | Expression
+Text = str | Expression
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,12 +21,12 @@ class Connection:
 
     config_path: str | None = None
     config_context: str | None = None
-    host: _Text | None = None
-    tls_server_name: _Text | None = None
-    cluster_ca_certificate: _Text | None = None
-    client_certificate: _Text | None = None
-    client_key: _Text | None = None
-    token: _Text | None = None
+    host: Text | None = None
+    tls_server_name: Text | None = None
+    cluster_ca_certificate: Text | None = None
+    client_certificate: Text | None = None
+    client_key: Text | None = None
+    token: Text | None = None
     exec: Mapping[str, Any] | None = None
     depends_on: Sequence[IConstruct] = field(default=(), compare=False)
     """What must be deployed, in other stacks, before the cluster can be reached."""
@@ -36,7 +36,7 @@ class Connection:
     """All that a server has when the app has just made it. Default: there may be any."""
 
     @classmethod
-    def from_kubeconfig_text(cls, text: _Text, *, host: _Text | None = None) -> Self:
+    def from_kubeconfig_text(cls, text: Text, *, host: Text | None = None) -> Self:
         """From a kubeconfig that Terraform looks up, with one cluster and one certificate user."""
         config = f"yamldecode(sensitive({hcl(text)}))"
         cluster, user = f"{config}.clusters[0].cluster", f"{config}.users[0].user"
@@ -58,10 +58,10 @@ class Connection:
             path = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's can raise)
         return self.cluster or self.host or (path, self.config_context)
 
-    def script_variables(self, prefix: str) -> dict[str, _Text]:
+    def script_variables(self, prefix: str) -> dict[str, Text]:
         """The connection as a script's environment: a kubeconfig's path or text, and a context."""
         path = self.config_path
-        variables: dict[str, _Text] = {
+        variables: dict[str, Text] = {
             "KUBECONFIG_PATH": Expression(f"pathexpand({hcl(path)})") if path else "",
             "KUBECONFIG_TEXT": self.kubeconfig_text() or "",
             "CONTEXT": self.config_context or "",
@@ -192,7 +192,7 @@ def _decoded(parent: str, key: str) -> Expression:
     return Expression(f'base64decode({parent}["{key}"])')
 
 
-def _encoded(pem: _Text | None) -> Expression | None:
+def _encoded(pem: Text | None) -> Expression | None:
     return None if pem is None else Expression(f"base64encode({hcl(pem)})")
 
 

@@ -105,6 +105,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             check_switches(
                 adopt=adopt, protect=protect, force_conflicts=force_conflicts, namespaced=namespaced
             )
+            adopt, protect, provider = stack.options_in(scope, adopt, protect, provider)
             origin = parse_origin(scope, moved_from)
             chosen = provider or default_provider(stack)
             canonical = _canonical(manifest, stack, chosen, namespaced, adopted=adopt)

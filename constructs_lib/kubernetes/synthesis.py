@@ -56,7 +56,7 @@ def synthesize(stack: StackModel) -> StackOutput:
         report(stack.construct, guard_findings(lineages.all(), is_anchored=is_anchored))
         for cluster, on_cluster in by_cluster.items():
             check_cluster(stack, cluster, on_cluster, references)
-        for extension in stack.extensions:
+        for extension in stack.extensions | stack.app.extensions:
             extension.check(stack)
 
         # 6. Render: each object through its delivery, its tasks, and what the stack has one of.

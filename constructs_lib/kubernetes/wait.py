@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import timedelta
 from typing import Self
 
 from constructs_lib.errors import ConfigError
@@ -29,7 +30,9 @@ class Wait:
     gives_up_on: str | None = None
     """A condition that, once true, means that the object will never be ready."""
     copies: Mapping[str, str] = field(default_factory=dict)
-    """Text fields that a controller copies from others, both as plain dotted paths."""
+    """Fields that must equal others, both as plain dotted paths."""
+    stable_for: timedelta | None = None
+    """How long all of that must hold."""
 
     def __post_init__(self) -> None:
         if unknown := sorted(self.block.keys() - {"condition", "fields", "rollout"}):

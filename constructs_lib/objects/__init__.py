@@ -1,20 +1,28 @@
 """Kubernetes objects as data. Plain Python: nothing here starts Node."""
 
-from constructs_lib.objects.documents import Document
+from constructs_lib.objects.documents import Document, Excerpt
+from constructs_lib.objects.fields import Bool, Choice, FreeForm, Int
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.kind import Kind
 from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
-from constructs_lib.objects.sources import read
+from constructs_lib.objects.sources import Source, read
 from constructs_lib.objects.traits import Traits
-from constructs_lib.objects.values import NULL
+from constructs_lib.objects.values import NULL, JsonObject
 
 __all__ = [
     "NULL",
+    "Bool",
+    "Choice",
     "Document",
+    "Excerpt",
+    "FreeForm",
     "Identity",
+    "Int",
+    "JsonObject",
     "Kind",
     "ObjectMeta",
     "OwnerReference",
+    "Source",
     "Traits",
     "read",
 ]

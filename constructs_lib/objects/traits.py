@@ -7,12 +7,12 @@ of `kubernetes.delivery`.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects.metadata import is_dns_subdomain
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, dig
 
 StackCheck: TypeAlias = Callable[
     [Sequence[JsonObject], Mapping[str, str]], Iterable[tuple[int, Finding]]
@@ -57,6 +57,13 @@ class KindStructure:
     def pod_template_path(self, manifest: JsonObject) -> FieldPath | None:
         """Where a workload keeps its pod template."""
         return None
+
+    def pod_labels(self, manifest: JsonObject) -> Iterable[Any]:
+        """The labels of each kind of pod that comes of the object."""
+        if (at := self.pod_template_path(manifest)) is not None:
+            yield dig(manifest, *at, "metadata", "labels") or {}
+        elif (manifest["apiVersion"], manifest["kind"]) == ("v1", "Pod"):
+            yield dig(manifest, "metadata", "labels") or {}
 
     def list_keys(self, path: FieldPath) -> Sequence[str]:
         """The fields by which the server merges the list at `path`. None: it is written whole."""

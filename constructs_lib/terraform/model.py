@@ -40,6 +40,15 @@ class Passes:
     """Whatever may have a token in it that the output will have."""
 
 
+@dataclass(frozen=True)
+class Inherited:
+    """The options that a construct gets from the `Component` around it."""
+
+    adopt: bool = False
+    protect: bool | None = None
+    provider: framework.TerraformProvider | None = None
+
+
 class _Members:
     """Constructs and records, found by their class."""
 
@@ -64,6 +73,8 @@ class AppModel(_Members):
         super().__init__()
         self.construct = app
         self.stacks: list[StackModel] = []
+        self.extensions: dict[Extension, None] = {}
+        """Those whose checks run in every stack."""
         self.warning_policies: dict[IConstruct, Any] = {}
         self.hooks = AppHooks(app)
         LOWERED.of(app)
@@ -105,6 +116,8 @@ class StackModel(_Members):
         self.edges = Edges()
         self.origins: dict[tuple[str, ...], tuple[Construct, Origin]] = {}
         """Each `moved_from=`, by the path of the construct that has it."""
+        self.inherited: dict[tuple[str, ...], Inherited] = {}
+        """What a construct passes on to those below it, by its path."""
         self.forgotten: set[str] = set()
         self.facts: dict[str, str] = {}
         """What the user has declared about the stack's clusters, such as their version."""
@@ -147,6 +160,25 @@ class StackModel(_Members):
             below = construct.node.path.removeprefix(self.path)
             self.paths[construct] = tuple(below.split("/")[1:])
         return self.paths[construct]
+
+    def options_in(
+        self,
+        scope: IConstruct,
+        adopt: bool = False,
+        protect: bool | None = None,
+        provider: framework.TerraformProvider | None = None,
+    ) -> tuple[bool, bool | None, framework.TerraformProvider | None]:
+        """A construct's own options, and for those that it leaves out, what `scope` passes on."""
+        path = self.path_of(scope) if self.inherited else ()
+        around = (self.inherited.get(path[:length]) for length in range(len(path), 0, -1))
+        given = next(filter(None, around), Inherited())
+        protect = given.protect if protect is None else protect
+        return adopt or given.adopt, protect, provider or given.provider
+
+    def pass_on(self, construct: IConstruct, options: Inherited) -> None:
+        """Give options to what is below `construct`, in place of those that it got itself."""
+        if self.inherited or options != Inherited():
+            self.inherited[self.path_of(construct)] = options
 
     def origin_of(self, block: IConstruct) -> Origin | None:
         """Where a block was, by the nearest construct around it that says."""

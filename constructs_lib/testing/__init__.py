@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from constructs_lib.testing.commands import CommandFailed
     from constructs_lib.testing.sandbox import Sandbox
+    from constructs_lib.testing.stand_ins.alicloud.cloud import Cloud
+    from constructs_lib.testing.stand_ins.eks_anywhere import EksAnywhere
+    from constructs_lib.testing.stand_ins.openyurt import OpenYurt
     from constructs_lib.testing.synthesis import Synthesized, synth
     from constructs_lib.testing.terraform import Plan, Terraform
 else:
     # Loaded on first use, because pytest imports this package in every run.
     _MODULES = {
+        "Cloud": "stand_ins.alicloud.cloud",
         "CommandFailed": "commands",
+        "EksAnywhere": "stand_ins.eks_anywhere",
+        "OpenYurt": "stand_ins.openyurt",
         "Plan": "terraform",
         "Sandbox": "sandbox",
         "Synthesized": "synthesis",
@@ -25,4 +31,14 @@ else:
         return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
-__all__ = ["CommandFailed", "Plan", "Sandbox", "Synthesized", "Terraform", "synth"]
+__all__ = [
+    "Cloud",
+    "CommandFailed",
+    "EksAnywhere",
+    "OpenYurt",
+    "Plan",
+    "Sandbox",
+    "Synthesized",
+    "Terraform",
+    "synth",
+]

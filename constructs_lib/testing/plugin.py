@@ -9,7 +9,7 @@ import pytest
 
 if TYPE_CHECKING:
     from constructs_lib.terraform.engine import framework
-    from constructs_lib.testing.sandbox import Sandbox
+    from constructs_lib.testing import Cloud, EksAnywhere, OpenYurt, Sandbox
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -45,6 +45,38 @@ def bare_sandbox(_shared_bare_sandbox: "Sandbox") -> Iterator["Sandbox"]:
     _shared_bare_sandbox.reset()
 
 
+@pytest.fixture
+def mesh_sandbox(_shared_mesh_sandbox: "Sandbox") -> Iterator["Sandbox"]:
+    """The API server of every mesh that `alicloud` makes, emptied after each test."""
+    yield _shared_mesh_sandbox
+    _shared_mesh_sandbox.reset()
+
+
+@pytest.fixture
+def alicloud(sandbox: "Sandbox", mesh_sandbox: "Sandbox") -> "Cloud":
+    """The cloud of a stand-in for the alicloud provider. Each cluster's API server is `sandbox`."""
+    return sandbox.start_alicloud(mesh_sandbox)
+
+
+@pytest.fixture
+def eks_anywhere(sandbox: "Sandbox") -> Iterator["EksAnywhere"]:
+    """A stand-in for EKS Anywhere's controller, which makes `sandbox` a management cluster."""
+    from constructs_lib.testing import EksAnywhere
+
+    with EksAnywhere(sandbox) as running:
+        yield running
+
+
+@pytest.fixture
+def openyurt(request: pytest.FixtureRequest, sandbox: "Sandbox") -> Iterator["OpenYurt"]:
+    """A stand-in for OpenYurt's controller in `sandbox`, which knows the pools of `alicloud`."""
+    from constructs_lib.testing import OpenYurt
+
+    cloud = request.getfixturevalue("alicloud") if "alicloud" in request.fixturenames else None
+    with OpenYurt(sandbox, cloud) as running:
+        yield running
+
+
 @pytest.fixture(scope="session")
 def _sandbox_tools(request: pytest.FixtureRequest) -> None:
     try:
@@ -74,6 +106,14 @@ def _shared_bare_sandbox(_sandbox_tools: None) -> Iterator["Sandbox"]:
     from constructs_lib.testing.sandbox import Sandbox
 
     with Sandbox(crds=()) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def _shared_mesh_sandbox(_sandbox_tools: None) -> Iterator["Sandbox"]:
+    from constructs_lib.testing.sandbox import Sandbox
+
+    with Sandbox() as started:
         yield started
 
 

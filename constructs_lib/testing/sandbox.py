@@ -8,6 +8,8 @@ from typing import Any, Self
 from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
 from constructs_lib.terraform.engine import framework
 from constructs_lib.testing.cluster import Cluster
+from constructs_lib.testing.stand_ins.alicloud.cloud import Cloud
+from constructs_lib.testing.stand_ins.alicloud.installation import VARIABLES, install_alicloud
 from constructs_lib.testing.synthesis import synth
 from constructs_lib.testing.terraform import Plan, Terraform
 
@@ -45,6 +47,15 @@ class Sandbox(Cluster):
     def access(self) -> Kubeconfig:
         """The access to give a provider."""
         return Kubeconfig(self.kubeconfig, context="sandbox")
+
+    def start_alicloud(self, mesh_server: Cluster | None = None) -> Cloud:
+        """Give Terraform the stand-in for `aliyun/alicloud`, until the next `reset`.
+
+        Args:
+            mesh_server: Plays each mesh's API server. Default: this one, as for each cluster.
+        """
+        self.terraform.extra_environment |= VARIABLES
+        return install_alicloud(self.terraform.folder, self, mesh_server)
 
     def app(self, context: Mapping[str, Any] | None = None) -> framework.App:
         """A new app that synthesizes into a temporary folder."""

@@ -2,13 +2,12 @@ import pytest
 from cdktf import TerraformStack
 
 from constructs_lib.ack import AlicloudProvider
-from tests.ack import stand_in
 
 
 @pytest.fixture
 def cloud(sandbox):
     """The stand-in's cloud, with the stand-in offered to the sandbox's Terraform."""
-    return stand_in.install(sandbox)
+    return sandbox.start_alicloud()
 
 
 @pytest.fixture

@@ -7,8 +7,14 @@ import pytest
 from constructs_lib.ack import ExistingCluster, Taint
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.testing import CommandFailed
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
+    ADDON,
+    GRANT,
+    MANAGED,
+    MESH_GRANT,
+    POOL,
+)
 from tests.ack.clusters import alicloud_stack
-from tests.ack.stand_in.provider_facts import ADDON, GRANT, MANAGED, MESH_GRANT, POOL
 from tests.ack.test_convergence_live import verdicts
 
 

@@ -16,8 +16,8 @@ from constructs_lib.ack import (
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.cli.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, MANAGED, MESH, POOL
 from tests.ack.clusters import NETWORK, NODES, alicloud_stack, edge_cluster, workers
-from tests.ack.stand_in.provider_facts import EDGE, MANAGED, MESH, POOL
 
 MESH_NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a"], vpc_id="vpc-a")
 
@@ -196,5 +196,5 @@ def test_an_adopted_mesh_keeps_its_members_edition_and_vswitches(sandbox, cloud)
 
 def test_a_mesh_that_seems_gone_is_flagged_before_a_second_is_made(sandbox, cloud):
     sandbox.deploy(mesh(sandbox))
-    cloud.delete(cloud.records(MESH)[0])
+    cloud.delete(MESH, cloud.records(MESH)[0] | {"force": True})
     assert verdicts(sandbox.plan(mesh(sandbox))) == {("ack-vanished",)}

@@ -3,9 +3,9 @@
 from constructs_lib.ack import Autoscaling, DataDisk, EdgeNetwork, ManagedEdgeCluster, NodePool
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.testing import synth
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import READ
+from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
 from tests.ack.clusters import NODES, edge_cluster, workers
-from tests.ack.stand_in.provider_facts import READ
-from tests.ack.stand_in.schema import LIMITS
 
 
 def unset_echoes(fields, arguments, at=""):

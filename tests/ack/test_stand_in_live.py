@@ -23,6 +23,7 @@ from constructs_lib.ack import (
 )
 from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import CommandFailed, synth
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, POOL
 from tests.ack.clusters import (
     DISKS,
     NETWORK,
@@ -35,7 +36,6 @@ from tests.ack.clusters import (
     with_every_option,
     workers,
 )
-from tests.ack.stand_in.provider_facts import EDGE, POOL
 from tests.kubernetes.objects import config_map
 
 

@@ -22,6 +22,7 @@ from constructs_lib.ack import (
 )
 from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import synth
+from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
 from tests.ack.clusters import (
     NETWORK,
     NODES,
@@ -31,7 +32,6 @@ from tests.ack.clusters import (
     with_every_option,
     workers,
 )
-from tests.ack.stand_in.schema import LIMITS
 from tests.kubernetes.objects import config_map
 
 EDGE = "alicloud_cs_edge_kubernetes"

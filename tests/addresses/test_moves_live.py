@@ -7,7 +7,6 @@ from constructs_lib.asm import Canary
 from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kubernetes import Bundle, KubernetesProvider, Manifest, ObjectOptions
 from constructs_lib.testing import CommandFailed
-from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.eksa.samples import sample
 from tests.kubernetes.objects import config_map, namespace, secret, virtual_service
@@ -110,7 +109,7 @@ def test_a_bundle_moves_to_another_stack_with_its_protection(sandbox):
 
 
 def test_alibaba_resources_are_renamed_and_moved(sandbox):
-    cloud = stand_in.install(sandbox)
+    cloud = sandbox.start_alicloud()
 
     def declare(stack, suffix, former=None):
         def moved(name):

@@ -11,7 +11,6 @@ from constructs_lib.asm import Canary, ServiceMesh
 from constructs_lib.kubernetes import KubernetesProvider
 from constructs_lib.terraform.literals import escape
 from constructs_lib.testing import CommandFailed, synth
-from tests.ack import stand_in
 from tests.ack.clusters import workers
 
 TYPE = "alicloud_service_mesh_service_mesh"
@@ -35,7 +34,7 @@ def routes_on(stack, access):
 
 
 def test_a_mesh_is_created_and_takes_objects_from_another_stack(sandbox):
-    cloud = stand_in.install(sandbox)
+    cloud = sandbox.start_alicloud()
     app = sandbox.app()
     base, routes = cloud_stack(app, "base"), cloud_stack(app, "routes")
     mesh = service_mesh(
@@ -74,7 +73,7 @@ def test_a_mesh_is_created_and_takes_objects_from_another_stack(sandbox):
 
 
 def test_an_existing_mesh_that_is_not_there_fails_the_plan_by_name(sandbox):
-    stand_in.install(sandbox)
+    sandbox.start_alicloud()
     stack = cloud_stack(sandbox.app(), "routes")
     routes_on(stack, ServiceMesh.existing("c404").access())
 

@@ -4,7 +4,6 @@ import json
 
 from constructs_lib.cli.plan import review_plan
 from constructs_lib.terraform.engine import framework
-from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 
 START = {"version": "1.32.1-aliyun.1", "pod_cidr": "10.99.0.0/16", "service_cidr": "172.16.0.0/16"}
@@ -12,7 +11,7 @@ LARGER = ["ecs.g7.2xlarge"]
 
 
 def test_changes_to_edge_clusters(sandbox):
-    stand_in.install(sandbox)
+    sandbox.start_alicloud()
 
     def stack(**changes):
         stack = alicloud_stack(sandbox.app())

@@ -7,7 +7,7 @@ from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.resources import Resource
-from tests.eksa.controller import Controller
+from constructs_lib.testing import EksAnywhere
 from tests.eksa.samples import CLUSTERS, GROUPS, MANAGEMENT, PROVIDERS, group, sample
 
 
@@ -32,7 +32,7 @@ def test_eks_anywhere_updates(sandbox):
 
     assert findings(sandbox, fleet()) == []
     sandbox.deploy(fleet())
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
     assert findings(sandbox, fleet(upgrade=True)) == []
 
     scale = [{"op": "replace", "path": f"/spec/{GROUPS}/0/count", "value": 7}]
@@ -60,7 +60,7 @@ def test_eks_anywhere_updates(sandbox):
 def test_adoption(sandbox):
     extra = group("extra", "mgmt-workers", count=1)
     sandbox.apply(*sample("mgmt", {"workers.0.labels": {"a": "b"}, "workers.1": extra}))
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
     stack = sandbox.stack()
     ManagementCluster(stack, "mgmt", config=MANAGEMENT, drop_worker_groups="extra", wait=False)
     Manifest(stack, "other", sample("mgmt", {"/metadata.name": "x1", "managementCluster": None})[0])

@@ -8,7 +8,6 @@ from cdktf import App, DataResource, TerraformVariable
 from constructs_lib.kubernetes import KubectlProvider, Manifest, Timeouts, Wait
 from constructs_lib.readers.inferred import is_bookkeeping
 from constructs_lib.testing import CommandFailed, synth
-from tests.ack import stand_in
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.cli.command import run
 from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
@@ -174,7 +173,7 @@ def test_a_migration_is_a_move_of_each_object(sandbox):
 
 
 def test_alibaba_resources(sandbox):
-    stand_in.install(sandbox)
+    sandbox.start_alicloud()
 
     def build(count, **options):
         stack = alicloud_stack(sandbox.app())

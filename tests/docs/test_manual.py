@@ -1,12 +1,19 @@
 """The manual's examples run, its links lead somewhere, and its API reference is current."""
 
+import builtins
 import os
+import pathlib
 import re
 import shutil
 import subprocess
 import sys
+import typing
+from importlib import import_module
 from pathlib import Path
 
+import cdktf
+import constructs
+import pydantic
 import pytest
 from cdktf import TerraformStack
 
@@ -103,3 +110,30 @@ def test_the_readme_shows_what_is_printed(app):
 def test_the_generated_pages_are_current(writer):
     for path, text in writer.render().items():
         assert path.read_text() == text, "Run make docs."
+
+
+def test_every_type_in_a_public_signature_is_exported():
+    """The reference has each signature. Other packages' types are theirs to export."""
+    text = "".join(api_reference.render().values())
+    code = [*re.findall(r"```text\n(.*?)```", text, re.DOTALL), *re.findall(r"\n- `(.*?)`", text)]
+    unquoted = re.sub(r"'[^'\n]*'(?=[],])", "", "\n".join(code))
+    used = set(re.findall(r"(?<![\w.])_?[A-Z]\w*[a-z]\w*", unquoted))
+    own = [import_module(f"constructs_lib{each}").__all__ for each in api_reference.PACKAGES]
+    others = map(dir, (builtins, typing, pathlib, cdktf, constructs, pydantic))
+    assert used.difference(*own, *others) == set()
+
+
+def test_the_python_examples_pass_mypy(tmp_path):
+    for page in (each for each in PAGES if blocks(each, "python")):
+        name = f"page_{page.stem.replace('-', '_').lower()}.py"
+        (tmp_path / name).write_text("\n".join(blocks(page, "python")))
+    command = [sys.executable, "-m", "mypy", "--strict", f"--cache-dir={ROOT / '.mypy_cache'}", "."]
+    environment = os.environ | {"MYPYPATH": str(ROOT)}
+    result = subprocess.run(
+        [*command, "--follow-imports=silent"],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr

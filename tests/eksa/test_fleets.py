@@ -18,8 +18,7 @@ from constructs_lib.kinds.eksa.updates import check_update
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
 from constructs_lib.objects.values import dig
-from constructs_lib.testing import synth
-from tests.eksa.controller import Controller
+from constructs_lib.testing import EksAnywhere, synth
 from tests.eksa.samples import CLUSTERS, GROUPS, pick, sample, sibling
 
 KEYS = pick(sample("w01"), "Machine")["spec"]["users"][0]["sshAuthorizedKeys"]
@@ -72,7 +71,7 @@ def test_both_sites_make_clusters_that_deploy_without_a_finding(sandbox):
 
     synth(stack).assert_no_warnings()
     sandbox.deploy(stack)
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
     sandbox.assert_plan_empty(stack)
     machine = sandbox.get("VSphereMachineConfig", "v01-older")["spec"]
     assert (machine["template"], machine["numCPUs"]) == ("/a/vm/os-1-33", 8)
@@ -99,7 +98,7 @@ def test_a_fleet_that_shares_machine_configs_is_upgraded_one_cluster_at_a_time(s
             if name in upgraded:
                 cluster.upgrade("1.34", image=NEW_IMAGE)
         sandbox.deploy(stack)
-        objects = Controller(sandbox).objects()
+        objects = EksAnywhere(sandbox).objects()
         images = {}
         for name in ("w01", "w02"):
             machine = objects["Cluster", name]["spec"][GROUPS][0]["machineGroupRef"]["name"]

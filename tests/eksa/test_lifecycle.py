@@ -8,8 +8,9 @@ import pytest
 from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
+from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed
-from tests.eksa.controller import FINALIZER, Controller
+from constructs_lib.testing.stand_ins.eksa_writes import FINALIZER
 from tests.eksa.samples import (
     CLUSTERS,
     GROUP,
@@ -28,7 +29,7 @@ from tests.eksa.samples import (
 def settle(sandbox, stack):
     """Deploy, let the controller write, and expect nothing more to do."""
     output = sandbox.deploy(stack)
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
     sandbox.assert_plan_empty(stack)
     return output
 
@@ -38,7 +39,7 @@ def uids(objects):
 
 
 def test_every_provider_is_created_scaled_upgraded_and_deleted(sandbox):
-    controller = Controller(sandbox)
+    controller = EksAnywhere(sandbox)
 
     def fleet(*steps, providers=PROVIDERS):
         stack = sandbox.stack()
@@ -84,10 +85,10 @@ def test_every_provider_is_created_scaled_upgraded_and_deleted(sandbox):
 
 
 def test_every_provider_is_adopted_from_its_file_and_from_kubectl_without_a_change(sandbox):
-    controller = Controller(sandbox)
+    controller = EksAnywhere(sandbox)
     managed = {"managementCluster.name": "mgmt"}
     sandbox.apply(*(prepare(each).manifest for name in PROVIDERS for each in sample(name, managed)))
-    controller.reconcile()
+    controller.write_defaults()
     before = controller.objects()
     # The file says false, which the server drops. That must still switch it off.
     sandbox.edit("NutanixDatacenterConfig", "nutanix", {"spec": {"insecure": True}})
@@ -104,7 +105,7 @@ def test_every_provider_is_adopted_from_its_file_and_from_kubectl_without_a_chan
 
 def test_the_guide_from_adoption_to_deletion(sandbox):
     sandbox.apply(*read(MANAGEMENT))
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
     before = sandbox.get(CLUSTERS, "mgmt")
 
     def stacks(*workloads, version=None):
@@ -143,7 +144,7 @@ def test_the_guide_from_adoption_to_deletion(sandbox):
         line for line in output.splitlines() if "Destr" in line and "terraform_data" not in line
     ]
     assert "w02_cluster" in events[0] and "w02_cluster" in events[1], "the Cluster goes first"
-    assert {name for _, name in Controller(sandbox).objects()} == {
+    assert {name for _, name in EksAnywhere(sandbox).objects()} == {
         each["metadata"]["name"] for each in read(MANAGEMENT)
     }
     sandbox.assert_plan_empty(fleet)
@@ -151,7 +152,7 @@ def test_the_guide_from_adoption_to_deletion(sandbox):
 
 def test_an_adopted_cluster_keeps_its_groups_and_is_protected_until_released(sandbox):
     sandbox.apply(*sample("mgmt", {"workers.1": group("extra", "mgmt-workers", count=3)}))
-    Controller(sandbox).reconcile()
+    EksAnywhere(sandbox).write_defaults()
 
     def stack(config=MANAGEMENT, **options):
         stack = sandbox.stack()
@@ -175,7 +176,7 @@ def test_an_adopted_cluster_keeps_its_groups_and_is_protected_until_released(san
     cluster.release()
     sandbox.deploy(releasing)
     sandbox.deploy(sandbox.stack())
-    assert len(Controller(sandbox).objects()) == len(read(MANAGEMENT))
+    assert len(EksAnywhere(sandbox).objects()) == len(read(MANAGEMENT))
 
 
 def test_inserting_and_reordering_groups_moves_no_value(sandbox):
@@ -222,7 +223,7 @@ def test_a_config_is_swapped_in_order_and_may_be_collected_before_terraform_dele
     sandbox.plan(sandbox.stack())
     sandbox.kubectl("delete", "SnowMachineConfig", "larger")
     sandbox.terraform._run("test", "apply", "plan")
-    assert Controller(sandbox).objects() == {}
+    assert EksAnywhere(sandbox).objects() == {}
 
 
 def test_etcd_encryption_is_refused_at_plan_until_the_cluster_exists(sandbox):

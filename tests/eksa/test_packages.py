@@ -12,8 +12,7 @@ from constructs_lib import ConfigError
 from constructs_lib.eksa import Readiness, WorkloadCluster
 from constructs_lib.kinds.eksa import Package, PackageBundleController
 from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
-from constructs_lib.testing import synth
-from tests.eksa.controller import Controller
+from constructs_lib.testing import EksAnywhere, synth
 from tests.eksa.samples import CLUSTERS, W01, sample
 from tests.kubernetes.objects import namespace
 
@@ -73,7 +72,7 @@ def test_a_package_waits_for_a_bundle_and_then_for_its_own_values(sandbox, provi
     with ThreadPoolExecutor() as threads:
         deploy = start(output(1))
         until(deploy, lambda: sandbox.exists(CLUSTERS, "w01"))
-        Controller(sandbox).report("w01")
+        EksAnywhere(sandbox).write_status("w01")
         time.sleep(3)
         metadata = {"name": "w01", "namespace": "eksa-packages"}
         controller = PackageBundleController(metadata=metadata, spec={"activeBundle": "v1-33-1"})

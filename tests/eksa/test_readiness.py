@@ -15,9 +15,9 @@ from constructs_lib.live.kubectl import Kubectl
 from constructs_lib.live.objects import Failure
 from constructs_lib.live.waiting import wait_until_ready
 from constructs_lib.terraform.engine import framework
+from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.synthesis import synth
-from tests.eksa.controller import Controller
 from tests.eksa.samples import CLUSTERS, GROUP, W01, sample
 
 SECOND = timedelta(seconds=1)
@@ -36,7 +36,7 @@ def credentials(sandbox):
 
 
 def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_ready(sandbox):
-    controller, login = Controller(sandbox), credentials(sandbox)
+    controller, login = EksAnywhere(sandbox), credentials(sandbox)
     sandbox.terraform.variables["key"] = login["client-key-data"]
 
     def stack(timeout, version=None):
@@ -60,7 +60,7 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
     assert "PRIVATE KEY" not in failure.value.output
     uid = sandbox.get(CLUSTERS, "w01")["metadata"]["uid"]
 
-    controller.report("w01")
+    controller.write_status("w01")
     assert "w01: ready" in sandbox.deploy(stack(1))
     sandbox.assert_plan_empty(stack(1))
 
@@ -68,7 +68,7 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
         sandbox.deploy(stack(1, "1.34"))
 
     # Terraform alone would say "No changes" to this retry.
-    controller.report("w01", ready=False)
+    controller.write_status("w01", ready=False)
     upgrade = synth(stack(120, "1.34"))
     log = sandbox.terraform.folder / "terraform.log"
     sandbox.terraform.extra_environment |= {"TF_LOG_CORE": "trace", "TF_LOG_PATH": str(log)}
@@ -78,7 +78,7 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
             time.sleep(0.2)
         time.sleep(3)
         assert not applying.done()
-        controller.report("w01")
+        controller.write_status("w01")
         assert "w01: ready" in applying.result()
     assert sandbox.get(CLUSTERS, "w01")["metadata"]["uid"] == uid
     sandbox.assert_plan_empty(stack(120, "1.34"))
@@ -121,14 +121,14 @@ def test_the_waiter_reaches_a_cluster_through_a_home_path_and_through_a_plugin(s
 
     sandbox.deploy(stack(False))
     for name in accesses:
-        Controller(sandbox).report(name)
+        EksAnywhere(sandbox).write_status(name)
     output = sandbox.deploy(stack(readiness(1)))
     assert "docker: ready" in output and "metal: ready" in output
 
 
 def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     sandbox.apply(*sample("w01"))
-    controller = Controller(sandbox)
+    controller = EksAnywhere(sandbox)
     stack = sandbox.stack()
     WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
     (waiter,) = (
@@ -158,22 +158,22 @@ def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     def status(**fields):
         sandbox.edit(CLUSTERS, "w01", {"status": fields}, subresource="status")
 
-    controller.report("w01")
+    controller.write_status("w01")
     assert wait() == (0, "w01: ready\n")
     assert wait(stable_for=1) == (0, "w01: ready, watching that it stays so\nw01: ready\n")
     refused("it is not found", ref=[*cluster[:3], "missing"])
 
     sandbox.edit("VSphereMachineConfig", "w01-workers", {"spec": {"numCPUs": 8}})
     refused("has not applied the changed configs")
-    controller.report("w01", ready=False)
+    controller.write_status("w01", ready=False)
     refused("not ready: ScalingUp 1 of 3 nodes")
 
     message = "no template for $(date) %s *\nsecond line"
-    controller.report("w01", failure=message)
+    controller.write_status("w01", failure=message)
     expected = f"w01: the controller reports ClusterInvalid: {message}"
     refused(expected, timeout=600, tolerate_failure=0)
 
-    controller.report("w01")
+    controller.write_status("w01")
     sandbox.edit(CLUSTERS, "w01", {"spec": {"kubernetesVersion": "1.34"}})
     status(observedGeneration=2)
     refused("still applying generation 2")

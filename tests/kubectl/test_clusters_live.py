@@ -18,17 +18,15 @@ from constructs_lib.kubernetes import (
     Manifest,
 )
 from constructs_lib.objects import read
-from constructs_lib.testing import CommandFailed
-from tests.ack import stand_in
+from constructs_lib.testing import CommandFailed, EksAnywhere
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.bundle.live import AWKWARD, live_objects, stored_by_kubectl
-from tests.eksa.controller import Controller
 from tests.eksa.samples import CLUSTERS, MANAGEMENT, PROVIDERS, live_groups, sample
 from tests.kubernetes.objects import config_map, namespace, secret, widget, widget_crd
 
 
 def test_a_cluster_a_crd_and_its_objects_deploy_in_one_apply_and_the_cluster_can_change(sandbox):
-    cloud = stand_in.install(sandbox)
+    cloud = sandbox.start_alicloud()
 
     def build(count=2, size=1):
         stack = alicloud_stack(sandbox.app())
@@ -140,10 +138,10 @@ def test_the_mesh_constructs(sandbox):
 
 
 def test_eks_anywhere_clusters_and_what_check_plan_says_about_them(sandbox):
-    controller = Controller(sandbox)
+    controller = EksAnywhere(sandbox)
     sandbox.apply(*read(MANAGEMENT))
-    controller.reconcile()
-    controller.report("mgmt")
+    controller.write_defaults()
+    controller.write_status("mgmt")
     brief = Readiness(timeout=timedelta(seconds=1), stable_for=timedelta(0))
     token = "license-hunter"
     sandbox.terraform.variables["license"] = token
@@ -172,7 +170,7 @@ def test_eks_anywhere_clusters_and_what_check_plan_says_about_them(sandbox):
     assert findings(build()) == []
     for stack in (build(), build(count=5)):
         assert token not in sandbox.deploy(stack)
-        controller.reconcile()
+        controller.write_defaults()
         sandbox.assert_plan_empty(stack)
     assert live_groups(sandbox, "snow")["md-0"]["count"] == 5
 

@@ -7,9 +7,8 @@ import subprocess
 import sys
 
 from constructs_lib.testing import Synthesized
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE
 from constructs_lib.testing.tools import program
-from tests.ack import stand_in
-from tests.ack.stand_in.provider_facts import EDGE
 from tests.edits import cases
 from tests.kubernetes import token_table as table
 from tests.reference.demo import ROOT
@@ -32,7 +31,7 @@ def synthesized(sandbox, folder, engine):
 
 
 def test_each_cell_has_the_right_value(sandbox, on_both, tmp_path):
-    cloud = stand_in.install(sandbox)
+    cloud = sandbox.start_alicloud()
     sandbox.install_crds(cases.CRDS)
     on_cdktn, _ = synthesized(sandbox, tmp_path / "cdktn", "cdktn")
     stacks, known = synthesized(sandbox, tmp_path / "cdktf", "cdktf")

@@ -16,7 +16,6 @@ from constructs_lib.objects import read
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.commands import run
 from constructs_lib.testing.tools import program
-from tests.ack import stand_in
 
 ROOT = Path(__file__).parents[2]
 KINDS = "virtualservices,destinationrules,asmmeshconfigs,deployments,yurtappsets,clusters"
@@ -41,7 +40,7 @@ def cdktf_environment(sandbox):
 class Demo:
     def __init__(self, sandbox):
         self.sandbox = sandbox
-        self.cloud = stand_in.install(sandbox)
+        self.cloud = sandbox.start_alicloud()
         self.folder = sandbox.terraform.folder / "project"
         self.folder.mkdir()
 

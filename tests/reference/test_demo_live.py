@@ -2,7 +2,13 @@
 
 import base64
 
-from tests.ack.stand_in.provider_facts import EDGE, MANAGED, POOL, VPC, VSWITCH
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
+    EDGE,
+    MANAGED,
+    POOL,
+    VPC,
+    VSWITCH,
+)
 from tests.reference.demo import KINDS, Demo
 
 CLOUD = sorted([VPC, VSWITCH, EDGE, VPC, VSWITCH, MANAGED, POOL, POOL, POOL])

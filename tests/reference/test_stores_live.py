@@ -1,13 +1,12 @@
 """The stores stack, from nothing to a third region, on the stand-in and a real API server."""
 
-from tests.ack import stand_in
-from tests.ack.stand_in.provider_facts import POOL
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import POOL
 
 
 def test_a_pool_is_added_and_one_site_gets_a_new_image(sandbox):
     from stacks import StoresStack, default_context
 
-    cloud = stand_in.install(sandbox)
+    cloud = sandbox.start_alicloud()
 
     def deploy(**images):
         stack = StoresStack(sandbox.app(default_context() | {"store_images": images}), "stores")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from constructs_lib.cli.conversion.clusters import find_clusters
 from constructs_lib.cli.conversion.stack import Member, Provider, StackContents, StackWriter
 from constructs_lib.cli.conversion.syntax import INDENT, WIDTH, call, text
 from constructs_lib.cli.conversion.values import Imports
@@ -54,10 +55,16 @@ def write_program(
         message = "these objects come from a cluster. To deploy to that same one, pass --adopt."
         warnings.append(Finding.warning((), message, "not-adopted"))
 
+    clusters, more = find_clusters(documents, objects, adopt=settings.adopt)
+    warnings += more
     provider = Provider(settings.provider_class, settings.alias)
     options = {"adopt": True} if settings.adopt else {}
     stacks = {
-        name: StackContents([Member(each, provider, options) for each in members], [provider])
+        name: StackContents(
+            [Member(each, provider, options) for each in members],
+            [provider],
+            clusters=clusters if name == settings.stack else (),
+        )
         for name, members in _split(objects, settings).items()
     }
     return program_text(stacks, settings, "YAML"), warnings

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from constructs_lib.cli.conversion.clusters import ClusterCall
 from constructs_lib.cli.conversion.syntax import INDENT, call, listed, text
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
 from constructs_lib.errors import FieldPath, format_path
@@ -52,6 +53,8 @@ class StackContents:
     members: Sequence[Member]
     providers: Sequence[Provider]
     forgotten: Sequence[str] = ()
+    clusters: Sequence[ClusterCall] = ()
+    """Their members are their configs, and no `Manifest`s of their own."""
 
     @property
     def accesses(self) -> list[str]:
@@ -81,7 +84,10 @@ class StackWriter:
         if contents.forgotten:
             forget = name(_KUBERNETES, "forget_resources")
             self._statement(call(forget, "self", *map(text, contents.forgotten)), None)
-        self._write_layers(contents.members)
+        members = {each.canonical.identity: each for each in contents.members}
+        taken = {each for c in contents.clusters for each in (c.cluster, *c.configs)}
+        self._write_layers([m for m in contents.members if m.canonical.identity not in taken])
+        self._write_clusters(contents.clusters, members)
         scope, access = name("constructs", "Construct"), name(_KUBERNETES, "ClusterAccess")
         parameters = ["self", f"scope: {scope}", "id: str", "*"]
         parameters += [f"{each}: {access}" for each in contents.accesses]
@@ -128,6 +134,31 @@ class StackWriter:
             if is_awaited:
                 after = layer.name.lower()
                 self._statement(listed(variables), after)
+
+    def _write_clusters(
+        self, clusters: Sequence[ClusterCall], members: Mapping[Identity, Member]
+    ) -> None:
+        variables: dict[Identity, str] = {}
+        managers: dict[str, str] = {}
+        for each in clusters:
+            for identity in (i for i in (*each.configs, each.cluster) if i not in variables):
+                variables[identity] = self._unique(_words(identity))
+                declared = expression(self._declared(members[identity]), self._imports)
+                self._statement(declared, variables[identity])
+            member, name = members[each.cluster], each.cluster.name
+            if each.manager is None and any(other.manager == name for other in clusters):
+                managers[name] = self._unique(f"management {name}")
+            class_name = "WorkloadCluster" if each.manager else "ManagementCluster"
+            code = call(
+                self._imports.name("constructs_lib.eksa", class_name),
+                *("self", text(variables[each.cluster].removeprefix("cluster_").replace("_", "-"))),
+                config=listed([variables[i] for i in (each.cluster, *each.configs)]),
+                management=managers.get(each.manager or ""),
+                adopt="True" if each.manager and member.options.get("adopt") else None,
+                external=listed(list(map(text, each.external))) if each.external else None,
+                provider=self._provider_names[member.provider] or None,
+            )
+            self._statement(code, None if each.manager else managers.get(name))
 
     def _manifest(self, id: str, member: Member, after: str | None, is_scaled: bool) -> str:
         canonical, options = member.canonical, dict(member.options)

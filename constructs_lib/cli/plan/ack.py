@@ -7,7 +7,7 @@ from typing import Any
 
 from constructs_lib.cli.plan.changes import Change
 from constructs_lib.errors import Finding
-from constructs_lib.objects.values import dig, leaves
+from constructs_lib.objects.values import JsonObject, dig, leaves, select
 
 _EDITIONS = ("standard", "enterprise", "ultimate")
 _FOR_NEW_NODES = (
@@ -71,7 +71,7 @@ _NEW_NODES_ONLY = "reaches only the nodes that are added from now on. The others
 def check_ack(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]:
     """A finding for each change that would not do what the plan shows, or would do more."""
     for change in changes:
-        found = list(_arrivals(change))
+        found = [*_arrivals(change), *_departures(change), *_revocations(change)]
         if change.actions == ("update",) and (check := _UPDATES.get(change.type)):
             found += check(change)
         yield from ((change, finding) for finding in found)
@@ -80,21 +80,63 @@ def check_ack(changes: Sequence[Change]) -> Iterator[tuple[Change, Finding]]:
 def _arrivals(change: Change) -> Iterator[Finding]:
     if not change.type.startswith("alicloud_"):
         return
-    if change.imports and dig(change.before, "certificate_authority", "client_key"):
+    if change.imports and (key := _printed_key(change)):
         message = (
-            "the plan's text and file hold the cluster's long-lived administrator key. Discard "
-            "them, run `terraform import` for this address, and plan again."
+            "the plan's text and file hold a long-lived administrator key. Discard them, run "
+            "`terraform import` for this address, and plan again."
         )
-        yield Finding(("certificate_authority",), message, code="printed-key")
+        yield Finding((key,), message, code="printed-key")
     if change.vanished and change.type == "alicloud_service_mesh_service_mesh":
         message = (
             "the provider also takes an error 403, 500 or 503 for a deleted mesh, and this plan "
             "would make a second. Look for it in the console, and plan again."
         )
         yield Finding((), message, code="ack-vanished")
-    if change.type == "alicloud_service_mesh_user_permission" and change.actions != ("no-op",):
-        message = "replaces all of this user's grants, on every mesh of the account."
+    is_off = dig(change.after, "extra_configuration", 0, "cr_aggregation_enabled") is False
+    if "create" in change.actions and is_off and change.after.get("cluster_spec") != "standard":
+        message = "false is not sent at creation, so this is on until a second deploy."
+        yield Finding.warning(("extra_configuration",), message, "ack-ignored")
+
+
+def _departures(change: Change) -> Iterator[Finding]:
+    if change.deletes and (key := _printed_key(change)):
+        message = f"Terraform's own plan prints the {key} in clear. Publish only `diff`."
+        yield Finding.warning((key,), message, "printed-key")
+    if change.actions == ("delete",) and change.type == "alicloud_cs_kubernetes_addon":
+        message = (
+            "the provider reports success, and it stays installed. Uninstall it in the console."
+        )
+        yield Finding.warning((), message, "ack-ignored")
+
+
+def _printed_key(change: Change) -> str | None:
+    """The attribute that has a key, which the provider does not mark as sensitive."""
+    if not change.type.startswith("alicloud_"):
+        return None
+    if dig(change.before, "certificate_authority", "client_key"):
+        return "certificate_authority"
+    return "kubeconfig" if change.before.get("kubeconfig") else None
+
+
+def _revocations(change: Change) -> Iterator[Finding]:
+    if change.type == "alicloud_service_mesh_user_permission" and change.touches:
+        verb = "replaces" if change.after else "revokes"
+        message = f"{verb} all of this user's grants, on every mesh of the account."
         yield Finding.warning((), message, "ack-revokes")
+    if change.type == "alicloud_cs_kubernetes_permissions" and change.touches:
+        old, new = (_grants(side) for side in (change.before, change.after))
+        if lost := sorted(old if change.deletes else old - new):
+            message = f"revokes {', '.join(lost)}, even if the user had that before the stack did."
+            yield Finding.warning(("permissions",), message, "ack-revokes")
+
+
+def _grants(attributes: JsonObject) -> set[str]:
+    return {
+        f"{each.get('role_name')} on {each.get('cluster')}/{each.get('namespace') or ''}".rstrip(
+            "/"
+        )
+        for _, each in select(attributes, "permissions.*")
+    }
 
 
 def _downgrade(change: Change) -> Iterator[Finding]:

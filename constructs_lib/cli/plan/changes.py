@@ -53,9 +53,14 @@ class Change(Sides):
         return _without_key(self.address)
 
     @property
+    def touches(self) -> bool:
+        """Whether the plan writes or deletes the thing."""
+        return not {"create", "update", "delete"}.isdisjoint(self.actions)
+
+    @property
     def touches_object(self) -> bool:
-        """Whether the plan writes or deletes a Kubernetes object here."""
-        return bool(self.reader) and not {"create", "update", "delete"}.isdisjoint(self.actions)
+        """Whether that is a Kubernetes object."""
+        return bool(self.reader) and self.touches
 
     @cached_property
     def recorded_body(self) -> JsonObject:
@@ -238,8 +243,9 @@ def untaint_advice(address: str) -> str:
 
 
 def _is_tainted(entry: Any) -> bool:
-    is_object = reader_for(str(dig(entry, "type"))) is not None
-    return is_object and dig(entry, "action_reason") == "replace_because_tainted"
+    resource_type = str(dig(entry, "type"))
+    is_real = reader_for(resource_type) is not None or resource_type.startswith("alicloud_")
+    return is_real and dig(entry, "action_reason") == "replace_because_tainted"
 
 
 def _live_objects(plan: JsonObject, changes: list[Change]) -> Iterator[JsonObject]:

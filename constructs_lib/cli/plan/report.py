@@ -76,6 +76,9 @@ def _sections(by_file: ByFile, new_lines: int) -> Iterator[_Section]:
         if len(by_file) > 1 and entries:
             yield f"# {printable(name)}", [], []
         for entry in entries:
+            if entry.action == "machines":
+                yield printable(f"{entry.title}: {entry.notes[0]}"), [], []
+                continue
             fields = list(_fields(entry))
             if entry.action == "create" and len(fields) > new_lines + 1:
                 fields[new_lines:] = [(" ", f"and {len(fields) - new_lines} more fields")]

@@ -10,10 +10,12 @@ from constructs_lib.cli.plan.clusters import Asked
 from constructs_lib.cli.plan.deletions import check_deletions
 from constructs_lib.cli.plan.dry_runs import DryRuns, dry_run
 from constructs_lib.cli.plan.eksa import check_eksa
+from constructs_lib.cli.plan.machines import check_machines
 from constructs_lib.cli.plan.owners import check_owners
 from constructs_lib.cli.plan.updates import check_updates
 from constructs_lib.errors import Finding
 
+_CHECKS = (check_deletions, check_eksa, check_ack, check_machines)
 _HIDDEN = "(sensitive)"
 _QUOTED_NAME = re.compile(r'"([^"]*)"')
 _VERSION = re.compile(r"[0-9]+\.[0-9]+")
@@ -53,7 +55,7 @@ def review(plan: Plan, asked: Mapping[str, Asked] | None) -> Review:
     runs = DryRuns() if asked is None else dry_run(plan, asked)
     live = {address: each.live for address, each in (asked or {}).items() if each.live}
     found = [
-        *(f for check in (check_deletions, check_eksa, check_ack) for f in check(plan.changes)),
+        *(pair for check in _CHECKS for pair in check(plan.changes)),
         *check_updates(plan.changes, live, runs.checked),
         *check_owners(plan, asked or {}),
         *runs.refusals,

@@ -1,5 +1,6 @@
 """A plan as a reviewer wants it: by object and field, with what is lost first."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,6 +12,7 @@ from constructs_lib.cli.live.managers import Owner, owners_of
 from constructs_lib.cli.plan.changes import Change, Plan
 from constructs_lib.cli.plan.clusters import Asked
 from constructs_lib.cli.plan.live_fields import as_written, writer_of
+from constructs_lib.cli.plan.machines import in_words, machines_of
 from constructs_lib.cli.plan.restarts import configs_by_mark, restart_note
 from constructs_lib.errors import ConfigError
 from constructs_lib.kinds.registry import known_traits
@@ -21,8 +23,8 @@ from constructs_lib.readers.inferred import is_bookkeeping
 from constructs_lib.readers.objects_file import StackObjects
 from constructs_lib.readers.unknowns import with_unknowns
 
-ACTIONS = ("delete", "replace", "release", "update", "adopt", "move", "create", "wait")
-"""In the order in which they are listed."""
+ACTIONS = ("machines", "delete", "replace", "release", "update", "adopt", "move", "create", "wait")
+"""In the order in which they are listed. The first sums up what the others do to a cluster."""
 _UNCERTAIN = (
     "the live object is not as the state records it: someone changed it, or the last write failed. "
     "The plan cannot tell in which fields, so old values may be wrong. Pass --kubeconfig"
@@ -66,7 +68,17 @@ def summarize(
         for address, what in _waits(hidden, objects)
         if address in titles and address not in listed
     ]
+    entries += [
+        Entry("machines", _short(titles[c.address]), c.address, [], [in_words(m)], frozenset())
+        for c, m in machines_of(shown)
+    ]
     return sorted(entries, key=lambda each: (ACTIONS.index(each.action), each.title))
+
+
+def _short(title: str) -> str:
+    """A cluster's or a pool's own name."""
+    in_brackets = re.fullmatch(r"alicloud_\S+ \((.*)\)", title)
+    return in_brackets[1] if in_brackets else re.sub("^Cluster (default/)?", "", title)
 
 
 def _waits(bookkeeping: list[Change], objects: set[str]) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from ipaddress import ip_address
+from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.openyurt import templates
@@ -73,6 +74,10 @@ class AppSetTraits(Traits):
         for _, kind, template in templates.workload_templates(manifest):
             templates.canonicalize(kind, template)
         return ()
+
+    def pod_labels(self, manifest: JsonObject) -> Iterable[Any]:
+        for _, _, template in templates.workload_templates(manifest):
+            yield dig(template, "spec", "template", "metadata", "labels") or {}
 
     def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         # The webhook sends the template back as Go writes it, with empty structs.

@@ -33,7 +33,7 @@ from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
+from constructs_lib.terraform.model import Inherited, StackModel, errors_at, in_same_stack
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.warnings import report
@@ -113,6 +113,7 @@ class Bundle(Construct):
         stack = StackModel.of(scope)
         with errors_at(scope, id), naming_the_right_construct(source):
             _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
+            adopt, protect, provider = stack.options_in(scope, adopt, protect, provider)
             dependencies = as_list(depends_on)
             origin = parse_origin(scope, moved_from)
             documents, warnings = gather(source, Download(sha256, headers, timeout, max_bytes))
@@ -134,6 +135,7 @@ class Bundle(Construct):
             _refuse_objects_beside_their_crd(members, chosen)
         super().__init__(scope, id)
         stack.remember(self)
+        stack.pass_on(self, Inherited())
         declare_move(self, origin)
         if not members:
             message = "part, select and exclude leave no object."

@@ -104,5 +104,6 @@ def _entry(
         "patterns": patterns,
         "gives_up_on": wait.gives_up_on,
         "copies": dict(wait.copies),
+        "stable_for": wait.stable_for and wait.stable_for.total_seconds(),
     }
     return {name: value for name, value in entry.items() if value}

@@ -1,87 +1,48 @@
-"""A stand-in for EKS Anywhere's controller and mutating webhooks.
+"""What EKS Anywhere's controller and mutating webhooks write into the objects' specs.
 
-It makes their writes under a field manager of its own, and uses none of the library's code to
-work them out. No machine is ever made.
+None of the library's rules is used to work it out, so that a test of them can fail.
 """
 
 import json
 import re
+from collections.abc import Collection, Mapping
+from typing import Any
 
-from tests.eksa.samples import GROUP, GROUPS
+from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS
+from constructs_lib.objects.values import JsonObject
 
-KINDS = [
-    "Cluster",
-    *(f"{p}DatacenterConfig" for p in ("VSphere", "Tinkerbell", "Snow", "Nutanix", "CloudStack")),
-    *(f"{p}MachineConfig" for p in ("VSphere", "Tinkerbell", "Snow", "Nutanix", "CloudStack")),
-    *("DockerDatacenterConfig", "TinkerbellTemplateConfig", "SnowIPPool"),
-    *("OIDCConfig", "AWSIamConfig", "FluxConfig"),
-]
 FINALIZER = f"clusters.{GROUP}/finalizer"
 _ALWAYS_WRITTEN = {"count", "thumbprint", "folder", "id", "vlanID", "maxSurge", "maxUnavailable"}
 _SPELLINGS = {"90s": "1m30s", "1m": "1m0s", "10m": "10m0s", "4096Mi": "4Gi"}
 
-
-class Controller:
-    def __init__(self, sandbox):
-        self.sandbox = sandbox
-
-    def objects(self):
-        kinds = ",".join(f"{kind}.v1alpha1.{GROUP}" for kind in KINDS)
-        items = json.loads(self.sandbox.kubectl("get", kinds, "-A", "-ojson"))["items"]
-        return {(each["kind"], each["metadata"]["name"]): each for each in items}
-
-    def reconcile(self):
-        """One pass over every object."""
-        objects = self.objects()
-        for each in objects.values():
-            _round_trip(each)
-        for (kind, _), cluster in objects.items():
-            if kind == "Cluster":
-                _cluster_defaults(cluster)
-                for config in _referenced(cluster, objects):
-                    _add_owner(config, cluster)
-        self._replace(objects.values())
-
-    def report(self, name, *, ready=True, failure=None):
-        """Write the status of a complete pass over a cluster as it is now."""
-        objects = self.objects()
-        cluster = objects["Cluster", name]
-        generation = cluster["metadata"]["generation"]
-        configs = _referenced(cluster, objects)
-        condition = {
-            "type": "Ready",
-            "status": str(ready),
-            "lastTransitionTime": "2026-01-01T00:00:00Z",
-            **({} if ready else {"reason": "ScalingUp", "message": "1 of 3 nodes"}),
-        }
-        cluster["status"] = {
-            "observedGeneration": generation,
-            "reconciledGeneration": generation,
-            "childrenReconciledGeneration": sum(c["metadata"]["generation"] for c in configs),
-            "conditions": [condition],
-            **({"failureReason": "ClusterInvalid", "failureMessage": failure} if failure else {}),
-        }
-        self._replace([cluster], "--subresource=status")
-
-    def _replace(self, objects, *arguments):
-        self.sandbox.kubectl(
-            *("replace", "--field-manager=manager", "--validate=false", "-f-", *arguments),
-            input=json.dumps({"apiVersion": "v1", "kind": "List", "items": list(objects)}),
-        )
+Objects = Mapping[tuple[str, str], JsonObject]
+"""Those of one namespace, by kind and name."""
 
 
-def _referenced(holder, objects):
+def rewrite(objects: Objects) -> None:
+    """Make the writes of one pass."""
+    for each in objects.values():
+        _round_trip(each)
+    for (kind, _), cluster in objects.items():
+        if kind == "Cluster":
+            _cluster_defaults(cluster)
+            for config in referenced(cluster, objects):
+                _add_owner(config, cluster)
+
+
+def referenced(holder: JsonObject, objects: Objects) -> list[JsonObject]:
+    """The configs that an object refers to, and theirs."""
     found = {}
     for key in re.findall(r'\{"kind": "(\w+)", "name": "([^"]+)"\}', json.dumps(holder["spec"])):
         if key in objects:
             found[key] = objects[key]
             found |= {
-                (c["kind"], c["metadata"]["name"]): c for c in _referenced(found[key], objects)
+                (c["kind"], c["metadata"]["name"]): c for c in referenced(found[key], objects)
             }
     return list(found.values())
 
 
-def _add_owner(config, cluster):
+def _add_owner(config: JsonObject, cluster: JsonObject) -> None:
     owner = {"apiVersion": cluster["apiVersion"], "kind": "Cluster"}
     owner |= {field: cluster["metadata"][field] for field in ("name", "uid")}
     owners = config["metadata"].setdefault("ownerReferences", [])
@@ -89,7 +50,7 @@ def _add_owner(config, cluster):
         owners.append(owner)
 
 
-def _without_zeros(value, keep):
+def _without_zeros(value: Any, keep: Collection[str]) -> Any:
     if isinstance(value, list):
         return [_without_zeros(item, keep) for item in value]
     if not isinstance(value, dict):
@@ -101,14 +62,14 @@ def _without_zeros(value, keep):
     }
 
 
-def _round_trip(live):
+def _round_trip(live: JsonObject) -> None:
     kind = live["kind"]
     keep = _ALWAYS_WRITTEN | ({"insecure"} if kind.startswith("VSphere") else set())
     spec = live["spec"] = _without_zeros(live.get("spec", {}), keep)
     if kind == "VSphereDatacenterConfig" and not spec["network"].startswith("/"):
         spec["network"] = f"/{spec['datacenter']}/network/{spec['network']}"
     elif kind == "VSphereMachineConfig":
-        spec["memoryMiB"] = max(spec["memoryMiB"], 2048)
+        spec["memoryMiB"] = max(spec.get("memoryMiB", 8192), 2048)
     elif kind == "TinkerbellDatacenterConfig":
         spec.setdefault("osImageURL", "")
     elif kind == "TinkerbellMachineConfig":
@@ -124,7 +85,7 @@ def _round_trip(live):
             spec.pop(field, None)
 
 
-def _cluster_defaults(cluster):
+def _cluster_defaults(cluster: JsonObject) -> None:
     metadata, spec = cluster["metadata"], cluster["spec"]
     metadata["finalizers"] = [FINALIZER]
     metadata.setdefault("annotations", {})[f"{GROUP}/eksa-cilium"] = ""
@@ -135,8 +96,9 @@ def _cluster_defaults(cluster):
         network["cniConfig"] = {network.pop("cni"): {}}
     if "registryMirrorConfiguration" in spec:
         spec["registryMirrorConfiguration"].setdefault("port", "443")
-    spec[GROUPS][0].setdefault("name", "md-0")
-    for group in spec[GROUPS]:
+    groups = spec.get(WORKER_GROUPS, [])
+    for group in groups:
+        group.setdefault("name", "md-0")
         scaling = group.get("autoscalingConfiguration")
         group.setdefault("count", scaling.get("minCount", 0) if scaling else 1)
     health = spec.setdefault("machineHealthCheck", {})
@@ -145,6 +107,6 @@ def _cluster_defaults(cluster):
     health.setdefault("unhealthyMachineTimeout", "5m0s")
     if "maxUnhealthy" not in health:
         health["maxUnhealthy"] = "100%"
-        limits = [(spec["controlPlaneConfiguration"], "100%"), *((g, "40%") for g in spec[GROUPS])]
+        limits = [(spec["controlPlaneConfiguration"], "100%"), *((g, "40%") for g in groups)]
         for owner, limit in limits:
             owner.setdefault("machineHealthCheck", {}).setdefault("maxUnhealthy", limit)

@@ -2,18 +2,33 @@
 
 import json
 
-from tests.ack.stand_in.provider_facts import ADDON, EDGE, MANAGED, MESH, MESH_GRANT, READ
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.testing.stand_ins.alicloud.cloud import MARK, Cloud, CloudError
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
+    ADDON,
+    EDGE,
+    GRANT,
+    MANAGED,
+    MESH,
+    MESH_GRANT,
+    READ,
+)
 
 _REGION = "cn-hangzhou"
 _ZONES = ("cn-hangzhou-i", "cn-hangzhou-j", "cn-hangzhou-k")
 _INSTANCE_TYPES = {"ecs.c7.xlarge": (4, 8), "ecs.c6.xlarge": (4, 8), "ecs.g7.xlarge": (4, 16)}
 
 
-def refreshed(cloud, type_name, state):
+def refreshed(cloud: Cloud, type_name: str, state: JsonObject) -> JsonObject | None:
     """None if the resource is gone."""
+    if type_name == GRANT:
+        return state if cloud.grants(state["uid"]) else state | {"permissions": []}
     if (record := cloud.get(state["id"])) is None:
+        if MARK not in json.dumps(state):
+            # Taken for gone, it would leave the state, and the real thing would be orphaned.
+            raise CloudError(f"{state['id']} is in the real cloud. Rehearse with another state.")
         return None
-    result = state | {name: record.get(name) for name in READ[type_name]}
+    result: JsonObject = state | {name: record.get(name) for name in READ[type_name]}
     if type_name in (EDGE, MANAGED):
         has_key = not state.get("skip_set_certificate_authority")
         result["certificate_authority"] = {"client_key": cloud.client_key() if has_key else ""}
@@ -29,22 +44,24 @@ def refreshed(cloud, type_name, state):
     return result
 
 
-def look_up(cloud, type_name, query):
+def look_up(cloud: Cloud, type_name: str, query: JsonObject) -> JsonObject:
+    """A data source's attributes."""
     cloud.note("read", type_name)
-    return globals()["_" + type_name.removeprefix("alicloud_")](cloud, query)
+    found: JsonObject = globals()["_" + type_name.removeprefix("alicloud_")](cloud, query)
+    return found
 
 
-def _zones(cloud, query):
+def _zones(cloud: Cloud, query: JsonObject) -> JsonObject:
     return {"zones": [{"id": zone} for zone in _ZONES]}
 
 
-def _instance_types(cloud, query):
+def _instance_types(cloud: Cloud, query: JsonObject) -> JsonObject:
     size = (query["cpu_core_count"], query["memory_size"])
     return {"instance_types": [{"id": id} for id, has in _INSTANCE_TYPES.items() if has == size]}
 
 
-def _cs_cluster_credential(cloud, query):
-    cloud.cluster(query["cluster_id"])
+def _cs_cluster_credential(cloud: Cloud, query: JsonObject) -> JsonObject:
+    cloud.required(query["cluster_id"])
     # Unmarked, as in the real provider, so that a leak of it would show in a plan.
     return {
         "kube_config": cloud.kubeconfig.read_text(),
@@ -53,7 +70,7 @@ def _cs_cluster_credential(cloud, query):
     }
 
 
-def _cs_clusters(cloud, query):
+def _cs_clusters(cloud: Cloud, query: JsonObject) -> JsonObject:
     clusters = [
         {
             "cluster_id": c["id"],
@@ -67,17 +84,17 @@ def _cs_clusters(cloud, query):
     return {"clusters": clusters}
 
 
-def _cs_managed_kubernetes_clusters(cloud, query):
+def _cs_managed_kubernetes_clusters(cloud: Cloud, query: JsonObject) -> JsonObject:
     return {"clusters": [c for c in cloud.records(EDGE, MANAGED) if c["id"] in query["ids"]]}
 
 
-def _cs_kubernetes_addons(cloud, query):
+def _cs_kubernetes_addons(cloud: Cloud, query: JsonObject) -> JsonObject:
     installed = [each for each in cloud.records(ADDON) if each["cluster_id"] == query["cluster_id"]]
     return {"addons": [{"name": a["name"], "current_version": a["version"]} for a in installed]}
 
 
-def _service_mesh_service_meshes(cloud, query):
-    public, private = cloud.endpoints().values()
+def _service_mesh_service_meshes(cloud: Cloud, query: JsonObject) -> JsonObject:
+    public, private = cloud.endpoints(cloud.mesh_kubeconfig).values()
     meshes = []
     for mesh in cloud.records(MESH):
         is_public = (mesh.get("load_balancer") or [{}])[0].get("api_server_public_eip")

@@ -5,26 +5,30 @@ its value if it is computed, or else is emptied.
 """
 
 import json
+from typing import Any
 
-from tests.ack.stand_in.schema import UNKNOWN, is_unknown
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.testing.stand_ins.alicloud.schema import UNKNOWN, is_unknown
 
 
-def without_zeros(value):
+def without_zeros(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: kept for key, item in value.items() if (kept := without_zeros(item))}
     return [without_zeros(item) for item in value] if isinstance(value, list) else value
 
 
-def differs(old, new, limits=None):
+def differs(old: Any, new: Any, limits: JsonObject | None = None) -> bool:
     old, new = (without_zeros(each) or None for each in (old, new))
     if (limits or {}).get("type") == "set" and isinstance(old, list) and isinstance(new, list):
         old, new = (
             sorted(json.dumps(i, sort_keys=True, default=str) for i in s) for s in (old, new)
         )
-    return old != new
+    return bool(old != new)
 
 
-def planned(block, fields, prior, config):
+def planned(
+    block: JsonObject, fields: JsonObject, prior: JsonObject | None, config: JsonObject
+) -> JsonObject:
     """The planned state of a resource, or of one of its nested blocks."""
     result = dict(config)
     for name, attribute in block.get("attributes", {}).items():
@@ -46,12 +50,12 @@ def planned(block, fields, prior, config):
     return result
 
 
-def replaces(limits, old, new):
+def replaces(limits: JsonObject, old: Any, new: Any) -> bool:
     """Whether this change to one argument needs a new resource."""
     if not differs(old, new, limits):
         return False
     if "fields" not in limits or limits["type"] == "map" or is_unknown(new):
-        return limits.get("force_new", False)
+        return bool(limits.get("force_new"))
     old, new = old or [], new or []
     if limits.get("force_new") and len(old) != len(new):
         return True

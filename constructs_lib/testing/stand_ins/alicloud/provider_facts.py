@@ -49,7 +49,7 @@ READ = {type_name: frozenset(names.split()) for type_name, names in _READ.items(
 """The fields that a refresh overwrites with the cloud's values."""
 
 SENT_ON_UPDATE = {
-    EDGE: {"name", "version", "tags", "deletion_protection", "worker_number"},
+    EDGE: frozenset({"name", "version", "tags", "deletion_protection", "worker_number"}),
     MANAGED: READ[MANAGED],
 }
 """Of the other types, everything is. A change to what is not sent succeeds, and does nothing."""

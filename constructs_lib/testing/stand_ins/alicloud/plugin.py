@@ -1,41 +1,56 @@
 """The stand-in as a Terraform plugin, on the protocol stubs that the `tf` package ships."""
 
 import json
+import re
 import sys
 import tempfile
 import threading
+import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import grpc
 import msgpack
 from tf.gen import grpc_controller_pb2, grpc_controller_pb2_grpc, tfplugin_pb2_grpc
 from tf.gen import tfplugin_pb2 as pb
 
-from tests.ack.stand_in import reads, sdk
-from tests.ack.stand_in.cloud import Cloud, CloudError
-from tests.ack.stand_in.schema import LIMITS, SCHEMA, is_unknown, violations, whole_block
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.testing.stand_ins.alicloud import reads, sdk
+from constructs_lib.testing.stand_ins.alicloud.cloud import Action, Cloud, CloudError
+from constructs_lib.testing.stand_ins.alicloud.schema import (
+    LIMITS,
+    SCHEMA,
+    is_unknown,
+    violations,
+    whole_block,
+)
 
 FLAGS = ("required", "optional", "computed", "sensitive")
+_SUMMARY = "This is a stand-in for aliyun/alicloud. Nothing reaches Alibaba Cloud."
+_DETAIL = (
+    "It checks no credentials, rights, quotas, stock, regions or versions, and makes no machine."
+)
 
 
-def decode(value):
+def decode(value: Any) -> Any:
     return msgpack.unpackb(value.msgpack)
 
 
-def encode(value):
+def encode(value: Any) -> Any:
     return pb.DynamicValue(msgpack=msgpack.packb(value))
 
 
-def errors(messages):
+def errors(messages: Iterable[object]) -> list[Any]:
     return [pb.Diagnostic(severity=pb.Diagnostic.ERROR, summary=f"stand-in: {m}") for m in messages]
 
 
-def block_of(section, request):
+def block_of(section: str, request: Any) -> Any:
     return SCHEMA[section][request.type_name]["block"]
 
 
-def known(value):
+def known(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: known(item) for name, item in value.items()}
     if isinstance(value, list):
@@ -43,7 +58,13 @@ def known(value):
     return None if is_unknown(value) else value
 
 
-def protocol_block(block):
+def _seconds(duration: str | None) -> float:
+    units = {"h": 3600, "m": 60, "s": 1}
+    parts = re.findall(r"([\d.]+)([hms])", duration or "1h")
+    return sum(float(number) * units[unit] for number, unit in parts)
+
+
+def protocol_block(block: JsonObject) -> Any:
     return pb.Schema.Block(
         attributes=[
             pb.Schema.Attribute(
@@ -66,17 +87,17 @@ def protocol_block(block):
     )
 
 
-def schemas(section):
+def schemas(section: str) -> dict[str, Any]:
     return {
         name: pb.Schema(block=protocol_block(s["block"])) for name, s in SCHEMA[section].items()
     }
 
 
 class StandIn(tfplugin_pb2_grpc.ProviderServicer):
-    def __init__(self, cloud):
+    def __init__(self, cloud: Cloud) -> None:
         self.cloud = cloud
 
-    def GetProviderSchema(self, request, context):
+    def GetProviderSchema(self, request: Any, context: Any) -> Any:
         return pb.GetProviderSchema.Response(
             provider=schemas("provider")["alicloud"],
             resource_schemas=schemas("resource"),
@@ -84,40 +105,43 @@ class StandIn(tfplugin_pb2_grpc.ProviderServicer):
             server_capabilities=pb.ServerCapabilities(get_provider_schema_optional=True),
         )
 
-    def ValidateProviderConfig(self, request, context):
+    def ValidateProviderConfig(self, request: Any, context: Any) -> Any:
         return pb.ValidateProviderConfig.Response()
 
-    def ConfigureProvider(self, request, context):
-        return pb.ConfigureProvider.Response()
+    def ConfigureProvider(self, request: Any, context: Any) -> Any:
+        notice = pb.Diagnostic(severity=pb.Diagnostic.WARNING, summary=_SUMMARY, detail=_DETAIL)
+        return pb.ConfigureProvider.Response(diagnostics=[notice])
 
-    def StopProvider(self, request, context):
+    def StopProvider(self, request: Any, context: Any) -> Any:
         return pb.StopProvider.Response()
 
-    def ValidateResourceConfig(self, request, context):
+    def ValidateResourceConfig(self, request: Any, context: Any) -> Any:
         found = violations(LIMITS["resource"][request.type_name]["fields"], decode(request.config))
         return pb.ValidateResourceConfig.Response(diagnostics=errors(found))
 
-    def ValidateDataResourceConfig(self, request, context):
+    def ValidateDataResourceConfig(self, request: Any, context: Any) -> Any:
         found = violations(LIMITS["data"][request.type_name]["fields"], decode(request.config))
         return pb.ValidateDataResourceConfig.Response(diagnostics=errors(found))
 
-    def UpgradeResourceState(self, request, context):
+    def UpgradeResourceState(self, request: Any, context: Any) -> Any:
         state = encode(json.loads(request.raw_state.json))
         return pb.UpgradeResourceState.Response(upgraded_state=state)
 
-    def ReadResource(self, request, context):
-        return pb.ReadResource.Response(
-            new_state=self._read(request, decode(request.current_state))
-        )
+    def ReadResource(self, request: Any, context: Any) -> Any:
+        try:
+            state = self._read(request, decode(request.current_state))
+        except CloudError as error:
+            return pb.ReadResource.Response(diagnostics=errors([error]))
+        return pb.ReadResource.Response(new_state=state)
 
-    def ImportResourceState(self, request, context):
+    def ImportResourceState(self, request: Any, context: Any) -> Any:
         if self.cloud.get(request.id) is None:
             return pb.ImportResourceState.Response(diagnostics=errors([f"no {request.id}"]))
         state = encode(whole_block(block_of("resource", request), {"id": request.id}))
         imported = pb.ImportResourceState.ImportedResource(type_name=request.type_name, state=state)
         return pb.ImportResourceState.Response(imported_resources=[imported])
 
-    def PlanResourceChange(self, request, context):
+    def PlanResourceChange(self, request: Any, context: Any) -> Any:
         prior, config = decode(request.prior_state), decode(request.config)
         fields = LIMITS["resource"][request.type_name]["fields"]
         planned = config and sdk.planned(block_of("resource", request), fields, prior, config)
@@ -130,29 +154,39 @@ class StandIn(tfplugin_pb2_grpc.ProviderServicer):
             planned_state=encode(planned), requires_replace=replacing, legacy_type_system=True
         )
 
-    def ApplyResourceChange(self, request, context):
+    def ApplyResourceChange(self, request: Any, context: Any) -> Any:
         prior, planned = decode(request.prior_state), known(decode(request.planned_state))
+        action: Action = "delete" if planned is None else "update" if prior else "create"
+        trouble = self.cloud.trouble(action, request.type_name)
+        limit = _seconds(((planned or prior).get("timeouts") or {}).get(action))
+        time.sleep(min(trouble.get("seconds", 0), limit))
         try:
+            if "message" in trouble:
+                raise CloudError(trouble["message"])
             if planned is None:
-                self.cloud.delete(prior)
-                return pb.ApplyResourceChange.Response(new_state=encode(None))
-            if prior:
+                self.cloud.delete(request.type_name, prior)
+            elif prior:
                 changes = {k: v for k, v in planned.items() if sdk.differs(prior[k], v)}
-                self.cloud.update(request.type_name, prior["id"], changes)
+                self.cloud.update(request.type_name, prior, changes)
             else:
                 planned["id"] = self.cloud.create(request.type_name, planned)["id"]
         except CloudError as error:
             return pb.ApplyResourceChange.Response(
                 new_state=request.prior_state, diagnostics=errors([error])
             )
-        state = self._read(request, planned)
-        return pb.ApplyResourceChange.Response(new_state=state, legacy_type_system=True)
+        # The provider has the id before it waits, so a creation that is late ends tainted.
+        late = [f"timeout while waiting to {action}"] if trouble.get("seconds", 0) > limit else []
+        return pb.ApplyResourceChange.Response(
+            new_state=self._read(request, planned) if planned else encode(None),
+            diagnostics=errors(late),
+            legacy_type_system=True,
+        )
 
-    def _read(self, request, state):
+    def _read(self, request: Any, state: Any) -> Any:
         state = reads.refreshed(self.cloud, request.type_name, state)
         return encode(state and whole_block(block_of("resource", request), state))
 
-    def ReadDataSource(self, request, context):
+    def ReadDataSource(self, request: Any, context: Any) -> Any:
         query = decode(request.config)
         try:
             found = reads.look_up(self.cloud, request.type_name, query)
@@ -163,15 +197,15 @@ class StandIn(tfplugin_pb2_grpc.ProviderServicer):
 
 
 class Controller(grpc_controller_pb2_grpc.GRPCControllerServicer):
-    def __init__(self):
+    def __init__(self) -> None:
         self.finished = threading.Event()
 
-    def Shutdown(self, request, context):
+    def Shutdown(self, request: Any, context: Any) -> Any:
         self.finished.set()
         return grpc_controller_pb2.Empty()
 
 
-def serve(cloud):
+def serve(cloud: Cloud) -> None:
     server, controller = grpc.server(ThreadPoolExecutor()), Controller()
     tfplugin_pb2_grpc.add_ProviderServicer_to_server(StandIn(cloud), server)
     grpc_controller_pb2_grpc.add_GRPCControllerServicer_to_server(controller, server)
@@ -184,4 +218,4 @@ def serve(cloud):
 
 
 if __name__ == "__main__":
-    serve(Cloud(Path(sys.argv[1]), Path(sys.argv[2])))
+    serve(Cloud(*map(Path, sys.argv[1:])))

@@ -2,24 +2,28 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import msgpack
+
+from constructs_lib.objects.values import JsonObject
 
 SCHEMA = json.loads(Path(__file__).with_name("schema.json").read_text())
 LIMITS = json.loads(Path(__file__).with_name("limits.json").read_text())
 UNKNOWN = msgpack.ExtType(0, b"\0")
 
 
-def is_unknown(value):
+def is_unknown(value: Any) -> bool:
     return isinstance(value, msgpack.ExtType)
 
 
-def is_set(value):
+def is_set(value: Any) -> bool:
     return value is not None and value != []
 
 
-def violations(fields, config, at=""):
+def violations(fields: JsonObject, config: JsonObject, at: str = "") -> Iterator[str]:
     """What the provider's declarations refuse. Terraform itself refuses unknown fields."""
     for name, limits in fields.items():
         value, path = config.get(name), at + name
@@ -36,7 +40,7 @@ def violations(fields, config, at=""):
         yield from _value_violations(limits, value, path)
 
 
-def _value_violations(limits, value, path):
+def _value_violations(limits: JsonObject, value: Any, path: str) -> Iterator[str]:
     if is_unknown(value) or value is None:
         return
     if value not in limits.get("one_of", [value]):
@@ -57,7 +61,7 @@ def _value_violations(limits, value, path):
             yield from violations(limits["fields"], item, f"{path}[{index}].")
 
 
-def conform(value, value_type):
+def conform(value: Any, value_type: Any) -> Any:
     """`value` with every attribute that Terraform expects of its type."""
     if value is None or isinstance(value_type, str) or value_type[0] == "map":
         return value
@@ -67,7 +71,7 @@ def conform(value, value_type):
     return [conform(item, inner) for item in value]
 
 
-def whole_block(block, value):
+def whole_block(block: JsonObject, value: JsonObject) -> JsonObject:
     """`value` with every attribute and nested block of the schema."""
     whole = {
         name: conform(value.get(name), attribute["type"])

@@ -1,0 +1,181 @@
+"""What the alicloud provider's source does that its schema does not say."""
+
+import json
+from datetime import timedelta
+
+import pytest
+from cdktf import TerraformVariable
+
+from constructs_lib.ack import (
+    DataDisk,
+    EdgeNetwork,
+    ExistingCluster,
+    ManagedEdgeCluster,
+    NodePool,
+    SystemDisk,
+)
+from constructs_lib.asm import ServiceMesh
+from constructs_lib.cli.plan import review_plan
+from constructs_lib.terraform import Timeouts
+from constructs_lib.testing import CommandFailed, synth
+from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
+    ADDON,
+    GRANT,
+    MANAGED,
+    MESH,
+    MESH_GRANT,
+    POOL,
+)
+from tests.ack.clusters import NODES, alicloud_stack, workers
+
+NETWORK = EdgeNetwork.existing(vpc_id="vpc-1", vswitch_ids=["vsw-1"], cidr="10.4.0.0/16")
+
+
+def managed(stack, id="cluster", **options):
+    given = {} if "node_pools" in options else {"workers": workers()}
+    return ManagedEdgeCluster(stack, id, name=id, network=NETWORK, **given | options)
+
+
+def findings(sandbox, stack, *arguments):
+    found = review_plan(json.dumps(sandbox.plan(stack, *arguments).json))
+    return {each.finding.code: each.finding.message for each in found}
+
+
+def test_no_node_goes_while_the_cloud_protects_the_cluster(sandbox, cloud):
+    live = {"vswitch_ids": ["vsw-1"], "name": "adopted", "deletion_protection": True}
+    theirs = cloud.create(MANAGED, live)["id"]
+
+    def build(**dropped):
+        stack = alicloud_stack(sandbox.app())
+        switch = TerraformVariable(stack, "on", type="bool", default=True).boolean_value
+        managed(stack, "variable", deletion_protection=switch)
+        managed(stack, "dropped", protect=False, **dropped)
+        pools = [NodePool(name="more", count=1, **NODES)]
+        managed(stack, "adopted", adopt=theirs, protect=False, node_pools=pools)
+        return stack
+
+    sandbox.deploy(build(deletion_protection=True))
+    sandbox.deploy(build())
+    with pytest.raises(CommandFailed, match="has nodes"):
+        sandbox.destroy(build())
+    assert len(cloud.records(POOL)) == 3
+
+
+def test_data_disks_keep_their_own_settings(sandbox, cloud):
+    secure = DataDisk(category="cloud_essd", size_gib=500, performance_level="PL2", encrypted=True)
+    cluster = cloud.create(MANAGED, {"vswitch_ids": ["vsw-1"], "name": "adopted"})["id"]
+    keyed = {"category": "cloud_ssd", "kms_key_id": "key-1", "auto_snapshot_policy_id": "sp-1"}
+    pool = {"cluster_id": cluster, "data_disks": [keyed], "node_pool_name": "theirs"}
+    theirs = cloud.create(POOL, pool)
+
+    def build(*disks, **options):
+        stack = alicloud_stack(sandbox.app())
+        last = DataDisk(category="cloud_ssd")
+        managed(stack, workers=workers(data_disks=[*disks, last], **options))
+        adopted = NodePool(
+            name="theirs", adopt=theirs["node_pool_id"], count=1, data_disks=[last], **NODES
+        )
+        managed(stack, "adopted", adopt=cluster, node_pools=[adopted])
+        return stack
+
+    sandbox.deploy(build(secure, system_disk=SystemDisk(snapshot_policy_id="sp-2")))
+    sandbox.deploy(build())
+    sandbox.assert_plan_empty(build())
+
+    disks = {each["node_pool_name"]: each["data_disks"] for each in cloud.records(POOL)}
+    assert keyed.items() <= disks["theirs"][0].items()
+    (own,) = disks["default-nodepool"]
+    assert (own["size"], own["encrypted"], own.get("performance_level") or None) == (
+        120,
+        "false",
+        None,
+    )
+
+
+def test_a_grant_under_a_new_address_is_revoked_before_it_is_made(sandbox, cloud):
+    id = cloud.create(MANAGED, {"vswitch_ids": ["vsw-1"]})["id"]
+
+    def build(name):
+        stack = alicloud_stack(sandbox.app())
+        if name:
+            ExistingCluster.by_id(stack, "cluster", id).grant(ram_user="1", role="ops", id=name)
+            ServiceMesh.existing(name).grant(stack, ram_user="1", role="istio-ops", id=name)
+        return stack
+
+    sandbox.deploy(build("old"))
+    for each in (GRANT, MESH_GRANT):
+        cloud.delay("delete", each, timedelta(seconds=1))
+    sandbox.deploy(build("new"))
+
+    assert [each["role_name"] for each in cloud.grants("1")] == ["ops"]
+    assert [each["service_mesh_id"] for each in cloud.get("1")["permissions"]] == ["new"]
+    plan = json.dumps(sandbox.plan(build(None)).json)
+    said = sorted(each.finding.message for each in review_plan(plan))
+    assert "revokes all of this user's grants" in said[0] and f"revokes ops on {id}" in said[1]
+
+
+def test_a_grant_that_is_adopted_or_declared_twice(stack):
+    cluster = ExistingCluster.by_id(stack, "cluster", "c1")
+    grant = cluster.grant(ram_user="1", role="ops", adopt=True)
+    cluster.grant(ram_user="1", role="dev", id="other")
+    synth(stack).assert_no_warnings()
+    assert synth(stack).resources[grant.address]["lifecycle"]["prevent_destroy"]
+
+    ExistingCluster.by_id(stack, "again", "c1").grant(ram_user="1", role="ops")
+    synth(stack).assert_warning("edge/cluster/grant-1 grants the same")
+
+
+def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, cloud):
+    id = cloud.create(MANAGED, {"vswitch_ids": ["vsw-1"]})["id"]
+    stack = alicloud_stack(sandbox.app())
+    ExistingCluster.by_id(stack, "cluster", id).add_addon("logtail-ds")
+    options = {"edition": "enterprise", "serve_through_clusters": False, "clusters": [id]}
+    ServiceMesh(stack, "mesh", name="shop", network=NETWORK, **options)
+
+    synth(stack).assert_warning("Deploy twice")
+    assert "This is a stand-in for aliyun/alicloud" in sandbox.deploy(stack)
+    sandbox.deploy(stack)
+    sandbox.assert_plan_empty(stack)
+
+    said = findings(sandbox, stack, "-destroy")
+    assert "stays installed" in said["ack-ignored"] and "kubeconfig" in said["printed-key"]
+    sandbox.destroy(stack)
+    assert (len(cloud.records(MESH)), len(cloud.records(ADDON))) == (0, 1)
+
+
+def test_an_adopted_mesh_announces_its_printed_key(stack):
+    ServiceMesh(stack, "mesh", name="shop", network=NETWORK, adopt="c1")
+    synth(stack).assert_warning("printed-key")
+
+
+def test_a_slow_edge_pool_is_announced_as_tainted_and_a_failing_cloud_recovers(sandbox, cloud):
+    id = cloud.create(MANAGED, {"vswitch_ids": ["vsw-1"]})["id"]
+    stack = alicloud_stack(sandbox.app())
+    limit = Timeouts(create=timedelta(seconds=1))
+    pool = ExistingCluster.by_id(stack, "cluster", id).add_edge_pool("north", timeouts=limit)
+    limits = synth(stack).resources[pool.address]["timeouts"]
+    assert limits == {"create": "1s", "update": "600s", "delete": "600s"}
+
+    cloud.fail("create", POOL, "out of stock")
+    with pytest.raises(CommandFailed, match="out of stock"):
+        sandbox.deploy(stack)
+    cloud.recover()
+    cloud.delay("create", POOL, timedelta(minutes=1))
+    with pytest.raises(CommandFailed, match="timeout while waiting"):
+        sandbox.deploy(stack)
+
+    assert f"terraform untaint {pool.address}" in findings(sandbox, stack)["tainted"]
+    sandbox.terraform.run(synth(stack), "untaint", pool.address)
+    sandbox.assert_plan_empty(stack)
+
+
+def test_the_stand_in_leaves_a_state_of_the_real_cloud_alone(sandbox, cloud):
+    stack = alicloud_stack(sandbox.app())
+    managed(stack)
+    sandbox.deploy(stack)
+    state = sandbox.terraform.folder / "edge.tfstate"
+    state.write_text(real := state.read_text().replace("standin", "82e6987"))
+
+    with pytest.raises(CommandFailed, match="is in the real cloud"):
+        sandbox.deploy(stack)
+    assert state.read_text() == real
