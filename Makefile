@@ -28,7 +28,7 @@ lint: .venv/.development ## Run ruff, mypy, import-linter and the check of the r
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	for each in $(TEMPLATES); do MYPYPATH=$$each "$(BIN)/mypy" --explicit-package-bases $$each/*.py || exit; done
+	for each in $(TEMPLATES); do MYPYPATH=$$each "$(BIN)/mypy" --explicit-package-bases $$(find $$each -name "*.py") || exit; done
 	"$(BIN)/lint-imports"
 	"$(BIN)/python" -m scripts.check_api
 

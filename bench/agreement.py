@@ -134,7 +134,6 @@ def outcomes(sandbox: Sandbox, provider: _Provider, rounds: int) -> Counter[tupl
             deployed, failure, failures_in_a_row = declared, "", 0
         except CommandFailed as error:
             failure = error.output
-        print("DBG", check.stdout[:300], file=sys.stderr)
         seen[not check.returncode, not failure] += 1
         if bool(check.returncode) != bool(failure):
             print(f"Round {seen.total()}: {plan.changes}\n{check.stdout}{failure}", file=sys.stderr)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from constructs_lib.kubernetes.compatibility import ReleasedMethods
 
@@ -61,9 +61,7 @@ def render() -> dict[Path, str]:
 
 
 def _describe(name: str, exported: Any) -> Iterator[str]:
-    if type(exported).__module__ in ("typing", "types", "collections.abc") and not _is_own(
-        exported
-    ):
+    if not getattr(exported, "__module__", "").startswith("constructs_lib") or get_origin(exported):
         yield from _alias(name, exported)
         return
     if not callable(exported):
@@ -109,16 +107,14 @@ def _describe(name: str, exported: Any) -> Iterator[str]:
         yield "\n".join(members) + "\n"
 
 
-def _is_own(exported: Any) -> bool:
-    return inspect.isclass(exported) and exported.__module__.startswith("constructs_lib")
-
-
 def _alias(name: str, exported: Any) -> Iterator[str]:
     """A type's other name, as it is written, and the text below it."""
     modules = [m for n, m in sorted(sys.modules.items()) if n.startswith("constructs_lib")]
     for module in (m for m in modules if vars(m).get(name) is exported and "__file__" in vars(m)):
-        for node, after in pairwise([*ast.parse(inspect.getsource(module)).body, None]):
-            if node and (code := ast.unparse(node)).startswith((f"{name} =", f"{name}:")):
+        for node, after in pairwise(ast.walk(ast.parse(inspect.getsource(module)))):
+            if isinstance(node, ast.stmt) and (code := ast.unparse(node)).startswith(
+                (f"{name} =", f"{name}:")
+            ):
                 yield f"```text\n{code.replace(': TypeAlias', '')}\n```\n"
                 if isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant):
                     yield f"{_one_line(str(after.value.value))}\n"

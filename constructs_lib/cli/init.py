@@ -18,28 +18,46 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _DISTRIBUTION = "cdktf-hybrid-k8s"
 _COMMAND_VERSIONS = {Engine.CDKTF: "0.21.0", Engine.CDKTN: "0.24.0"}
 _IGNORED = (".venv/", "__pycache__/", "node_modules/", "cdktf.out/", "*.tfstate", "*.tfstate.*")
+_PACKAGE = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "team-constructs"
+version = "0.1.0"
+requires-python = ">=3.11"
+dependencies = [{library}]
+
+[tool.hatch.metadata]
+allow-direct-references = true
+"""
 
 
 class Template(StrEnum):
-    """What a new project deploys."""
+    """What a new project is."""
 
     PLAIN = "plain"
     ACK_EDGE = "ack-edge"
     EKS_ANYWHERE = "eks-anywhere"
+    CONSTRUCT = "construct"
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is not there.")],
     template: Annotated[
         Template,
-        typer.Option(help="An app on any cluster, ACK Edge with a mesh, or an EKS Anywhere fleet."),
+        typer.Option(
+            help="An app on any cluster, ACK Edge with a mesh, an EKS Anywhere fleet, or a package "
+            "of constructs for other teams."
+        ),
     ] = Template.PLAIN,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
     output_format: Annotated[
         Format, typer.Option("--format", help="How to print what was written.")
     ] = Format.TEXT,
 ) -> None:
-    """Start a project with a stack and a snapshot test.
+    """Start a project with a snapshot test.
 
     It overwrites nothing. If one of its files exists, it writes none and exits with 2.
 
@@ -65,8 +83,15 @@ def _files(template: Template, engine: Engine) -> dict[str, str]:
         path.relative_to(root).as_posix(): path.read_text("utf-8").replace(
             "from cdktf import", f"from {engine.value} import"
         )
-        for path in (*root.glob("*.py"), *root.glob("__snapshots__/*"))
+        for path in root.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
     }
+    extras = "testing,cdktn" if engine is Engine.CDKTN else "testing"
+    files["requirements.txt"] = f"{_requirement(f'[{extras}]')}\n"
+    files[".gitignore"] = "".join(f"{pattern}\n" for pattern in _IGNORED)
+    if template is Template.CONSTRUCT:
+        library = _requirement("[cdktn]" if engine is Engine.CDKTN else "")
+        return files | {"pyproject.toml": _PACKAGE.format(library=json.dumps(library))}
     project = {
         "language": "python",
         "app": "python main.py",
@@ -77,8 +102,6 @@ def _files(template: Template, engine: Engine) -> dict[str, str]:
     return files | {
         "cdktf.json": json.dumps(project, indent=2) + "\n",
         "package.json": json.dumps({"private": True, "devDependencies": command}, indent=2) + "\n",
-        "requirements.txt": _requirement("testing,cdktn" if engine is Engine.CDKTN else "testing"),
-        ".gitignore": "".join(f"{pattern}\n" for pattern in _IGNORED),
     }
 
 
@@ -89,7 +112,7 @@ def _requirement(extras: str) -> str:
     source = f" @ {origin['url']}" if origin else f"=={installed.version}"
     if vcs := origin.get("vcs_info"):
         source = f" @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
-    return f"{_DISTRIBUTION}[{extras}]{source}\n"
+    return f"{_DISTRIBUTION}{extras}{source}"
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

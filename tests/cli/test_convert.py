@@ -10,6 +10,7 @@ import pytest
 from cdktf import App, TerraformStack
 
 from constructs_lib.cli.conversion import syntax
+from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
 from constructs_lib.objects import read
 from constructs_lib.testing import synth
@@ -115,8 +116,8 @@ def assert_same_as_bundle(source, tmp_path, app, adopt=False):
 
 @pytest.mark.parametrize(
     ("source", "adopt"),
-    [(AWKWARD, False), (AWKWARD, True), (CLUSTER, False), (MESH, False), (MESH_CONFIG, True)],
-    ids=["built-in", "adopted", "cluster", "mesh", "mesh config"],
+    [(AWKWARD, False), (AWKWARD, True), (MESH, False), (MESH_CONFIG, True)],
+    ids=["built-in", "adopted", "mesh", "mesh config"],
 )
 def test_the_program_synthesizes_what_a_bundle_does(source, adopt, tmp_path, app):
     assert_same_as_bundle(source, tmp_path, app, adopt)
@@ -126,12 +127,40 @@ def test_the_program_synthesizes_what_a_bundle_does(source, adopt, tmp_path, app
     "path",
     [
         *upstream_files("bundles/*"),
-        *upstream_files("eksa/valid/*")[::3],
         *upstream_files("istio/samples/*")[::2],
     ],
 )
 def test_upstreams_files_too(path, tmp_path, app):
     assert_same_as_bundle(path, tmp_path, app)
+
+
+@pytest.mark.parametrize("adopt", [False, True])
+def test_a_clusters_config_becomes_a_cluster(adopt, tmp_path, app):
+    management = CLUSTER.with_name("mgmt.yaml")
+    code = convert(CLUSTER, management, *(["--adopt"] if adopt else []))
+    stack = TerraformStack(app, "test")
+    KubernetesProvider(stack, "k8s", access=ACCESS)
+    manager = ManagementCluster(stack, "mgmt", config=management)
+    WorkloadCluster(stack, "w01", config=CLUSTER, management=manager, adopt=adopt)
+
+    assert "Manifest(" not in code and "management=management_mgmt" in code
+    assert synth(stack_of(code, tmp_path)).resources == synth(stack).resources
+
+
+@pytest.mark.parametrize("path", upstream_files("eksa/valid/*")[::3])
+def test_upstreams_clusters_too(path, tmp_path):
+    kinds = {
+        each["manifest"]["kind"]
+        for each in map(json.loads, objects(stack_of(convert(path), tmp_path)))
+    }
+    assert kinds == {each["kind"] for each in read(path)} - {"Secret"}
+
+
+def test_a_misspelled_reference_of_a_cluster_is_refused():
+    text = CLUSTER.read_text().replace("name: w01-workers", "name: w01-wrokers", 1)
+    result = run("convert", input=text)
+    assert (result.code, result.stdout) == (2, "")
+    assert "machineGroupRef.name" in result.stderr and 'Did you mean "w01-workers"' in result.stderr
 
 
 def test_programs_are_formatted_and_pass_mypy(tmp_path):

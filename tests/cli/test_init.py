@@ -28,9 +28,12 @@ def test_a_new_project_synthesizes_and_its_snapshot_test_passes(tmp_path, templa
     """If a snapshot is stale, run make snapshots."""
     result = run("init", "--template", template, "--format", "json", tmp_path / "new")
     written = json.loads(result.stdout)["files"]
-    assert {"cdktf.json", "main.py", "requirements.txt", "stack.py"} <= set(written)
     assert (tmp_path / "new/requirements.txt").read_text().startswith("cdktf-hybrid-k8s[testing]")
     assert "1 passed" in python(tmp_path / "new", "-m", "pytest")
+    if template is Template.CONSTRUCT:
+        assert {"pyproject.toml", "team_constructs/py.typed"} <= set(written)
+        return
+    assert {"cdktf.json", "main.py", "requirements.txt", "stack.py"} <= set(written)
     python(tmp_path / "new", "main.py")
     assert list(tmp_path.glob("new/cdktf.out/stacks/*/cdk.tf.json"))
 
@@ -77,6 +80,66 @@ def test_a_new_project_goes_through_the_cdktn_command_on_the_sandbox(tmp_path, e
     assert result.returncode == 7, result.stdout + result.stderr
     for line in ("deployment.apps/web", "No changes", "0 of 4 objects", "No resources found"):
         assert line in result.stdout
+
+
+def rehearse(folder, environment, template, stand_in, script):
+    run("init", "--template", template, folder)
+    result = subprocess.run(
+        [*COMMAND, "sandbox", f"--stand-in={stand_in}", "--", "sh", "-ec", script],
+        cwd=folder,
+        env=environment | {"CDKTF_AUTO_APPROVE": "true", "TF_VAR_ssh_key": "ssh-ed25519 AAAA"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    assert result.returncode == 0, result.stdout
+    assert "is a stand-in" in result.stdout and "warning:" not in result.stdout
+    return result.stdout
+
+
+def test_ack_edge_is_deployed_edited_and_destroyed_with_no_account(tmp_path, environment):
+    script = """
+        cdktf deploy '*'
+        sed -i 's/"south"]/"south", "west"]/; s/, 90)/, 60)/' stack.py
+        cdktf deploy '*'
+        kubectl --kubeconfig "$KUBECONFIG" get yurtappsets -n shop \\
+          -ojsonpath='pools: {.items[*].status.readyWorkloads}{"\\n"}'
+        kubectl --kubeconfig "$MESH_KUBECONFIG" get virtualservices -n shop \\
+          -ojsonpath='weights: {..weight}{"\\n"}'
+        for each in cdktf.out/stacks/*; do terraform -chdir=$each plan -detailed-exitcode; done
+        cdktf destroy --skip-synth '*'
+        echo "left: $(cat *.sandbox.tfstate | grep -c standin)"
+    """
+    output = rehearse(tmp_path, environment, "ack-edge", "alicloud", script)
+    for line in ("pools: 3 3", "weights: 60 10 60 10", "left: 0"):
+        assert line in output
+
+
+def test_eks_anywhere_is_created_scaled_and_upgraded_with_no_machine(tmp_path, environment):
+    script = """
+        review() {
+          python main.py
+          terraform -chdir=cdktf.out/stacks/fleet plan -out=plan > /dev/null
+          terraform -chdir=cdktf.out/stacks/fleet show -json plan > plan.json
+          constructs-lib diff plan.json
+          constructs-lib check-plan plan.json --kubeconfig "$KUBECONFIG"
+          terraform -chdir=cdktf.out/stacks/fleet apply plan
+        }
+        sed -i 's/protect=True/protect=False, wait=Readiness(stable_for=timedelta(0))/
+          1i from datetime import timedelta; from constructs_lib.eksa import Readiness' stack.py
+        cdktf deploy
+        sed -i 's/"192.0.2.12", 5/"192.0.2.12", 7/' stack.py && review
+        sed -i 's/"production": ("1.33"/"production": ("1.34"/' stack.py && review
+        terraform -chdir=cdktf.out/stacks/fleet plan -detailed-exitcode
+        cdktf destroy --skip-synth
+        kubectl --kubeconfig "$KUBECONFIG" get clusters -A
+    """
+    output = rehearse(tmp_path, environment, "eks-anywhere", "eks-anywhere", script)
+    assert "production: adds 2 worker machines\n" in output
+    assert "production: replaces 3 control-plane and 7 worker machines\n" in output
+    assert "staging:" not in output.partition("adds 2 worker")[2]
+    assert output.count("default/production: ready") >= 3 and "No resources found" in output
 
 
 def test_the_sandbox_runs_until_it_is_stopped_and_leaves_nothing(environment):

@@ -39,4 +39,4 @@ def test_a_new_team_gets_from_kubectl_to_a_tested_stack(tmp_path):
     finally:
         shutil.rmtree(team / ".venv", ignore_errors=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "2 passed" in run.stdout
+    assert "2 passed" in run.stdout and "3 passed" in run.stdout

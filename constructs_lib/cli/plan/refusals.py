@@ -34,7 +34,7 @@ def refusal_findings(
 
 
 def _path(field: str) -> FieldPath:
-    steps = (key or name for key, name in _STEP.findall(field.replace("<nil>", "")))
+    steps = (key or name for key, name in _STEP.findall(re.sub('<nil>|"', "", field)))
     return tuple(int(step) if step.isdigit() else step for step in steps)
 
 

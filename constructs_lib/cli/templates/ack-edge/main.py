@@ -1,9 +1,17 @@
-from cdktf import App
+import os
 
-from stack import CloudStack, RoutesStack
+from cdktf import App, LocalBackend
+
+from stack import AppsStack, CloudStack, RoutesStack
+
+# To rehearse with no account: constructs-lib sandbox --stand-in alicloud -- bash
+TARGET = "sandbox" if "CONSTRUCTS_LIB_SANDBOX" in os.environ else "cloud"
 
 app = App()
-# Credentials come from the ALICLOUD_ variables or a profile. key_name is an ECS key pair of yours.
+# Credentials come from the ALIBABA_CLOUD_ variables or a profile. key_name is your ECS key pair.
 cloud = CloudStack(app, "cloud", region="cn-hangzhou", key_name="ops")
-RoutesStack(app, "routes", cloud=cloud)
+apps = AppsStack(app, "apps", cloud=cloud)
+for stack in (cloud, apps, RoutesStack(app, "routes", cloud=cloud, apps=apps)):
+    # A rehearsal has states of its own. Use a remote backend once others deploy too.
+    LocalBackend(stack, path=f"../../../terraform.{stack.node.id}.{TARGET}.tfstate")
 app.synth()

@@ -1,12 +1,17 @@
 import os
 
-from cdktf import App
+from cdktf import App, LocalBackend
 
 from constructs_lib.kubernetes import Kubeconfig
 from stack import FleetStack
 
-app = App()
 # The management cluster's context.
-access = Kubeconfig(os.environ.get("KUBECONFIG", "~/.kube/config"), context="mgmt-admin@mgmt")
-FleetStack(app, "fleet", access=access)
+# To rehearse without one: constructs-lib sandbox --stand-in eks-anywhere -- bash
+CONTEXT = "sandbox" if "CONSTRUCTS_LIB_SANDBOX" in os.environ else "mgmt-admin@mgmt"
+
+app = App()
+access = Kubeconfig(os.environ.get("KUBECONFIG", "~/.kube/config"), context=CONTEXT)
+fleet = FleetStack(app, "fleet", access=access)
+# A state belongs to one cluster. Use a remote backend once others deploy too.
+LocalBackend(fleet, path=f"../../../terraform.fleet.{CONTEXT}.tfstate")
 app.synth()

@@ -5,6 +5,7 @@ from constructs_lib.eksa import VirtualMachines, VSphereSite, WorkloadCluster
 from constructs_lib.kubernetes import ClusterAccess, KubectlProvider
 
 # Each cluster's Kubernetes version, the free address of its API server, and its workers.
+# To scale or upgrade one, change it here. A version brings its image from the site's list.
 CLUSTERS = {
     "staging": ("1.34", "192.0.2.11", 2),
     "production": ("1.33", "192.0.2.12", 5),
