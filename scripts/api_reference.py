@@ -36,7 +36,16 @@ _PLUMBING = frozenset(
     | {"lookup_provider", "cluster_key", "script_variables"}
     | {name for name in vars(ReleasedMethods) if not name.startswith("_")}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
-    | {"is_protected", "is_adopted_by_id", "trouble", "note", "required", "endpoints", "client_key"}
+    | {
+        "stack_check",
+        "is_protected",
+        "is_adopted_by_id",
+        "trouble",
+        "note",
+        "required",
+        "endpoints",
+        "client_key",
+    }
     | {"about", "within", "as_error", "with_fields", "item", "with_state_in"}
 )
 _Function = ast.FunctionDef

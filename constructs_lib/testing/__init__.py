@@ -4,9 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from constructs_lib.testing.cluster import Cluster
     from constructs_lib.testing.commands import CommandFailed
     from constructs_lib.testing.sandbox import Sandbox
-    from constructs_lib.testing.stand_ins.alicloud.cloud import Cloud
+    from constructs_lib.testing.stand_ins.alicloud.cloud import Action, Cloud
     from constructs_lib.testing.stand_ins.eks_anywhere import EksAnywhere
     from constructs_lib.testing.stand_ins.openyurt import OpenYurt
     from constructs_lib.testing.synthesis import Synthesized, synth
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, because pytest imports this package in every run.
     _MODULES = {
+        "Action": "stand_ins.alicloud.cloud",
+        "Cluster": "cluster",
         "Cloud": "stand_ins.alicloud.cloud",
         "CommandFailed": "commands",
         "EksAnywhere": "stand_ins.eks_anywhere",
@@ -32,7 +35,9 @@ else:
 
 
 __all__ = [
+    "Action",
     "Cloud",
+    "Cluster",
     "CommandFailed",
     "EksAnywhere",
     "OpenYurt",

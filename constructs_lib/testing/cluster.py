@@ -15,7 +15,6 @@ from constructs_lib.testing.commands import CommandFailed, run, sealed_environme
 from constructs_lib.testing.crds import OFF_LOOPBACK_PROBE, STAY_ON_LOOPBACK, library_crds
 from constructs_lib.testing.tools import program
 
-_Object = Kind | Mapping[str, Any]
 _SETTLE_SECONDS = 120
 
 
@@ -81,7 +80,7 @@ class Cluster:
         ]
         return run(command, environment=sealed_environment(self._folder), input=input)
 
-    def apply(self, *objects: _Object, manager: str = "kubectl") -> None:
+    def apply(self, *objects: Kind | Mapping[str, Any], manager: str = "kubectl") -> None:
         """Make objects as someone else would, with a forced server-side apply."""
         items = [each.to_manifest() if isinstance(each, Kind) else each for each in objects]
         self.kubectl(

@@ -116,7 +116,7 @@ def test_every_type_in_a_public_signature_is_exported():
     """The reference has each signature. Other packages' types are theirs to export."""
     text = "".join(api_reference.render().values())
     code = [*re.findall(r"```text\n(.*?)```", text, re.DOTALL), *re.findall(r"\n- `(.*?)`", text)]
-    unquoted = re.sub(r"'[^'\n]*'(?=[],])", "", "\n".join(code))
+    unquoted = re.sub(r"(Literal\[|= )'.*'", "", "\n".join(code))
     used = set(re.findall(r"(?<![\w.])_?[A-Z]\w*[a-z]\w*", unquoted))
     own = [import_module(f"constructs_lib{each}").__all__ for each in api_reference.PACKAGES]
     others = map(dir, (builtins, typing, pathlib, cdktf, constructs, pydantic))

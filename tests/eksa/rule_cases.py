@@ -442,16 +442,17 @@ ERRORS = [
 ]
 
 BOTH_IN_PLACE = {PLANE_ROLLOUT: IN_PLACE, WORKER_ROLLOUT: IN_PLACE}
+ANY_IMAGE = {"Machine:template": "/site/vm/bottlerocket"}
 ON_1_28 = {
     "kubernetesVersion": "1.28",
     "Datacenter:osImageURL": None,
     "Machine:osFamily": "bottlerocket",
 }
 WARNINGS = [
-    value("w01", "kubernetes-version", "kubernetesVersion", "1.30", "1.3"),
+    value("vsphere", "kubernetes-version", "kubernetesVersion", "1.30", "1.3", ANY_IMAGE),
     value("w01", "kubernetes-version", "kubernetesVersion", ..., None),
-    value("w01", "worker-skew", "workers.0.kubernetesVersion", "1.31", "1.30"),
-    value("w01", "worker-skew", "workers.0.kubernetesVersion", "1.33", "1.34"),
+    value("vsphere", "worker-skew", "workers.0.kubernetesVersion", "1.31", "1.30", ANY_IMAGE),
+    value("vsphere", "worker-skew", "workers.0.kubernetesVersion", "1.33", "1.34", ANY_IMAGE),
     value("w01", "version", "eksaVersion", "v0.26.1", "0.26.1"),
     value("w01", "worker-name", "workers.1", group("gpu.a"), group("GPU nodes")),
     value("w01", "cidr-overlap", "net.services.cidrBlocks.0", ..., "10.244.1.0/24"),

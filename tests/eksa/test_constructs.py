@@ -127,8 +127,9 @@ def test_the_image_warning_is_about_the_cluster_as_it_ends_up(stack):
     metal = WorkloadCluster(stack, "a", config=sample("metal"), management="mgmt").upgrade("1.34")
     metal.upgrade(image="https://images.example.com/ubuntu-1-34.gz")
     WorkloadCluster(stack, "b", config=sample("nutanix"), management="mgmt").upgrade("1.34")
-    (warning,) = synth(stack).warnings
-    assert "NutanixMachineConfig" in warning and "eksa-image-version" in warning
+    kept, named = synth(stack).warnings
+    assert kept.startswith("fleet/b: ") and "eksa-same-image" in kept
+    assert "NutanixMachineConfig" in named and "eksa-image-version" in named
 
 
 @pytest.mark.parametrize(

@@ -31,18 +31,19 @@ def codes(plan):
 
 
 @pytest.mark.parametrize("name", [each for each in PROVIDERS if each != "docker"])
-def test_a_new_version_on_the_same_image_is_a_finding(stack, name):
+def test_a_new_version_on_the_same_image_is_a_finding(stack, new_stack, name):
     given = {"Machine:amiID": "ami-1"} if name == "snow" else {}
     old, new = sample(name, given), sample(name, {**given, "kubernetesVersion": "1.34"})
-    cluster = WorkloadCluster(stack, name, config=old, management="mgmt").upgrade("1.34")
+    WorkloadCluster(stack, name, config=old, management="mgmt").upgrade("1.34")
+    careful = new_stack("careful", context="other")
+    image = "https://example.com/1-34.gz" if name == "metal" else "os-1-34"
+    WorkloadCluster(careful, name, config=old, management="mgmt").upgrade("1.34", image=image)
 
     synth(stack).assert_warning("[eksa-same-image]")
     assert "eksa-same-image" in codes(plan_of(old, new))
     if name != "snow":
         assert "eksa-image-version" in {finding.code for _, finding in check_config(new)}
-
-    cluster.upgrade(image="https://example.com/1-34.gz" if name == "metal" else "os-1-34")
-    assert "image" not in " ".join(synth(stack).warnings)
+    assert "image" not in " ".join(synth(careful).warnings)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,10 @@ def test_a_pools_machines():
         kind = "alicloud_cs_kubernetes_node_pool"
         return {"address": f"{kind}.{name}", "type": kind, "change": entry}
 
-    some, none = ({"resource_changes": [pool("a", "3", "0"), pool("b", n, n)]} for n in "10")
+    some, none = (
+        {"format_version": "1.2", "resource_changes": [pool("a", "3", "0"), pool("b", n, n)]}
+        for n in "10"
+    )
     assert shown(some).splitlines()[0] == "a: removes 3 worker machines"
     assert (codes(some), codes(none)) == (set(), {"last-workers"})
 

@@ -1,5 +1,7 @@
 """A team's own construct takes the library's options, with no code for each child."""
 
+import json
+
 import pytest
 from cdktf import DataResource
 from constructs import Construct
@@ -80,13 +82,9 @@ def test_ignored_keys_reach_every_object_below_any_construct(stack):
     ignore_labels(cluster, "example.com/a")
     later = Manifest(shop, "later", deployment())
 
-    resources = synth(stack).resources
-    reached = {
-        a for a, each in resources.items() if "example.com/a" in str(each.get("computed_fields"))
-    }
-    assert reached == {a for a in resources if a.startswith("kubernetes_manifest.")} - {
-        beside.address
-    }
+    objects = json.loads((synth(stack).folder / "constructs-lib.json").read_text())["objects"]
+    reached = {each["address"] for each in objects if "example.com/a" in str(each["ignored"])}
+    assert reached == {each["address"] for each in objects} - {beside.address}
     assert {later.address, cluster.manifest.address} < reached
 
     Manifest(shop, "clash", config_map("clash", annotations={"example.com/a": "1"}))

@@ -1,7 +1,7 @@
 """The form that an ignored key takes on each kind of resource."""
 
 import pytest
-from cdktf import TerraformResource, TerraformStack
+from cdktf import TerraformResource
 
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Manifest, ignore_annotations, ignore_labels, ignore_path
@@ -64,7 +64,7 @@ def test_a_manifest_gets_a_real_map_and_a_computed_template(stack):
     assert "spec.jobTemplate.spec.template.metadata.annotations" in resource["computed_fields"]
 
 
-def test_mistakes_are_refused(app, stack):
+def test_mistakes_are_refused(stack):
     manifest = Manifest(stack, "declared", config_map(labels={"a": "1"}))
     with pytest.raises(ConfigError, match=r"mesh/declared: .*labels\.a: is both declared and"):
         ignore_labels(manifest, "a")
@@ -72,5 +72,5 @@ def test_mistakes_are_refused(app, stack):
         ignore_annotations(manifest, "secrets.doppler.com/*")
     with pytest.raises(ConfigError, match="cannot ignore single keys on this kubernetes_manifest"):
         ignore_annotations(typed(stack, "kubernetes_manifest"), DOPPLER)
-    with pytest.raises(ConfigError, match="not a TerraformStack"):
-        ignore_annotations(TerraformStack(app, "other"), DOPPLER)
+    with pytest.raises(ConfigError, match="not a dict"):
+        ignore_annotations(config_map(), DOPPLER)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, version_of
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
@@ -61,8 +61,9 @@ def machine_changes(old: ClusterView | None, new: ClusterView | None) -> Machine
 
 
 def kept_images(old: ClusterView, new: ClusterView) -> Iterator[Finding]:
-    """A finding for each group that gets a new Kubernetes version, and no new image."""
+    """A finding for each new Kubernetes version that some group gets without a new image."""
     before = groups_by_role(old.spec)
+    stale: dict[FieldPath, tuple[Node, list[str]]] = {}
     for (role, name), group in groups_by_role(new.spec).items():
         if (was := before.get((role, name))) is None:
             continue
@@ -70,11 +71,10 @@ def kept_images(old: ClusterView, new: ClusterView) -> Iterator[Finding]:
         image = _image(new, group)
         is_kept = image and image == _image(old, was) and not names_version(image, version.text)
         if is_kept and former and version.text not in ("", former):
-            message = (
-                f"{f'the group {name}' if name else f'the {role}'} gets {version.text}, but keeps "
-                f"the image of {former}, so the upgrade would stall. Give it a new image."
-            )
-            yield version.error(message, "same-image")
+            stale.setdefault(version.path, (version, []))[1].append(name or role)
+    for version, names in stale.values():
+        message = f"is new, and the image of {', '.join(names)} is not. Give them one for it."
+        yield version.error(message, "same-image")
 
 
 def _image(view: ClusterView, group: Node) -> str:

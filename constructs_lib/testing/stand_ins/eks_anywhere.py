@@ -35,7 +35,7 @@ class EksAnywhere(StandInController):
             for cluster in clusters:
                 self._answer(cluster, objects)
 
-    def objects(self, namespace: str = "default") -> Objects:
+    def objects(self, namespace: str = "default") -> Mapping[tuple[str, str], JsonObject]:
         """EKS Anywhere's live objects, by kind and name."""
         return self._by_namespace().get(namespace, {})
 

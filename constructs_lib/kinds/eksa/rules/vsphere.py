@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
+from constructs_lib.kinds.eksa.facts import WORKER_GROUPS, version_of
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
-from constructs_lib.kinds.eksa.rules.across import Located, check_image_version, check_one_os_family
+from constructs_lib.kinds.eksa.rules.across import Located, check_one_os_family
 from constructs_lib.kinds.eksa.rules.machines import check_first_user, check_host_os
+from constructs_lib.kinds.eksa.rules.syntax import names_version
 
 _VERSION = re.compile(r"(?<![\d.])1[-_.]?[2-4]\d(?!\d)")
 
@@ -47,8 +48,10 @@ def check_together(view: ClusterView) -> Iterator[Located]:
         yield from check_one_os_family(view)
     for group, machine in view.machines():
         # The controller goes by the template's tags, so a name without any version says nothing.
-        if _VERSION.search((image := machine["spec"]["template"]).text):
-            yield from ((machine, each) for each in check_image_version(image, group, view.spec))
+        image, version = machine["spec"]["template"], version_of(group, view.spec).text
+        if version and _VERSION.search(image.text) and not names_version(image.text, version):
+            message = f"names another Kubernetes version than the {version} of its nodes."
+            yield machine, image.warning(message, "image-version")
     names = [domain["name"] for domain in view.datacenter["spec"]["failureDomains"]]
     if not names or any(name.unknown for name in names):
         return
