@@ -6,6 +6,7 @@ from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.kind import Kind
 from constructs_lib.objects.metadata import ObjectMeta, OwnerReference
 from constructs_lib.objects.sources import Source, read
+from constructs_lib.objects.tokens import Resolvable
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import NULL, JsonObject
 
@@ -22,6 +23,7 @@ __all__ = [
     "Kind",
     "ObjectMeta",
     "OwnerReference",
+    "Resolvable",
     "Source",
     "Traits",
     "read",

@@ -165,8 +165,10 @@ def test_a_slow_edge_pool_is_announced_as_tainted_and_a_failing_cloud_recovers(s
         sandbox.deploy(stack)
 
     assert f"terraform untaint {pool.address}" in findings(sandbox, stack)["tainted"]
+    before = cloud.records(POOL)
     sandbox.terraform.run(synth(stack), "untaint", pool.address)
-    sandbox.assert_plan_empty(stack)
+    sandbox.deploy(stack)
+    assert cloud.records(POOL) == before
 
 
 def test_the_stand_in_leaves_a_state_of_the_real_cloud_alone(sandbox, cloud):

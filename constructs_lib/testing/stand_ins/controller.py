@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from datetime import timedelta
 from typing import ClassVar, Self
@@ -14,6 +15,7 @@ from constructs_lib.testing.cluster import Cluster
 from constructs_lib.testing.commands import CommandFailed
 
 _PAUSE_SECONDS = 0.3
+_ATTEMPTS = 5
 
 
 class StandInController(ABC):
@@ -77,7 +79,7 @@ class StandInController(ABC):
             )
 
     def _run(self) -> None:
-        seen, complaint = None, ""
+        seen, complaints = None, Counter[str]()
         while not self._stopping.wait(_PAUSE_SECONDS):
             if (now := self._revision()) == seen and not self._has_work:
                 continue
@@ -86,9 +88,12 @@ class StandInController(ABC):
                 self.run_once()
             except CommandFailed as failure:
                 # Mostly a deploy has written in between, and the next pass sees that.
-                if failure.output == complaint:
+                complaints[failure.output] += 1
+                self._has_work = complaints[failure.output] < _ATTEMPTS
+                if complaints[failure.output] == _ATTEMPTS:
                     print(f"{type(self).__name__}: {failure}", file=sys.stderr)
-                self._has_work, complaint = failure.output != complaint, failure.output
+            else:
+                complaints.clear()
 
 
 def condition(name: str, is_true: bool, reason: str = "", message: str = "") -> JsonObject:

@@ -52,7 +52,7 @@ class OpenYurt(StandInController):
         made = {name for name, labels in pools.items() if _MADE_FOR_ACK in labels}
         for name in wanted - made:
             metadata = {"name": name, "labels": {_MADE_FOR_ACK: "true"}}
-            pool = {"apiVersion": f"{APPS}/v1beta2", "kind": "NodePool", "metadata": metadata}
+            pool = {"apiVersion": f"{APPS}/v1beta1", "kind": "NodePool", "metadata": metadata}
             self._cluster.apply(pool, manager="manager")
         for name in made - wanted:
             self._cluster.kubectl("delete", f"nodepools.{APPS}", name)
