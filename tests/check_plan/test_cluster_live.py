@@ -1,13 +1,17 @@
 """`check-plan --kubeconfig` and `diff --kubeconfig` against a real API server."""
 
 import json
+import os
+import re
 import shutil
+import subprocess
+import sys
 import time
 
 import pytest
-from cdktf import DataResource, TerraformVariable
+from cdktf import DataResource, TerraformStack, TerraformVariable
 
-from constructs_lib.kubernetes import KubectlProvider, Manifest
+from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, Manifest
 from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.api_server import ApiServer
 from tests.cli.command import run
@@ -191,6 +195,40 @@ def test_a_deletion_of_what_someone_else_made_anew_fails(sandbox, ask):
     assert verdicts(result) == ({("ConfigMap default/taken", "not-owned", None)}, {})
 
 
+def test_what_the_code_takes_over_passes_and_a_missing_first_value_is_announced(sandbox, ask):
+    sandbox.provider = KubectlProvider
+    sandbox.apply(config_map("theirs"))
+    sandbox.deploy(stack_of(sandbox, config_map("moved"), name="old"))
+    app = sandbox.app()
+    old, new = (sandbox.stack(name, app) for name in ("old", "new"))
+    Manifest(new, "moved", config_map("moved"), moved_from="old/ConfigMap-moved")
+    Manifest(new, "theirs", config_map("theirs"), adopt=True)
+    Manifest(new, "shared", config_map("shared", {"a": "1", "b": "1"}), computed_fields="data.b")
+    for stack in (new, old):
+        assert verdicts(ask("check-plan", sandbox.plan(stack), "--format=json")) == (set(), {})
+        sandbox.deploy(stack)
+
+    sandbox.kubectl("delete", "cm", "shared")
+    found, _ = verdicts(ask("check-plan", sandbox.plan(new), "--format=json"))
+    assert found == {("ConfigMap default/shared", "comes-back-incomplete", None)}
+
+
+def test_a_terminal_shows_progress(sandbox):
+    plan = json.dumps(sandbox.plan(stack_of(sandbox, config_map())).json)
+    command = [sys.executable, "-m", "constructs_lib.cli", "check-plan", "-"]
+    screen, terminal = os.openpty()
+    subprocess.run(
+        [*command, f"--kubeconfig={sandbox.kubeconfig}"],
+        input=plan.encode(),
+        env=sandbox.terraform.environment(),
+        stderr=terminal,
+        check=True,
+    )
+    os.close(terminal)
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        assert re.search(rb"Trying +\[#+\] +100%", shown.read(2**16))
+
+
 def test_a_cluster_that_cannot_be_asked_is_never_a_pass(sandbox, ask, tmp_path):
     plan = sandbox.plan(stack_of(sandbox, config_map()))
     with ApiServer() as server:
@@ -200,3 +238,9 @@ def test_a_cluster_that_cannot_be_asked_is_never_a_pass(sandbox, ask, tmp_path):
         assert (gone.code, gone.stdout, "refused" in gone.stderr) == (2, "", True)
         missing = ask(command, plan, "--context=other")
         assert (missing.code, 'has no context "other"' in missing.stderr) == (2, True)
+
+    stack = TerraformStack(sandbox.app(), "gone")
+    KubectlProvider(stack, "k8s", access=Kubeconfig(stopped, context="sandbox"))
+    Manifest(stack, "settings", config_map())
+    with pytest.raises(CommandFailed, match=r"cluster cannot be read: .*refused"):
+        sandbox.deploy(stack)

@@ -1,6 +1,8 @@
 """State that each format version made, under today's library."""
 
 import json
+import os
+from unittest import mock
 
 import pytest
 from cdktf import TerraformStack
@@ -48,6 +50,14 @@ def essence(sandbox, kinds=KINDS):
     }
 
 
+def assert_review_passes(sandbox, plan):
+    assert review_plan(json.dumps(plan.json)) == []
+    with mock.patch.dict(os.environ, PATH=sandbox.terraform.environment()["PATH"]):
+        options = ("--kubeconfig", sandbox.kubeconfig, "--provider=default", "--strict")
+        result = run("check-plan", "-", *options, input=json.dumps(plan.json))
+    assert result.code == 0, result.stdout + result.stderr
+
+
 def on_kubectl(sandbox, keys=("a", "b"), **options):
     stack = TerraformStack(sandbox.app(), "test")
     KubectlProvider(stack, "k8s", access=sandbox.access, **options)
@@ -64,8 +74,7 @@ def test_format_1_upgrades_with_nothing_destroyed_and_no_pod_restarted(sandbox, 
 
 @pytest.mark.usefixtures("every_engine")
 def test_format_1_migrates_in_one_deploy_and_the_option_can_then_go(sandbox, format_1_objects):
-    plan = sandbox.plan(on_kubectl(sandbox, migrate=True))
-    assert review_plan(json.dumps(plan.json)) == []
+    assert_review_passes(sandbox, sandbox.plan(on_kubectl(sandbox, migrate=True)))
     assert "hunter2" not in sandbox.deploy(on_kubectl(sandbox, migrate=True))
     sandbox.assert_plan_empty(on_kubectl(sandbox))
     assert essence(sandbox) == format_1_objects
@@ -102,7 +111,7 @@ def test_format_2_works_with_the_command_and_upgrades_in_one_deploy(sandbox, tmp
     before = essence(sandbox, f"{KINDS},gadgets")
 
     plan = sandbox.plan(build())
-    assert review_plan(json.dumps(plan.json)) == []
+    assert_review_passes(sandbox, plan)
     assert [a for a, actions in plan.changes.items() if "delete" in actions] == []
     sandbox.deploy(build())
     sandbox.assert_plan_empty(build())
