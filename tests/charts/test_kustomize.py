@@ -13,6 +13,8 @@ from constructs_lib.testing.tools import program
 from tests.charts.test_hooks_live import hook
 from tests.kubernetes.objects import config_map
 
+TWO_OBJECTS = yaml.dump_all([config_map("a"), config_map("b")])
+
 
 def test_the_new_config_comes_before_the_workload_and_the_old_one_goes_after(
     sandbox, on_both, examples
@@ -71,13 +73,17 @@ def test_mistakes(stack, examples, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "is_emptied", "cause"),
-    [("utf-16", False, "is UTF-16"), ("utf-8", True, "holds no objects")],
+    ("content", "cause"),
+    [
+        (TWO_OBJECTS.encode("utf-16"), "is UTF-16"),
+        (TWO_OBJECTS.replace("\n", "\r").encode(), ".* end in CR alone"),
+        (b"# nothing\n", "holds no objects"),
+    ],
+    ids=["utf-16", "cr", "emptied"],
 )
-def test_a_file_of_which_kustomize_would_drop_objects(stack, examples, encoding, is_emptied, cause):
+def test_a_file_of_which_kustomize_would_drop_objects(stack, examples, content, cause):
     file = examples / "overlays/base/more.yaml"
-    text = "# nothing\n" if is_emptied else yaml.dump_all([config_map("a"), config_map("b")])
-    file.write_text(text, encoding)
+    file.write_bytes(content)
     listing = file.with_name("kustomization.yaml")
     settings = yaml.safe_load(listing.read_text())
     listing.write_text(json.dumps(settings | {"resources": [*settings["resources"], "more.yaml"]}))

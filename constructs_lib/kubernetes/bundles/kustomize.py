@@ -1,7 +1,7 @@
 """A kustomize overlay as a bundle."""
 
-import codecs
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
@@ -77,10 +77,15 @@ def _lost_files(folder: Path, seen: set[Path]) -> Iterator[Finding]:
 
 def _lost_objects(path: Path) -> Iterator[Finding]:
     data, name = path.read_bytes(), os.path.normpath(path)
-    count = sum(1 for _ in parse_stream(decode(data, name), name))
+    text = decode(data, name)
+    count = sum(1 for _ in parse_stream(text, name))
     if not count:
         message = "holds no objects. Restore it, or take it out of the kustomization."
         yield Finding((), message, origin=name)
-    elif count > 1 and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        message = "is UTF-16, of which kustomize reads only the first object. Save it as UTF-8."
+    elif count > 1 and len(re.findall("[\r\n]---", text)) > data.count(b"\n---"):
+        # kustomize splits a file at these very bytes, and keeps the first object of each part.
+        message = (
+            "is UTF-16 or has lines that end in CR alone, so kustomize would drop objects. "
+            "Save it as UTF-8, with LF or CRLF."
+        )
         yield Finding((), message, origin=name)
