@@ -8,12 +8,17 @@ from constructs_lib.kubernetes import Manifest
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.testing import EksAnywhere
+from tests.cli.test_diff import shown
 from tests.eksa.samples import CLUSTERS, GROUPS, MANAGEMENT, PROVIDERS, group, sample
 
 
 def findings(sandbox, stack, *arguments):
     found = review_plan(json.dumps(sandbox.plan(stack, *arguments).json))
     return sorted((f.finding.subject, f.finding.code, f.finding.path[-1:]) for f in found)
+
+
+def machines(plan):
+    return {each["name"]: each["text"] for each in json.loads(shown(plan, "json"))["machines"]}
 
 
 def test_eks_anywhere_updates(sandbox):
@@ -33,7 +38,12 @@ def test_eks_anywhere_updates(sandbox):
     assert findings(sandbox, fleet()) == []
     sandbox.deploy(fleet())
     EksAnywhere(sandbox).write_defaults()
-    assert findings(sandbox, fleet(upgrade=True)) == []
+    upgrade = sandbox.plan(fleet(upgrade=True)).json
+    assert review_plan(json.dumps(upgrade)) == []
+    assert all("replaces" in text for text in machines(upgrade).values())
+    assert machines(upgrade).keys() == set(PROVIDERS)
+    scaled = fleet(**{name: {"workers.0.count": 9} for name in PROVIDERS})
+    assert {text.split()[0] for text in machines(sandbox.plan(scaled).json).values()} == {"adds"}
 
     scale = [{"op": "replace", "path": f"/spec/{GROUPS}/0/count", "value": 7}]
     sandbox.edit(CLUSTERS, "cloudstack", scale, manager="kubectl")
@@ -47,6 +57,7 @@ def test_eks_anywhere_updates(sandbox):
     assert findings(sandbox, harmful) == [
         ("Cluster default/cloudstack", "worker-drift", (GROUPS,)),
         ("Cluster default/docker", "delete", ()),
+        ("Cluster default/metal", "eksa-same-image", ("kubernetesVersion",)),
         ("Cluster default/metal", "eksa-scale-and-upgrade", ("count",)),
         ("Cluster default/nutanix", "eksa-version-skew", ("eksaVersion",)),
         ("Cluster default/snow", "eksa-version-skew", ("kubernetesVersion",)),
