@@ -30,7 +30,7 @@ lint: .venv/.development ## Run ruff, mypy, import-linter and the check of the r
 	"$(BIN)/mypy"
 	for each in $(TEMPLATES); do MYPYPATH=$$each "$(BIN)/mypy" --explicit-package-bases $$(find $$each -name "*.py") || exit; done
 	"$(BIN)/lint-imports"
-	"$(BIN)/python" -m scripts.check_api
+	$(WITH_NODE) python -m scripts.check_api
 
 demo: .venv/.development node_modules/.installed ## Deploy and destroy the reference app on loopback
 	$(WITH_NODE) python -m tests.reference.demo
