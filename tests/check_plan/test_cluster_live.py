@@ -195,6 +195,19 @@ def test_a_deletion_of_what_someone_else_made_anew_fails(sandbox, ask):
     assert verdicts(result) == ({("ConfigMap default/taken", "not-owned", None)}, {})
 
 
+def test_a_new_name_that_is_taken_fails(sandbox, on_both, ask):
+    def named(name):
+        Manifest(stack := sandbox.stack(), "settings", config_map(name))
+        return stack
+
+    sandbox.apply(config_map("theirs"))
+    sandbox.deploy(named("ours"))
+
+    assert ask("check-plan", sandbox.plan(named("free"))).code == 0
+    taken = ask("check-plan", sandbox.plan(named("theirs")))
+    assert (taken.code, "[not-owned]" in taken.stdout) == (1, True)
+
+
 def test_what_the_code_takes_over_passes_and_a_missing_first_value_is_announced(sandbox, ask):
     sandbox.provider = KubectlProvider
     sandbox.apply(config_map("theirs"))

@@ -93,6 +93,12 @@ class Change(Sides):
             return found if found.name and not contains_token(found) else None
         return found
 
+    @property
+    def keeps_its_object(self) -> bool:
+        """Whether the resource is in the state, and stands for the same object afterwards."""
+        old, new = self.reader.declarations(self) if self.reader else ({}, {})
+        return bool(self.before) and (not old or not new or Identity.of(old) == Identity.of(new))
+
     def old_object(self) -> JsonObject:
         """The object now, as far as the plan tells."""
         return self.reader.old_object(self) if self.reader else {}

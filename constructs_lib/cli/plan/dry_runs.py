@@ -100,11 +100,12 @@ def _send(change: Change, found: Asked, write: Write | None) -> Reply:
         message = f"the cluster does not serve this kind in {found.ref.api_version}"
         return Reply(404 if write else 200, {"reason": "NotServed", "message": message})
     reply = Reply(200, {})
-    if change.deletes and found.reply.code != 404 and not change.before.get("apply_only"):
+    is_deleted = change.deletes and change.keeps_its_object
+    if is_deleted and found.reply.code != 404 and not change.before.get("apply_only"):
         reply = api.request("DELETE", path, json={"dryRun": ["All"]}, params=_DRY_RUN)
     if write is None or not reply.is_ok:
         return reply
-    if change.deletes and found.live:
+    if is_deleted and found.live:
         # The server judges a creation before it notices that the name is taken.
         reply = api.request("POST", path.rpartition("/")[0], json=write.body, params=_DRY_RUN)
         return Reply(200, {}) if reply.body.get("reason") == "AlreadyExists" else reply

@@ -52,7 +52,7 @@ def _may_touch(change: Change, claim: Claim, live: JsonObject, owner: Owner) -> 
         is_migrated = change.imports and not owner.id
         return bool(is_a_users_own or is_migrated) or may_write(claim, live, owner)
     # HashiCorp's resources leave no mark, and keep no uid.
-    return change.imports or (bool(change.before) and not owner.others(live))
+    return change.imports or (change.keeps_its_object and not owner.others(live))
 
 
 def _adopts_nothing(change: Change, found: Asked) -> bool:
