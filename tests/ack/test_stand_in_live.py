@@ -97,7 +97,7 @@ def test_every_option_of_both_clusters_deploys(sandbox, cloud):
     assert "hunter2" not in sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
     outputs = sandbox.outputs(stack)
-    assert len(outputs.pop("attributes")) == 17
+    assert len(outputs.pop("attributes")) == 18
     assert outputs == {"ips": ["10.4.0.9"], "endpoint": sandbox.server.url, "name": "shop"}
 
     shop = next(each for each in cloud.records(EDGE) if each["name"] == "shop")

@@ -182,7 +182,8 @@ def test_alibaba_resources(sandbox):
 
     assert "known after apply" not in shown(sandbox.plan(build(2)).json)
     sandbox.deploy(build(2))
-    lines = shown(sandbox.plan(build(3, tags={"team": "a"})).json).splitlines()
+    machines, *lines = shown(sandbox.plan(build(3, tags={"team": "a"})).json).splitlines()
+    assert machines == "shop: adds 1 worker machine"
     assert lines[0].startswith("~ update alicloud_cs_edge_kubernetes.cluster")
     assert lines[0].endswith(" (shop)")
     assert sorted(lines[1:-1]) == ['    + tags.team: "a"', "    ~ worker_number: 2 -> 3"]
