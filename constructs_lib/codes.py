@@ -5,10 +5,14 @@ from constructs_lib.errors import Finding, did_you_mean, raise_errors
 _OBJECTS = {
     "aggregated-rules": "An aggregated ClusterRole's `rules` were left out",
     "already-exists": "Kubernetes makes this object. Adopt or exclude it",
+    "chart-not-checked": "Synth could not render all of a `HelmRelease`, and says what it skipped",
+    "chart-object": "An object of a `HelmRelease` breaks a rule, but Helm may install it anyway",
+    "chart-refused": "Error, which can be lowered. Helm or the server would refuse a `HelmRelease`",
     "duplicate": "Two files that `validate` reads declare one object",
     "empty-bundle": "A bundle's selectors leave nothing",
     "empty-file": "A file in a bundle's folder or glob has no object, so its former ones go",
     "helm-hook": "A deploy would run a hook at a time when Helm would not",
+    "helm-warning": "Helm warns of something, such as a deprecated chart",
     "ignored-update-strategy": "OpenYurt would ignore a DaemonSet's update-strategy annotation",
     "incomplete-object": "Error, which can be lowered, and a warning on an adopted dict. A "
     "built-in object lacks a part, such as a mount's volume",
@@ -22,6 +26,7 @@ _OBJECTS = {
     "nothing-to-wait-for": "A workload with `OnDelete` has no rollout, so its wait ends at once",
     "overridden": "An `add_override` makes the object break a rule, so its deploy may fail",
     "owned-object": "A controller makes this object from another",
+    "repeated-in-chart": "A chart has a key or an object twice. The last one counts",
     "secret-key-without-value": "A Secret has a bare key beside others. A comma may split a value",
     "unknown-api-version": "No current Kubernetes serves this version",
     "unknown-field": "The schema lacks a field. For ASM's kinds, it may only be unpublished",

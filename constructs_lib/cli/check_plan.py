@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -93,8 +92,8 @@ def _review(
 
     access = Access.of(kubeconfig, context, provider)
     plan = read_json(name, parse_plan, "terraform show -json PLAN_FILE")
-    with asking(plan, access) if access else nullcontext() as asked:
-        return review(plan, asked)
+    with asking(plan, access) as (whole, asked):
+        return review(whole, asked)
 
 
 def _skipped(name: str, each: "PlanFinding") -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -58,8 +57,8 @@ def diff(
     access, by_file = Access.of(kubeconfig, context, provider), {}
     for name in plans:
         plan = read_json(name, parse_plan, "terraform show -json PLAN_FILE")
-        with asking(plan, access) if access else nullcontext() as asked:
-            by_file[name] = summarize(plan, read_objects_file(Path(name).parent), asked)
+        with asking(plan, access) as (whole, asked):
+            by_file[name] = summarize(whole, read_objects_file(Path(name).parent), asked)
     totals = Counter(entry.action for entries in by_file.values() for entry in entries)
     del totals["machines"]
     summary = ", ".join(f"{count} to {action}" for action, count in totals.items()) or "No changes"

@@ -1,6 +1,7 @@
 """`constructs-lib drift`."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from constructs_lib.cli.live.survey import Drift
 
 _GONE = "is not in the cluster. A deploy makes it"
+_GONE_FROM_RELEASE = "is not in the cluster. The release's next upgrade makes it"
 
 
 def drift(
@@ -51,11 +53,13 @@ def drift(
     """
     from constructs_lib.cli.live.declared import read_stack
     from constructs_lib.cli.live.kubectl import Cluster
+    from constructs_lib.cli.live.releases import with_release_objects
     from constructs_lib.cli.live.survey import survey
 
     stack = read_stack(stack_dir, state, provider)
     kubectl = Cluster(kubeconfig, context, stack.context)
     with kubectl.api() as api:
+        stack = with_release_objects(stack, kubectl)
         left = found = survey(stack.objects, api, controller or ())
         is_json = output_format is Format.JSON
         for note in stack.skipped:
@@ -95,7 +99,9 @@ def _lines(found: list["Drift"], *, with_obstacles: bool) -> Iterator[str]:
     from constructs_lib.cli.fields.display import change_lines, printable
 
     for each in found:
-        yield printable(f"{each.declared.identity}{f' {_GONE}' if each.live is None else ''}")
+        is_in_release = re.match(r"helm_release\..*\[", each.declared.address)
+        gone = _GONE_FROM_RELEASE if is_in_release else _GONE
+        yield printable(f"{each.declared.identity}{f' {gone}' if each.live is None else ''}")
         for edit, change in each.fields:
             notes = [f"by {edit.by.name}" if edit.by else "by an unknown manager"]
             notes += [f"at {edit.by.time}"] if edit.by and edit.by.time else []

@@ -1,10 +1,10 @@
 """Cluster access, the two providers, and objects as Terraform resources."""
 
+from constructs_lib.charts.values import Values
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes import synthesis
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
 from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
-from constructs_lib.kubernetes.bundles.helm import HelmChart, Values
 from constructs_lib.kubernetes.bundles.kustomize import Kustomization
 from constructs_lib.kubernetes.bundles.members import ObjectOptions, Part
 from constructs_lib.kubernetes.bundles.patches import Patch
@@ -12,6 +12,8 @@ from constructs_lib.kubernetes.bundles.selectors import Selector
 from constructs_lib.kubernetes.bundles.sources import BundleSource
 from constructs_lib.kubernetes.compatibility import keep_former_import_paths
 from constructs_lib.kubernetes.component import Component, ComponentOptions
+from constructs_lib.kubernetes.helm.chart import HelmChart
+from constructs_lib.kubernetes.helm.release import HelmRelease
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
@@ -39,6 +41,7 @@ __all__ = [
     "Endpoint",
     "Expression",
     "HelmChart",
+    "HelmRelease",
     "Kubeconfig",
     "KubectlProvider",
     "KubernetesProvider",

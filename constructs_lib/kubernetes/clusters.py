@@ -41,8 +41,11 @@ class Clusters:
             body = declared.canonical.manifest
             if body["kind"] == "Namespace" and declared.identity.group == "":
                 self.of(declared).namespaces.add(Identity.of(declared.edited_body()).name)
+            elif release := declared.intent.release:
+                created = [declared.identity.namespace] if release.creates_namespace else []
+                self.of(declared).namespaces.update(release.namespaces, created)
         for crd in app.of_class(Definition):
-            self.of(crd.declared).crds[crd.kind] = crd.declared.edited_body()
+            self.of(crd.declared).crds[crd.kind] = crd.brought or crd.declared.edited_body()
 
     @staticmethod
     def of_app(app: AppModel) -> "Clusters":
@@ -72,6 +75,13 @@ class Definition:
     declared: Declaration
     kind: tuple[str, str]
     cluster_key: Hashable | None
+    brought: JsonObject | None = None
+    """The CRD, where `declared` is the release that brings it."""
+
+    @property
+    def body(self) -> JsonObject:
+        """The CRD, without overrides."""
+        return self.brought or self.declared.canonical.manifest
 
 
 def record(declared: Declaration) -> None:
@@ -80,6 +90,13 @@ def record(declared: Declaration) -> None:
     if declared.identity[:2] == CRD:
         key = _cluster_key(declared.stack, declared.provider)
         declared.stack.add(Definition(declared, defined_kind(declared.canonical.manifest), key))
+
+
+def record_crds(declared: Declaration) -> None:
+    """Add the CRDs that a release brings."""
+    key = _cluster_key(declared.stack, declared.provider)
+    for crd in declared.intent.release.crds if declared.intent.release else ():
+        declared.stack.add(Definition(declared, defined_kind(crd), key, crd))
 
 
 def crds_so_far(stack: StackModel, provider: framework.TerraformProvider | None) -> Crds:
@@ -92,7 +109,7 @@ def crds_so_far(stack: StackModel, provider: framework.TerraformProvider | None)
     key = _cluster_key(stack, provider) if definitions else None
     own, guesses = {}, {}
     for each in definitions:
-        body = each.declared.canonical.manifest
+        body = each.body
         if key is None or each.cluster_key in (key, None):
             own[each.kind] = body
         elif dig(body, "spec", "scope") == "Namespaced":
@@ -103,8 +120,7 @@ def crds_so_far(stack: StackModel, provider: framework.TerraformProvider | None)
 def has_foreign_cluster_scope(declared: Declaration) -> bool:
     """Whether an object has a namespace, though some CRD in the app gives its kind none."""
     return "namespace" in declared.canonical.manifest["metadata"] and any(
-        each.kind == declared.identity[:2]
-        and dig(each.declared.canonical.manifest, "spec", "scope") == "Cluster"
+        each.kind == declared.identity[:2] and dig(each.body, "spec", "scope") == "Cluster"
         for each in declared.stack.app.of_class(Definition)
     )
 

@@ -21,6 +21,7 @@ _MOVED_MODULES: dict[str, tuple[str, dict[str, str]]] = {
     "kubernetes.bundle_plan": ("kubernetes.bundles.members", {"Choices": "Selection"}),
     "kubernetes.bundle_selectors": ("kubernetes.bundles.selectors", {}),
     "kubernetes.bundle_sources": ("kubernetes.bundles.sources", {}),
+    "kubernetes.bundles.helm": ("kubernetes.helm.chart", {}),
     "kubernetes.computed": ("kubernetes.delivery.computed", {}),
     "kubernetes.forms": ("kubernetes.delivery.base", {}),
     "kubernetes.versions": ("kubernetes.delivery.versions", {}),
@@ -34,7 +35,8 @@ def keep_former_import_paths() -> None:
         module = sys.modules[f"constructs_lib.{former}"] = ModuleType(f"constructs_lib.{former}")
         vars(module).update({name: v for name, v in contents.items() if not name.startswith("_")})
         vars(module).update({old: contents[new] for old, new in renamed.items()})
-        setattr(sys.modules[str(__package__)], former.rpartition(".")[2], module)
+        package, _, name = module.__name__.rpartition(".")
+        setattr(import_module(package), name, module)
 
 
 class ReleasedMethods:

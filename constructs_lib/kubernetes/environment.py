@@ -4,7 +4,7 @@ For manifests and lookups that provider lets them win over its own block.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from constructs_lib.errors import Finding
@@ -22,8 +22,13 @@ _PATH = "KUBE_CONFIG_PATH"
 
 def environment_alarm(connection: Connection) -> Expression:
     """Code that fails if a variable disagrees with the connection."""
+    return alarm_for(_expected(connection))
+
+
+def alarm_for(values: Mapping[str, str]) -> Expression:
+    """Code that fails if a variable is set to another value than it has here."""
     tests = []
-    for name, expected in _expected(connection).items():
+    for name, expected in values.items():
         same = "abspath(pathexpand({}))" if name == _PATH else "{}"
         differs = f"{same.format(f'set.{name}[0]')} != {same.format(hcl(expected))}"
         message = f"Unset {name}, which would override the access in the code."

@@ -101,14 +101,17 @@ def default_provider(stack: StackModel) -> KubectlProvider | None:
     return next((each for each in stack.of_class(KubectlProvider) if each.alias is None), None)
 
 
-def _arguments(connection: Connection, *, is_lazy: bool) -> dict[str, Any]:
+def without_environment(connection: Connection) -> dict[str, Any]:
+    """A connection's arguments, with a value for each that a variable would otherwise give."""
     given = {name: v for name, v in connection.provider_arguments().items() if v is not None}
+    return {**dict.fromkeys(_FROM_ENVIRONMENT, ""), "insecure": False, **given}
+
+
+def _arguments(connection: Connection, *, is_lazy: bool) -> dict[str, Any]:
     return {
-        **dict.fromkeys(_FROM_ENVIRONMENT, ""),
-        "insecure": False,
+        **without_environment(connection),
         "load_config_file": connection.config_path is not None,
         "lazy_load": is_lazy or None,
-        **given,
     }
 
 

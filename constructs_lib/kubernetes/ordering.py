@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.finishing import ByCluster
+from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import nested_at
 from constructs_lib.terraform.dependencies import address_of
@@ -19,12 +19,13 @@ def order_objects(stack: StackModel, tree: Collection[IConstruct], by_cluster: B
     """The stack's edges, and one from each object to its Namespace and its CRD."""
     order = Order(stack)
     for objects in by_cluster.values():
-        namespaces = {o.identity.name: o for o in objects if o.identity[:2] == ("", "Namespace")}
-        crds = {defined_kind(o.body): o for o in objects if o.identity[:2] == CRD}
+        namespaces, crds = _providers_of(objects)
         for each in objects:
-            given = namespaces.get(each.identity.namespace), crds.get(each.identity[:2])
-            for needed in each.delivery.implicit_dependencies(*given):
-                order.add(each.address, [needed.address])
+            for identity in _identities_in(each):
+                given = namespaces.get(identity.namespace), crds.get(identity[:2])
+                for needed in each.delivery.implicit_dependencies(*given):
+                    if not _brings_the_same(each, needed, identity):
+                        order.add(each.address, [needed.address])
             if named := each.meta_argument("depends_on"):
                 order.add(each.address, _addresses_named(stack, named))
     by_address = {each.address: each for objects in by_cluster.values() for each in objects}
@@ -34,9 +35,51 @@ def order_objects(stack: StackModel, tree: Collection[IConstruct], by_cluster: B
         message = (
             f"waits for itself: {paths}. An object always waits for its Namespace and its CRD. "
             "Drop a depends_on."
+        ) + (
+            " Or declare the Namespace as a Manifest."
+            if any(e.intent.release for e in cycle)
+            else ""
         )
         cycle[0].report(Finding((), message))
     return order
+
+
+def _providers_of(
+    objects: list[FinalObject],
+) -> tuple[dict[str, FinalObject], dict[tuple[str, str], FinalObject]]:
+    """What makes each namespace and each kind: its own object, or else the first release."""
+    namespaces: dict[str, FinalObject] = {}
+    crds: dict[tuple[str, str], FinalObject] = {}
+    for each in sorted(objects, key=lambda each: bool(each.intent.release)):
+        for name in _namespaces_of(each):
+            namespaces.setdefault(name, each)
+        for kind in each.defined_kinds():
+            crds.setdefault(kind, each)
+    return namespaces, crds
+
+
+def _namespaces_of(each: FinalObject) -> list[str]:
+    if release := each.intent.release:
+        return [*release.namespaces, *([each.identity.namespace] * release.creates_namespace)]
+    return [each.identity.name] if each.identity[:2] == ("", "Namespace") else []
+
+
+def _identities_in(each: FinalObject) -> set[Identity]:
+    """A release needs what its objects do, and must not make a CRD that the stack is to make."""
+    if not (release := each.intent.release):
+        return {each.identity}
+    kinds = (Identity(*kind, "", "") for kind in each.defined_kinds())
+    return {each.identity, *map(Identity.of, release.preview.objects), *kinds}
+
+
+def _brings_the_same(each: FinalObject, needed: FinalObject, identity: Identity) -> bool:
+    """Of two releases that both bring what one needs, neither waits."""
+    if not (each.intent.release and needed.intent.release):
+        return False
+    lacks_kind = identity[:2] in {*needed.defined_kinds()} - {*each.defined_kinds()}
+    return not lacks_kind and identity.namespace not in {*_namespaces_of(needed)} - {
+        *_namespaces_of(each)
+    }
 
 
 def _follow_cdktfs_depends_on(

@@ -5,10 +5,12 @@ from typing import ClassVar
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection
 from constructs_lib.kubernetes.delivery.base import Delivery
+from constructs_lib.kubernetes.delivery.helm_release import HelmReleaseDelivery
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import KubernetesManifest
 from constructs_lib.kubernetes.delivery.kubernetes_secret import KubernetesSecret
 from constructs_lib.kubernetes.environment import environment_alarm, environment_findings
 from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.live.releases import RELEASE
 from constructs_lib.objects import Identity
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
@@ -26,6 +28,7 @@ _MANIFEST, _SECRET = KubernetesManifest(), KubernetesSecret()
 class ClusterProvider(Provider):
     """A provider that reaches one cluster."""
 
+    companions: ClassVar[tuple[str, ...]] = ("helm",)
     script_environment: ClassVar[dict[str, str]] = {}
     """What a task must have in its environment to reach the cluster that the provider does."""
 
@@ -93,6 +96,8 @@ def kubernetes_delivery(identity: Identity) -> Delivery:
 
 def delivery_of(provider: framework.TerraformProvider | None, identity: Identity) -> Delivery:
     """How an object goes through any provider. None stands for the default kubernetes provider."""
+    if identity[:2] == RELEASE:
+        return HelmReleaseDelivery(provider.alias if provider else None)
     if isinstance(provider, ClusterProvider):
         return provider.delivery(identity)
     return kubernetes_delivery(identity)

@@ -13,7 +13,7 @@ from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.versions import ADDRESS_STAMPS
 from constructs_lib.kubernetes.finishing import ByCluster
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
-from constructs_lib.kubernetes.provider import KubernetesProvider
+from constructs_lib.kubernetes.provider import ClusterProvider, KubernetesProvider, delivery_of
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
@@ -39,7 +39,9 @@ def rename_alarm_blocks(
 ) -> Iterator[JsonObject]:
     """For the objects whose addresses come from their constructs."""
     declarations = [
-        d for d in stack.of_class(Declaration) if not isinstance(d.provider, KubectlProvider)
+        d
+        for d in stack.of_class(Declaration)
+        if not isinstance(d.provider, KubectlProvider) and not d.intent.release
     ]
     keys = {each: (stack.blocks[each.construct], each.identity) for each in declarations}
     released = {keys[d]: [d.construct.address] for d in declarations if d.construct.released}
@@ -62,15 +64,16 @@ def rename_alarm_blocks(
 
 
 def provider_swap_blocks(stack: StackModel, by_cluster: ByCluster) -> Iterator[JsonObject]:
-    """An object that leaves a `KubectlProvider` for another provider must not be deleted."""
+    """What has its provider's alias in its address must not be deleted when it takes another."""
     declarations: dict[object, Declaration] = {
         each.construct: each for each in stack.of_class(Declaration)
     }
-    for provider in stack.of_class(KubectlProvider):
+    for provider in stack.of_class(ClusterProvider):
         cluster = Clusters.of_app(stack.app).behind(stack, provider.key)
+        is_kubectl = isinstance(provider, KubectlProvider)
         for each in by_cluster.get(cluster, ()):
-            if each.provider_key != provider.key:
-                delivery = provider.delivery(each.identity)
+            if each.provider_key != provider.key and (is_kubectl or each.intent.release):
+                delivery = delivery_of(provider, each.identity)
                 # The address of an object with a token in its name has no alias in it.
                 if (there := address_under(declarations[each.construct], delivery)) != each.address:
                     yield removed(there)

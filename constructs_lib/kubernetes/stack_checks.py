@@ -1,7 +1,7 @@
 """The checks that need all of a cluster's objects in a stack."""
 
+from constructs_lib.charts.hooks import hook_events
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kubernetes.clusters import Cluster
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.finishing import overridden
@@ -15,14 +15,21 @@ def check_cluster(
     stack: StackModel, cluster: Cluster, objects: list[FinalObject], references: References
 ) -> None:
     """Report what is wrong among a stack's objects on one cluster."""
-    refuse_duplicates(objects)
-    refuse_second_stacks(stack, cluster, objects)
+    # An adopted object may well be one that a release makes.
+    adopted = {each.identity for each in objects if each.intent.adopted}
+    contents = {
+        (r, c.identity): c for r in objects for c in r.contents() if c.identity not in adopted
+    }
+    everything = [*objects, *contents.values()]
+    distinct = [*objects, *(each for each in contents.values() if not hook_events(each.body))]
+    refuse_duplicates(distinct)
+    refuse_second_stacks(stack, cluster, distinct)
     refuse_objects_beside_their_crd(objects)
     for delivery in dict.fromkeys(each.delivery for each in objects):
         delivery.check([each for each in objects if each.delivery is delivery], references)
     if cluster.connection and cluster.connection.namespaces:
         warn_of_missing_namespaces(objects, cluster.connection.namespaces | cluster.namespaces)
-    run_checks_of_kinds(objects, stack.facts)
+    run_checks_of_kinds(everything, stack.facts)
 
 
 def refuse_duplicates(objects: list[FinalObject]) -> None:
@@ -62,9 +69,7 @@ def _refuse_second_stack(each: FinalObject, other: FinalObject, *, is_certain: b
 
 def refuse_objects_beside_their_crd(objects: list[FinalObject]) -> None:
     """An object that cannot be planned until its CRD is deployed."""
-    crds = {
-        defined_kind(o.body): o for o in objects if o.identity[:2] == CRD and not o.intent.adopted
-    }
+    crds = {kind: o for o in objects if not o.intent.adopted for kind in o.defined_kinds()}
     for each in objects if crds else ():
         if crd := crds.get(each.identity[:2]):
             for finding in each.delivery.findings_beside_its_crd(

@@ -31,7 +31,7 @@ from constructs_lib.terraform.warnings import judged, report, reports_of_one_syn
 def synthesize(stack: StackModel) -> StackOutput:
     """The passes. Each starts from what those before it have made."""
     # 1. Settle: the last edits, by constructs that had to see the whole stack.
-    for extension in list(stack.extensions):
+    for extension in stack.extensions | stack.app.extensions:
         extension.settle(stack)
     tree = stack.tree()
     follow_node_dependencies(stack, _with_node_in_use(stack, tree))
@@ -82,7 +82,9 @@ def synthesize(stack: StackModel) -> StackOutput:
     return StackOutput(
         json=json,
         by_resource={each.final.construct: each for each in rendered},
-        files=objects_file(stack, tree, rendered, json) | schedule.files,
+        files=objects_file(stack, tree, rendered, json)
+        | schedule.files
+        | {name: content for each in rendered for name, content in each.files.items()},
         errors=errors,
         warnings=warnings,
     )
@@ -95,6 +97,7 @@ def _tokens(stack: StackModel) -> Iterator[Any]:
         intent = declared.intent
         bodies = [each.canonical.manifest for each in (declared, *declared.restart_on)]
         values = [*bodies, intent.field_manager, intent.wait and intent.wait.block]
+        values += intent.release.values if intent.release else []
         if not declared.construct.released:
             yield escape([*filter(contains_token, values), declared.meta_arguments])
             yield [each.overrides.entries for each in (declared, *declared.restart_on)]

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from constructs_lib.live import managers
+from constructs_lib.live.chart_objects import make_namespace, write_crds
 from constructs_lib.live.first_values import give_first_values, take_back
 from constructs_lib.live.kubectl import Kubectl
-from constructs_lib.live.objects import Failure, Json, Ref, say
-from constructs_lib.live.ownership import MARK_PREFIX, RESUME, Owner, marks_of, resumed_owner
+from constructs_lib.live.objects import MARK_PREFIX, Failure, Json, Ref, say
+from constructs_lib.live.ownership import RESUME, Owner, marks_of, resumed_owner
+from constructs_lib.live.releases import is_release, obstacle
 from constructs_lib.live.subsets import retire_subsets
 from constructs_lib.live.unfinished import Unfinished
 
@@ -47,6 +49,11 @@ class Claim:
     body: Json | None = None
     """The whole object, to be created here, since the provider's body lacks those fields."""
     subsets: Json | None = None
+    crds: str = ""
+    """The file that has a release's CRDs."""
+    takes_ownership: bool = False
+    makes_namespace: bool = False
+    """A release has its own namespace among its objects, and is to create it."""
 
     @classmethod
     def parse(cls, entry: Json) -> Claim:
@@ -82,8 +89,10 @@ class Gate:
         if resumed:
             say(f"Taking back the objects of {resumed}: {len(strangers)}.")
         self._unfinished.begin()
-        self._unmark(released)
-        self._prepare(pairs)
+        self._unmark([ref for ref in released if not is_release(ref)])
+        self._prepare([pair for pair in pairs if not is_release(pair[0].ref)])
+        for claim in claims:
+            self._prepare_release(claim, resumed)
 
     def _read(self, claims: Sequence[Claim]) -> list[Json | None]:
         refs = [each.ref for each in claims]
@@ -130,6 +139,8 @@ class Gate:
             )
         elif claim.adopted and not live and not self._was_deployed(claim):
             yield f"{ref}: is to be adopted, but does not exist. Remove adopt=True to create it."
+        elif live and is_release(ref) and (problem := obstacle(live)):
+            yield problem
         served = claim.namespace_is_assumed and self._kubectl.served(ref)
         if served and not served.namespaced:
             # A namespace is part of the address, so one that the kind lacks must not be deployed.
@@ -191,6 +202,18 @@ class Gate:
             give_first_values(kubectl, live, manager, claim.left)
         if claim.subsets:
             retire_subsets(kubectl, live, manager, claim.subsets)
+
+    def _prepare_release(self, claim: Claim, resumed: str | None) -> None:
+        def is_ours(owner: str) -> bool:
+            return (
+                owner in (self._owner.id, resumed) or owner.rpartition("-")[0] == claim.from_stack
+            )
+
+        if claim.makes_namespace:
+            make_namespace(self._kubectl, claim.ref, as_its_own=True)
+        if claim.crds:
+            adopts = "objects" if claim.takes_ownership else "release" if claim.adopted else ""
+            write_crds(self._kubectl, claim.crds, self._owner.id, is_ours, adopts=adopts)
 
     def _marked(self, claim: Claim) -> Json:
         """The provider's first write, as the same manager, replaces this mark with its own."""

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from constructs_lib.live.objects import Failure, Json, Ref
+from constructs_lib.live.releases import is_release, live_object, revision_in
 
 _ATTEMPTS = 5
 _VALUES = re.compile(r"((?:Invalid|Unsupported|Duplicate) value|denied the request|\{).*")
@@ -36,6 +37,24 @@ class Kubectl:
 
     def get(self, refs: Sequence[Ref]) -> list[Json | None]:
         """Each object, or None where it does not exist, in one run of kubectl as a rule."""
+        objects = iter(self._objects([ref for ref in refs if not is_release(ref)]))
+        return [
+            live_object(ref, self._revisions(ref)) if is_release(ref) else next(objects)
+            for ref in refs
+        ]
+
+    def _revisions(self, release: Ref) -> Iterator[Json]:
+        """Newest first, and each only when it is asked for: one can be a megabyte."""
+        options = (f"--namespace={release.namespace}", f"--selector=owner=helm,name={release.name}")
+        table = self.run("get", "secrets", *options, "--no-headers")
+        names = re.findall(
+            r"^\S+\.v[0-9]+(?=\s)", self._output(table, "the cluster cannot be read"), re.MULTILINE
+        )
+        for name in sorted(names, key=lambda each: -int(each.rpartition(".v")[2])):
+            found = self._objects([Ref("v1", "Secret", release.namespace, name)])
+            yield from map(revision_in, filter(None, found))
+
+    def _objects(self, refs: Sequence[Ref]) -> list[Json | None]:
         result = self._get(refs)
         if result.returncode:
             # The server may have a kind in another version, or not at all.
@@ -69,10 +88,11 @@ class Kubectl:
         """Ask again what the server offers."""
         self._groups.clear()
 
-    def apply(self, manifests: Sequence[Json], manager: str) -> None:
+    def apply(self, manifests: Sequence[Json], manager: str, *, forces: bool = False) -> None:
         """Write objects by a server-side apply."""
         arguments = ("apply", "--server-side", f"--field-manager={manager}", "--filename=-")
-        self._output(self.run(*arguments, input=listing(manifests)), "the server refuses")
+        result = self.run(*arguments, f"--force-conflicts={forces}", input=listing(manifests))
+        self._output(result, "the server refuses")
 
     def patch(self, ref: Ref, patch: Any, manager: str, patch_type: str = "json") -> Json:
         """Send a patch, and return the object."""
@@ -109,7 +129,7 @@ class Kubectl:
         self, command: str, *arguments: str, input: str = ""
     ) -> subprocess.CompletedProcess[str]:
         """Run kubectl."""
-        with self._kubeconfig() as (path, descriptors):
+        with self.kubeconfig() as (path, descriptors):
             options = (f"--kubeconfig={path}", f"--context={self.context}", "--request-timeout=30s")
             return subprocess.run(
                 ["kubectl", command, *options, *arguments],
@@ -122,7 +142,8 @@ class Kubectl:
             )
 
     @contextmanager
-    def _kubeconfig(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+    def kubeconfig(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Its path, and the descriptors that a program must inherit to read it."""
         if self._path:
             yield self._path, ()
             return

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
+MARK_PREFIX = "constructs-lib/"
 
 
 class Failure(Exception):

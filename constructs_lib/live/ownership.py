@@ -11,10 +11,10 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from constructs_lib.live.objects import Json, dig
+from constructs_lib.live.objects import MARK_PREFIX, Json, dig
+from constructs_lib.live.releases import API_VERSION
 from constructs_lib.live.state import Recorded
 
-MARK_PREFIX = "constructs-lib/"
 RESUME = "CONSTRUCTS_LIB_RESUME"
 UNNAMED = "unnamed"
 """Stands for the owner in a mark of format version 2, which has none."""
@@ -22,7 +22,7 @@ _MARK_KEY = re.compile(rf"{MARK_PREFIX}[0-9a-f]{{16}}")
 
 
 class Mark(NamedTuple):
-    """The annotation that each write through `kubectl_manifest` leaves."""
+    """The annotation that each write through `kubectl_manifest` or `helm_release` leaves."""
 
     key: str
     owner: str
@@ -32,10 +32,13 @@ class Mark(NamedTuple):
 def marks_of(manifest: Json) -> list[Mark]:
     """An object's marks. It has several if states with different field managers share it."""
     marks = []
+    resource_type = (
+        "helm_release" if manifest.get("apiVersion") == API_VERSION else "kubectl_manifest"
+    )
     for key, value in (dig(manifest, "metadata", "annotations") or {}).items():
         if _MARK_KEY.fullmatch(key):
             owner, _, name = str(value).rpartition("/")
-            marks.append(Mark(key, owner or UNNAMED, f"kubectl_manifest.{name}"))
+            marks.append(Mark(key, owner or UNNAMED, f"{resource_type}.{name}"))
     return marks
 
 

@@ -22,6 +22,7 @@ from constructs_lib.live.objects import Failure, Json, Ref, say
 from constructs_lib.live.ownership import RESUME, Owner
 from constructs_lib.live.recheck import recheck
 from constructs_lib.live.state import pull_state
+from constructs_lib.live.trial import try_release
 from constructs_lib.live.unfinished import Unfinished
 from constructs_lib.live.waiting import wait_until_ready
 
@@ -96,6 +97,7 @@ def _unfinished(settings: dict[str, str]) -> Unfinished:
 _TASKS: dict[str, Callable[[dict[str, str]], object]] = {
     "gate": _gate,
     "wait": _wait,
+    "trial": lambda settings: try_release(_kubectl(settings), _input(settings)),
     "recheck": _recheck,
     "finish": lambda settings: _unfinished(settings).end(),
     "find-kubectl": _kubectl,

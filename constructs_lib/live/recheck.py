@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from constructs_lib.live.kubectl import Kubectl
 from constructs_lib.live.objects import Failure, Json, Ref
 from constructs_lib.live.ownership import Owner, marks_of, resumed_owner
-from constructs_lib.live.state import Recorded
+from constructs_lib.live.state import DEFAULT_ALIAS, Recorded
 
 _UNKNOWN = "${TfToken[known.after.apply]}"
 
@@ -66,7 +66,7 @@ def _renames(old: Recorded, new: Sequence[Json], alias: str) -> Iterator[str]:
 
 
 def _unaliased(alias: str) -> str:
-    return "default" if alias == "constructs_lib" else alias
+    return "default" if alias == DEFAULT_ALIAS else alias
 
 
 def _taints(each: Recorded, declared: Json | None) -> Iterator[str]:

@@ -12,13 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from constructs_lib.live.objects import Json, Ref, dig
+from constructs_lib.live.releases import API_VERSION, KIND, alias_behind, marked_object
 
+DEFAULT_ALIAS = "constructs_lib"
 _PATIENCE_SECONDS = 600
 
 
 @dataclass(frozen=True)
 class Recorded:
-    """One `kubectl_manifest`."""
+    """One `kubectl_manifest`, one `helm_release`, or a release's receipt."""
 
     address: str
     """Without an instance's key."""
@@ -60,22 +62,34 @@ def pull_state() -> list[Recorded] | None:
 def parse_state(state: Json) -> Iterator[Recorded]:
     """The objects in a state's file."""
     for resource in state.get("resources") or ():
-        if (resource["mode"], resource["type"]) != ("managed", "kubectl_manifest"):
-            continue
         steps = (resource.get("module"), resource["type"], resource["name"])
-        for instance in resource["instances"]:
+        for instance in resource["instances"] if resource["mode"] == "managed" else ():
             attributes = instance["attributes"]
-            body = json_object(attributes["yaml_body"])
-            if body and attributes.get("override_namespace"):
-                body["metadata"]["namespace"] = attributes["override_namespace"]
-            yield Recorded(
-                address=".".join(filter(None, steps)),
-                alias=resource["provider"].rpartition("]")[2].lstrip("."),
-                uid=attributes.get("uid") or "",
-                body=body,
-                is_tainted=instance.get("status") == "tainted",
-                is_never_deleted=bool(attributes.get("apply_only")),
-            )
+            uid, body = _uid_and_body(resource["type"], resource["name"], attributes)
+            if uid or body or resource["type"] == "kubectl_manifest":
+                yield Recorded(
+                    address=".".join(filter(None, steps)),
+                    alias=alias_behind(resource["provider"].rpartition("]")[2].lstrip("."))
+                    or (DEFAULT_ALIAS if resource["type"] == "helm_release" else ""),
+                    uid=uid,
+                    body=body,
+                    is_tainted=instance.get("status") == "tainted",
+                    is_never_deleted=bool(attributes.get("apply_only")),
+                )
+
+
+def _uid_and_body(resource_type: str, name: str, attributes: Json) -> tuple[str, Json]:
+    if resource_type == "helm_release":
+        ref = Ref(API_VERSION, KIND, attributes["namespace"], attributes["name"])
+        return "", marked_object(ref, attributes.get("description") or "")
+    if resource_type == "terraform_data" and name.endswith("_receipt"):
+        return str(dig(attributes, "input", "value")), {}
+    if resource_type != "kubectl_manifest":
+        return "", {}
+    body = json_object(attributes["yaml_body"])
+    if body and attributes.get("override_namespace"):
+        body["metadata"]["namespace"] = attributes["override_namespace"]
+    return attributes.get("uid") or "", body
 
 
 def json_object(text: str) -> Json:

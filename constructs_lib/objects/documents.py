@@ -32,7 +32,7 @@ class Excerpt:
         lines: dict[FieldPath, int] = {}
         # JSON is located through the YAML parser, which stops at the few escapes that it lacks.
         with suppress(yaml.YAMLError, YamlProblem):
-            list(TreeBuilder(self.text, FileState(), lines).documents())
+            list(TreeBuilder(self.text, FileState(repeated=[]), lines).documents())
         return lines
 
 

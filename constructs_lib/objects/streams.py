@@ -25,6 +25,7 @@ _SEPARATOR = re.compile(r"^\ufeff?---[^\S\n]*(?:#[^\r\n]*\r?)?$\n?", re.MULTILIN
 _JSON_START = re.compile(r'\s*\{\s*"')
 _SPACE = re.compile(r"\s*")
 _TEMPLATE = re.compile(r"""^[^"'#\n]*(?:\{\{|\{%)""", re.MULTILINE)
+_LAST_WINS = "the key is given twice, with different values. The last one counts."
 _UNRENDERED = (
     "this looks like a template that was not rendered. "
     "Give a chart to HelmChart, or run `helm template` and use its output. "
@@ -32,19 +33,32 @@ _UNRENDERED = (
 )
 
 
-def parse_stream(text: str, file: str) -> Iterator[Document | Finding]:
-    """The objects in `text`, and an error in place of each document that cannot be read."""
-    for entry in _json_stream(text, file) or _yaml_stream(text, file):
+def parse_stream(
+    text: str, file: str, *, repeated: list[Finding] | None = None
+) -> Iterator[Document | Finding]:
+    """The objects in `text`, and an error in place of each document that cannot be read.
+
+    Args:
+        repeated: Gets a warning for each key that is given twice. Default: that is an error.
+    """
+    for entry in _json_stream(text, file) or parse_yaml(text, file, repeated=repeated):
         yield from _flatten(entry) if isinstance(entry, Document) else [entry]
 
 
-def _yaml_stream(text: str, file: str) -> Iterator[Document | Finding]:
-    state = FileState()
+def parse_yaml(
+    text: str, file: str, *, repeated: list[Finding] | None = None
+) -> Iterator[Document | Finding]:
+    """`parse_stream` for maps of any content, such as a chart's values."""
+    state = FileState(repeated=None if repeated is None else [])
     line = 1
     for piece in _SEPARATOR.split(text):
         # kubectl ends the last line too, which shows in a block scalar at the end of a file.
         ending = "" if piece.endswith("\n") else "\n"
         yield from _yaml_documents(Excerpt(file, line, piece.lstrip("\ufeff") + ending), state)
+        while state.repeated and repeated is not None:
+            problem = state.repeated.pop(0)
+            warning = Finding.warning(problem.path, _LAST_WINS, "repeated-in-chart")
+            repeated.append(warning.within(f"{file}:{line + problem.line}"))
         line += piece.count("\n") + 1
 
 

@@ -17,6 +17,7 @@ MAX_ALIAS_GROWTH = 16 * 1024 * 1024
 """Characters that the aliases of one file may add to it when they are written out."""
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit."
 
+_REPEATED = "the key is given twice, with different values. Keep one."
 _MERGE_TAG = "tag:yaml.org,2002:merge"
 _FINAL_COLON = re.compile(r""":(?<![\s"'\]}]:)(?=[,\]}])""")
 _PRIVATE_USE = range(0xF0000, 0xF0100)
@@ -39,6 +40,8 @@ class FileState:
     alias_growth: int = 0
     scalars: dict[str, Any] = field(default_factory=dict)
     """Unquoted scalars seen so far. Most repeat, so this saves both time and memory."""
+    repeated: list[YamlProblem] | None = None
+    """If given, a key's last value wins, as in Helm, and each such key is noted here."""
 
 
 class TreeBuilder:
@@ -138,8 +141,10 @@ class TreeBuilder:
             value = self._child(key, event, self._next())
             # Charts often repeat a label word for word, and nothing is lost by that.
             if key in fields and key not in merged and repr(fields[key]) != repr(value):
-                self._path.append(key)
-                self._refuse("the key is given twice, with different values. Keep one.", event)
+                problem = YamlProblem(_REPEATED, _line(event), (*self._path, key))
+                if self._file.repeated is None:
+                    raise problem
+                self._file.repeated.append(problem)
             merged.discard(key)
             fields[key] = value
         return fields, event

@@ -3,12 +3,14 @@
 from constructs_lib.readers.base import Reader, Sides
 from constructs_lib.readers.kubectl_manifest import KubectlManifestReader
 from constructs_lib.readers.kubernetes_manifest import KubernetesManifestReader
+from constructs_lib.readers.releases import OBJECT_TYPE, ReleaseObjectReader
 from constructs_lib.readers.typed_resources import TypedResourceReader
 from constructs_lib.readers.unknowns import UNKNOWN
 
 _BY_TYPE = {
     "kubectl_manifest": KubectlManifestReader(),
     "kubernetes_manifest": KubernetesManifestReader(),
+    OBJECT_TYPE: ReleaseObjectReader(),
 }
 
 

@@ -131,6 +131,11 @@ class Reader(ABC):
         declared = self.declarations(sides)[1]
         return Write(declared, "HashiCorp", forces=True) if declared else None
 
+    def manager(self, sides: Sides) -> str:
+        """The field manager that the resource writes as. It may end with `*`."""
+        write = self.write(sides)
+        return write.manager if write else sides.after.get("field_manager") or "Terraform"
+
     def pitfalls(self, sides: Sides, *, autoscaled: bool) -> Iterator[Finding]:
         """What this resource type would get wrong in a change."""
         return iter(())

@@ -13,9 +13,9 @@ from constructs_lib.readers.unknowns import evaluated
 
 _ONE_IN_A_STACK = re.compile(
     r"(protected_until_released_or_protect_false|unprotected|deploy_release_before_destroy"
-    r"|address_first_deployed|object_first_deployed)(\[.*)?|content_of_(configmap|secret)_\w{12}"
+    r"|address_first_deployed|object_first_deployed)(\[.*)?|content_of_(configmap|secret|checksum)_\w{12}"
     r"|(owner|fields)_of_objects|needs_python3_and_kubectl|(gate|recheck)_of_[\w-]+"
-    r"|order_of_grants",
+    r"|order_of_grants|release_[\w-]+_[0-9a-f]{8}_(revision|receipt|trial|objects|gate)",
     re.DOTALL,
 )
 _CHILD = re.compile(r".+_(immutable-fields|changes|ready|was-installed|before-[\w-]+)_[0-9A-F]{8}")

@@ -7,12 +7,14 @@ import json
 from dataclasses import dataclass
 
 from constructs_lib.errors import ConfigError, FieldPath
+from constructs_lib.live import state
+from constructs_lib.live.releases import alias_behind
 from constructs_lib.objects.values import JsonObject
 
 FILE_NAME = "constructs-lib.json"
 VERSION = 1
 DEFAULT_CLUSTER = "default"
-DEFAULT_ALIAS = "constructs_lib"
+DEFAULT_ALIAS = state.DEFAULT_ALIAS
 """Objects always name a `KubectlProvider` by an alias. Were that to leave the code, Terraform would
 refuse to go on, where for a default provider it makes up one that reads ~/.kube/config."""
 
@@ -45,7 +47,7 @@ class StackObjects:
 
 def cluster_name(provider_key: str) -> str:
     """What the file and the command call a provider's cluster: its alias, or `default`."""
-    alias = provider_key.partition(".")[2]
+    alias = alias_behind(provider_key.partition(".")[2])
     return DEFAULT_CLUSTER if alias in ("", DEFAULT_ALIAS) else alias
 
 

@@ -1,7 +1,7 @@
 """A provider of any type."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel
@@ -10,6 +10,9 @@ from constructs_lib.terraform.resources import set_arguments
 
 class Provider(framework.TerraformProvider):
     """A provider of any type. It keeps its stack's guard in place while nothing is protected."""
+
+    companions: ClassVar[tuple[str, ...]] = ()
+    """The providers that synth configures from this one, for resources that name this one."""
 
     def __init__(
         self,

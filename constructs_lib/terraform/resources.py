@@ -122,7 +122,8 @@ def _choose_provider(
     if provider is None:
         return name
     key = provider_key(provider) if isinstance(provider, framework.TerraformProvider) else ""
-    if key.partition(".")[0] != name or not in_same_stack(provider, scope):
+    names = (key.partition(".")[0], *getattr(provider, "companions", ()))
+    if name not in names or not in_same_stack(provider, scope):
         message = f"must be a {name} provider in the same stack. Each stack needs its own."
         raise Finding(("provider",), message).as_error()
     return key

@@ -3,7 +3,11 @@
 import json
 from pathlib import Path
 
-from constructs_lib.testing.tools import KUBECTL_PROVIDER_VERSION, tool_prefix
+from constructs_lib.testing.tools import (
+    HELM_PROVIDER_VERSION,
+    KUBECTL_PROVIDER_VERSION,
+    tool_prefix,
+)
 
 _REGISTRIES = ("registry.terraform.io", "registry.opentofu.org")
 
@@ -20,13 +24,14 @@ def add_to_mirror(folder: Path, source: str, version: str, executable: Path) -> 
 
 
 def write_mirror(folder: Path, kubernetes_version: str) -> Path:
-    """Offer both providers of objects, and return the file for `TF_CLI_CONFIG_FILE`."""
+    """Offer both providers of objects and Helm's, and return the file for `TF_CLI_CONFIG_FILE`."""
     kubernetes = _executable(f"provider-{kubernetes_version}")
     add_to_mirror(folder, "hashicorp/kubernetes", kubernetes_version, kubernetes)
     # conda-forge files it under hashicorp/.
     add_to_mirror(
         folder, "alekc/kubectl", KUBECTL_PROVIDER_VERSION, _executable("provider-kubectl")
     )
+    add_to_mirror(folder, "hashicorp/helm", HELM_PROVIDER_VERSION, _executable("provider-helm"))
     path, mirror = folder / "terraformrc", json.dumps(str(folder / "mirror"))
     path.write_text(f"provider_installation {{\n filesystem_mirror {{ path = {mirror} }}\n}}\n")
     return path

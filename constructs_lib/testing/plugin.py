@@ -89,6 +89,7 @@ def _sandbox_tools(request: pytest.FixtureRequest) -> None:
             "terraform",
             f"provider-{PROVIDER_VERSIONS[0]}",
             "provider-kubectl",
+            "provider-helm",
         ):
             tool_prefix(tool)
 

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 
 PROVIDER_VERSIONS = ("2.38.0", "3.1.0")
 KUBECTL_PROVIDER_VERSION = "2.1.3"
+HELM_PROVIDER_VERSION = "3.1.2"
 
 _PACKAGES = {
     # The cdktf command ships its terminal module for no Node after 22.
@@ -24,6 +25,7 @@ _PACKAGES = {
     "kubernetes": ("kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"),
     **{f"provider-{v}": (f"terraform-provider-kubernetes={v}",) for v in PROVIDER_VERSIONS},
     "provider-kubectl": (f"terraform-provider-kubectl={KUBECTL_PROVIDER_VERSION}",),
+    "provider-helm": (f"terraform-provider-helm={HELM_PROVIDER_VERSION}",),
 }
 
 

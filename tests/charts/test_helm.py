@@ -2,6 +2,7 @@
 
 import json
 import re
+import tempfile
 
 import pytest
 from cdktf import TerraformVariable
@@ -9,14 +10,10 @@ from cdktf import TerraformVariable
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Bundle, HelmChart, declare_kubernetes_version
 from constructs_lib.testing import synth
+from tests.charts.releases import LEDGER, edit, settings
 from tests.kubernetes.objects import widget_crd
 
 KNOWN = {"password": "known"}
-
-
-def settings(**data):
-    lines = "".join(f"  {key}: {value}\n" for key, value in data.items())
-    return f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: settings}}\ndata:\n{lines}"
 
 
 def variable(stack, name="password", type="string"):
@@ -97,6 +94,7 @@ def test_a_random_password_is_reported_without_its_value(stack, chart):
 
     (warning,) = (each for each in synth(stack).warnings if "[unstable-chart]" in each)
     assert "Secret default/web" in warning and "data.PASSWORD. Set it through" in warning
+    assert "HelmRelease" in warning
     assert made.find("Secret").body["data"]["PASSWORD"] not in warning
 
 
@@ -118,7 +116,7 @@ def test_a_random_password_is_reported_without_its_value(stack, chart):
             {"values": {"a": ["#{TfToken[TOKEN.1]}"]}},
             r"values\.a: a template would branch or loop",
         ),
-        ("", {"release": "--help"}, "helm failed"),
+        ("", {"release": "--help"}, 'release: .*Pass release="help"'),
     ],
 )
 def test_mistakes(stack, chart, template, options, message):
@@ -132,3 +130,61 @@ def test_a_missing_program_and_a_chart_given_to_bundle(stack, chart, monkeypatch
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ConfigError, match="shop/web: needs the program helm"):
         HelmChart(stack, "web", chart=chart())
+
+
+@pytest.mark.parametrize(("version", "has"), [(None, "true"), ("1.30", "true"), ("1.29", "false")])
+def test_templates_see_the_built_in_kinds_of_the_version(stack, chart, version, has):
+    made = HelmChart(stack, "db", chart=LEDGER, kubernetes_version=version)
+    assert made.find("PodDisruptionBudget").body["apiVersion"] == "policy/v1"
+    kind = "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy"
+    folder = chart(settings(has=f'{{{{ .Capabilities.APIVersions.Has "{kind}" | quote }}}}'))
+    made = HelmChart(stack, "web", chart=folder, kubernetes_version=version)
+    assert made.find("ConfigMap/settings").body["data"] == {"has": has}
+
+
+def test_a_checksum_rolls_the_pods_with_its_own_token_and_shows_no_digest(sandbox, on_both):
+    def deployed(**variables):
+        sandbox.terraform.variables |= variables
+        stack = sandbox.stack()
+        values = {name: variable(stack, name).string_value for name in ("password", "greeting")}
+        HelmChart(stack, "db", chart=LEDGER, values=values, select="Deployment")
+        sandbox.deploy(stack)
+        pods = sandbox.get("deploy", "db")["spec"]["template"]
+        return pods["metadata"]["annotations"]["checksum/password"]
+
+    first = deployed(password="a", greeting="a")
+    assert re.fullmatch("[0-9a-f-]{36}", first)
+    assert deployed(greeting="b") == first != deployed(password="b")
+
+
+def test_what_a_chart_has_twice(stack, chart):
+    hook = settings(a="hook").replace("}", ", annotations: {helm.sh/hook: pre-install}}")
+    namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: store, labels: {a: b, a: c}}\n"
+    other = [settings(a=text).replace("settings", "other") for text in ("first", "last", "last")]
+    folder = chart("---\n".join([hook, settings(a="plain"), namespace, *other]))
+    made = HelmChart(
+        stack, "web", chart=folder, namespace="store", create_namespace=True, values=KNOWN
+    )
+
+    assert made.find("Namespace").body["metadata"]["labels"] == {"a": "c"}
+    assert made.find("ConfigMap/other").body["data"] == {"a": "last"}
+    merged = made.find("ConfigMap/settings").body
+    assert (merged["data"], merged["metadata"]["annotations"]) == (
+        {"a": "plain"},
+        {"helm.sh/hook": "pre-install"},
+    )
+    warnings = [each for each in synth(stack).warnings if "[repeated-in-chart]" in each]
+    assert len(warnings) == 2 and "more.yaml:3: metadata.labels.a: the key" in "".join(warnings)
+
+
+def test_values_files_odd_text_and_helms_own_warnings(stack, chart, tmp_path, monkeypatch):
+    (tmp_path / "a,b").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "a,b"))
+    folder = chart(settings(a="{{ .Values.text | b64enc }}"))
+    edit(folder / "Chart.yaml", "version:", "deprecated: true\nversion:")
+    (tmp_path / "bad.yaml").write_text("a: 1\nb: [\n")
+    with pytest.raises(ConfigError, match=r"bad\.yaml:3: not valid YAML"):
+        HelmChart(stack, "web", chart=folder, values=tmp_path / "bad.yaml")
+    made = HelmChart(stack, "web", chart=folder, values={"text": "a\u0085b \u2028 c"})
+    assert made.find("ConfigMap/settings").body["data"] == {"a": "YcKFYiDigKggYw=="}
+    synth(stack).assert_warning("Helm says: this chart is deprecated")

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import runpy
 import shutil
@@ -11,6 +12,7 @@ import pytest
 from constructs_lib.kubernetes import Kubeconfig
 from constructs_lib.testing import commands, synth
 from constructs_lib.testing.tools import program
+from tests.charts.releases import LEDGER, helm, history, what_must_stay
 from tests.cli.command import run
 from tests.kubernetes.objects import config_map, deployment, widget_crd
 
@@ -172,3 +174,43 @@ def test_what_is_no_such_state(text, message):
     assert (result.code, result.stdout) == (2, "")
     assert message in result.stderr
     assert "hunter" not in result.stderr
+
+
+RELEASE = """
+variable "kubeconfig" {}
+variable "chart" {}
+variable "word" { sensitive = true }
+provider "helm" { kubernetes = { config_path = var.kubeconfig } }
+resource "helm_release" "db" {
+  name = "db"
+  namespace = "shop"
+  create_namespace = true
+  chart = var.chart
+  wait = false
+  values = ["debug: true", yamlencode({ more = { word = var.word } })]
+  set = [{ name = "image", value = "ledger:2" }]
+  set_sensitive = [{ name = "greeting", value = var.word }]
+}
+"""
+
+
+def test_a_helm_release_is_adopted_with_its_values_and_history(sandbox, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(program("helm").parent), prepend=os.pathsep)
+    (tmp_path / "main.tf").write_text(RELEASE)
+    variables = sandbox.terraform.variables
+    variables |= {"kubeconfig": str(sandbox.kubeconfig), "chart": str(LEDGER), "word": "hunter"}
+    for arguments in (["init"], ["apply", "-auto-approve"]):
+        environment = sandbox.terraform.environment()
+        commands.run([program("terraform"), *arguments], environment=environment, folder=tmp_path)
+    kept, values = what_must_stay(sandbox), helm(sandbox, "get", "values", "db")
+
+    state = (tmp_path / "terraform.tfstate").read_text()
+    code, warnings = converted(tmp_path, state=state)
+    (sandbox.terraform.folder / "converted.tfstate").write_text(state)
+    variables["helm_release_shop_db_greeting"] = "hunter"
+    variables["helm_release_shop_db_values_1"] = "more: {word: hunter}"
+    stack = stack_of(tmp_path, sandbox.app(), access=sandbox.access)
+    assert "hunter" not in code + warnings + sandbox.deploy(stack)
+    sandbox.assert_plan_empty(stack)
+    assert (what_must_stay(sandbox), helm(sandbox, "get", "values", "db")) == (kept, values)
+    assert history(sandbox) == ["superseded", "deployed"]

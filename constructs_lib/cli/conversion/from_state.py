@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from constructs_lib.cli.conversion.program import Settings, prepare_all, program_text
+from constructs_lib.cli.conversion.releases import is_convertible, release_arguments
 from constructs_lib.cli.conversion.stack import Member, Provider, StackContents
 from constructs_lib.cli.conversion.values import Call
 from constructs_lib.cli.fields.comparison import Hidden
@@ -41,11 +42,12 @@ def write_program_for_state(
         provider_class: For every object. Default: each keeps its provider.
     """
     objects = [each for each in instances if each.type in _CLASSES]
-    if not objects:
-        raise ConfigError("the state has no kubernetes_manifest and no kubectl_manifest.")
+    releases = list(filter(is_convertible, instances))
+    if not objects and not releases:
+        raise ConfigError("the state has no kubernetes_manifest, kubectl_manifest or helm_release.")
     if any(is_bookkeeping(each.address, ()) for each in instances):
         raise ConfigError("this is the state of a stack that uses this library already.")
-    aliases = sorted({each.provider_alias for each in objects})
+    aliases = sorted({each.provider_alias for each in (*objects, *releases)})
 
     def provider_of(instance: Instance, class_name: str) -> Provider:
         alias = instance.provider_alias or None
@@ -54,7 +56,7 @@ def write_program_for_state(
         return Provider(class_name, alias, access)
 
     members: list[tuple[Instance, Member]] = []
-    for alias in aliases:
+    for alias in sorted({each.provider_alias for each in objects}):
         on_cluster = [each for each in objects if each.provider_alias == alias]
         canonical = prepare_all(list(map(_document, on_cluster)), settings)
         in_use = {each.identity[:2] for each in canonical}
@@ -70,11 +72,21 @@ def write_program_for_state(
         for i in not_moved
         if i.provider_source in _SOURCES
     ]
-    providers = {*(member.provider for _, member in members), *readers}
+    classes = {instance.provider_alias: member.provider.class_name for instance, member in members}
+    default_class = provider_class or "KubectlProvider"
+    adopted = [
+        (
+            release_arguments(each),
+            provider_of(each, classes.get(each.provider_alias, default_class)),
+        )
+        for each in releases
+    ]
+    providers = {*(member.provider for _, member in members), *readers, *(p for _, p in adopted)}
     contents = StackContents(
         [member for _, member in members],
         sorted(providers, key=lambda each: (each.class_name, each.alias or "")),
         sorted({each.resource for each in not_moved}),
+        releases=adopted,
     )
     warnings = [warning for _, member in members for warning in member.canonical.warnings]
     warnings += _warnings(members, others, aliases)
@@ -178,7 +190,14 @@ def _warnings(
         return replace(Finding.warning((), message, "not-converted"), origin=origin)
 
     for resource, instance in {each.resource: each for each in others}.items():
+        if is_convertible(instance):
+            if "version" not in release_arguments(instance).options:
+                message = "check chart=: it must be a path from the new project, or have repo=."
+                yield about(resource, message)
+            continue
         message = "is no manifest, so the stack forgets it without deleting it."
+        if instance.type == "helm_release":
+            message = "has a post-renderer or write-only values, so the stack only forgets it."
         if instance.provider_source not in (*_SOURCES, "builtin/terraform"):
             message += " Its provider is not declared, so first run `terraform state rm` on it."
         yield about(resource, message)

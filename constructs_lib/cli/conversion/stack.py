@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from constructs_lib.cli.conversion.clusters import ClusterCall
+from constructs_lib.cli.conversion.releases import ReleaseArguments
 from constructs_lib.cli.conversion.syntax import INDENT, call, listed, text
 from constructs_lib.cli.conversion.values import Imports, Raw, expression
 from constructs_lib.errors import FieldPath, format_path
@@ -16,6 +17,7 @@ from constructs_lib.kinds.builtin.layers import Layer, layer_of
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
 from constructs_lib.kinds.document_set import scale_target
 from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.live.releases import RELEASE
 from constructs_lib.objects import Identity, Kind, ObjectMeta
 from constructs_lib.objects.values import JsonObject, copied, dig
 
@@ -55,6 +57,7 @@ class StackContents:
     forgotten: Sequence[str] = ()
     clusters: Sequence[ClusterCall] = ()
     """Their members are their configs, and no `Manifest`s of their own."""
+    releases: Sequence[tuple[ReleaseArguments, Provider]] = ()
 
     @property
     def accesses(self) -> list[str]:
@@ -88,6 +91,8 @@ class StackWriter:
         taken = {each for c in contents.clusters for each in (c.cluster, *c.configs)}
         self._write_layers([m for m in contents.members if m.canonical.identity not in taken])
         self._write_clusters(contents.clusters, members)
+        for release, provider in contents.releases:
+            self._write_release(release, provider)
         scope, access = name("constructs", "Construct"), name(_KUBERNETES, "ClusterAccess")
         parameters = ["self", f"scope: {scope}", "id: str", "*"]
         parameters += [f"{each}: {access}" for each in contents.accesses]
@@ -100,6 +105,7 @@ class StackWriter:
 
     def _write_providers(self, contents: StackContents) -> None:
         in_use = {member.provider for member in contents.members}
+        in_use |= {provider for _, provider in contents.releases}
         for provider in contents.providers:
             id, variable = "k8s", "provider" if provider.alias else ""
             if len(contents.providers) > 1:
@@ -159,6 +165,23 @@ class StackWriter:
                 provider=self._provider_names[member.provider] or None,
             )
             self._statement(code, None if each.manager else managers.get(name))
+
+    def _write_release(self, release: ReleaseArguments, provider: Provider) -> None:
+        identity, values = (
+            Identity(*RELEASE, release.namespace, release.name),
+            copied(release.values),
+        )
+        for path in release.secret_paths:
+            dig(values, *path[:-1])[path[-1]] = self._field_variable(identity, path)
+        layers = [self._field_variable(identity, ("values", i)) for i in release.secret_layers]
+        code = call(
+            self._imports.name(_KUBERNETES, "HelmRelease"),
+            *("self", text(self._unique(_words(identity)).replace("_", "-"))),
+            **{name: expression(value, self._imports) for name, value in release.options.items()},
+            values=expression([*layers, values] if layers else values, self._imports),
+            provider=self._provider_names[provider] or None,
+        )
+        self._statement(code, None)
 
     def _manifest(self, id: str, member: Member, after: str | None, is_scaled: bool) -> str:
         canonical, options = member.canonical, dict(member.options)

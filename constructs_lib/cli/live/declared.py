@@ -11,6 +11,7 @@ from constructs_lib.cli.fields.secrecy import secret_paths
 from constructs_lib.cli.inputs import read_json, read_objects_file
 from constructs_lib.cli.state import SOURCE, Instance, parse_state
 from constructs_lib.errors import ConfigError, FieldPath, did_you_mean
+from constructs_lib.live.releases import RELEASE
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, leaves
@@ -48,6 +49,7 @@ class Stack:
     """Each says what cannot be compared, and why."""
     context: str | None
     """The kubeconfig's context that the provider names."""
+    folder: Path
 
 
 def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack:
@@ -76,7 +78,7 @@ def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack
             objects.append(found)
         else:
             skipped.append(f"{each.address}: {found}")
-    return Stack(objects, skipped, content.contexts.get(cluster))
+    return Stack(objects, skipped, content.contexts.get(cluster), file.parent)
 
 
 def _parse_stack(data: bytes) -> JsonObject:
@@ -117,7 +119,7 @@ def _declared(each: StackObject, stack: JsonObject, state: dict[str, Instance]) 
         manager=each.field_manager,
         adopted=each.adopted,
     )
-    if state:
+    if state and declared.identity[:2] != RELEASE:
         deployed = state[address].declaration
         is_pending = any(_differences(manifest, deployed))
         declared = replace(declared, is_pending=is_pending)

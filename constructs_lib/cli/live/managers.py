@@ -43,14 +43,14 @@ def owners_of(live: JsonObject, own: str, controllers: Collection[str]) -> list[
     """The managers of an object, the latest last.
 
     Args:
-        own: The stack's manager.
+        own: The stack's manager, which may end with `*`.
         controllers: More names of controllers, which may have `*`.
     """
     owners = []
     for entry in dig(live, "metadata", "managedFields") or ():
         name = entry.get("manager", "")
         role: Role = "person"
-        if name in (own, initial_manager(own)):
+        if name in (own, initial_manager(own)) or (own.endswith("*") and name.startswith(own[:-1])):
             role = "stack"
         elif (
             entry.get("subresource") == "status"

@@ -109,4 +109,8 @@ def revert(drift: Drift, kubectl: Cluster) -> None:
     changes = jsonpatch.make_patch(live, undone(live, drift.revertible, manifest)).patch
     live = kubectl.patch(Ref.of(live), [*tests, *changes], _REVERTER)
     # Left with another manager, the fields would conflict with the next deploy, or outlive it.
-    kubectl.edit(live, _REVERTER, lambda now: handed_over(now, _REVERTER, drift.declared.manager))
+    manager = drift.declared.manager
+    if manager.endswith("*"):
+        own = (each.name for each in owners_of(live, manager, ()) if each.role == "stack")
+        manager = next(own, manager[:-1])
+    kubectl.edit(live, _REVERTER, lambda now: handed_over(now, _REVERTER, manager))

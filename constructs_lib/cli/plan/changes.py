@@ -35,6 +35,8 @@ class Change(Sides):
     is_tainted: bool = False
     sensitive_variables: frozenset[str] = frozenset()
     """The texts in the plan's sensitive variables."""
+    notes: tuple[str, ...] = ()
+    """What a reviewer should know, and no field shows."""
 
     @cached_property
     def reader(self) -> Reader | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from constructs_lib.cli.live.api import Api, Reply
 from constructs_lib.cli.live.kubectl import Cluster
 from constructs_lib.cli.plan.changes import Change, Plan
+from constructs_lib.cli.plan.releases import release_of, with_release_objects
 from constructs_lib.errors import ConfigError, did_you_mean
 from constructs_lib.live.objects import Failure, Ref
 from constructs_lib.objects.tokens import contains_token
@@ -46,29 +47,45 @@ class Asked:
 
 
 @contextmanager
-def asking(plan: Plan, access: Access) -> Iterator[dict[str, Asked]]:
-    """By address, the objects that the plan touches and that can be looked up."""
+def asking(plan: Plan, access: Access | None) -> Iterator[tuple[Plan, dict[str, Asked] | None]]:
+    """The plan with its releases' objects, and by address what it touches and can be looked up."""
+    if access is None:
+        yield with_release_objects(plan, {}), None
+        return
     with ExitStack() as connections:
         asked: dict[str, Asked] = {}
-        clusters = _chosen(plan, access)
-        for name in clusters:
+        apis: dict[str, Api] = {}
+        for name in _chosen(plan, access):
             cluster = Cluster(access.kubeconfig, access.context, plan.contexts.get(name))
-            api = connections.enter_context(cluster.api())
-            refs = {
-                change.address: ref
-                for change in plan.changes
-                if change.touches_object
-                # A plan does not say which provider a deleted object had.
-                and (change.cluster == name or (change.cluster is None and len(plan.contexts) < 2))
-                and (ref := _ref(change))
-            }
-            for (address, ref), reply in zip(
-                refs.items(), api.read(list(refs.values())), strict=True
-            ):
+            apis[name] = connections.enter_context(cluster.api())
+            for change in _touched(plan, name):
+                if ref := release_of(change):
+                    asked[change.address] = Asked(apis[name], ref, _release(cluster, ref))
+        plan = with_release_objects(plan, {address: each.live for address, each in asked.items()})
+        for name, api in apis.items():
+            refs = {c.address: ref for c in _touched(plan, name) if c.reader and (ref := _ref(c))}
+            replies = api.read(list(refs.values()))
+            for (address, ref), reply in zip(refs.items(), replies, strict=True):
                 if not reply.is_ok and reply.code not in (403, 404):
                     raise Failure(f"the cluster cannot be read: {reply.body.get('reason')}")
                 asked[address] = Asked(api, ref, reply)
-        yield asked
+        yield plan, asked
+
+
+def _touched(plan: Plan, cluster: str) -> list[Change]:
+    # A plan does not say which provider a deleted object had.
+    names = (cluster, None) if len(plan.contexts) < 2 else (cluster,)
+    return [each for each in plan.changes if each.touches and each.cluster in names]
+
+
+def _release(cluster: Cluster, ref: Ref) -> Reply:
+    try:
+        (live,) = cluster.get([ref])
+    except Failure as failure:
+        if "forbidden" not in str(failure):
+            raise
+        return Reply(403, {})
+    return Reply(200, live) if live else Reply(404, {})
 
 
 def _chosen(plan: Plan, access: Access) -> list[str]:
@@ -79,7 +96,14 @@ def _chosen(plan: Plan, access: Access) -> list[str]:
     if access.provider:
         return [access.provider]
     in_use = (
-        sorted({each.cluster for each in plan.changes if each.reader and each.cluster}) or known
+        sorted(
+            {
+                each.cluster
+                for each in plan.changes
+                if (each.reader or release_of(each)) and each.cluster
+            }
+        )
+        or known
     )
     contexts = {plan.contexts.get(name) for name in in_use}
     if len(in_use) > 1 and (access.context or None in contexts or contains_token(list(contexts))):

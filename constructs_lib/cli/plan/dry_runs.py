@@ -15,6 +15,7 @@ from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import dig
 from constructs_lib.readers.base import Write
+from constructs_lib.readers.releases import OBJECT_TYPE
 
 READ_ONLY = "this user may only read, so the server was asked about no write."
 _DRY_RUN = {"dryRun": "All"}
@@ -81,6 +82,8 @@ def _obstacle(
         and "_manifest" not in change.type
     ):
         return "only the library's own resources can be sent."
+    if change.type == OBJECT_TYPE and change.after and write is None:
+        return "only its release knows what it sends, or whether."
     if change.after and (write is None or contains_token(write.body)):
         return "it has a value that is known only after the apply."
     if found is None or identity is None:
@@ -89,7 +92,7 @@ def _obstacle(
         return "its Namespace comes in the same plan."
     if identity[:2] in arriving.kinds:
         return "its CRD comes or changes in the same plan."
-    if found.reply.code == 404 and change.imports:
+    if found.reply.code == 404 and change.imports and change.type != OBJECT_TYPE:
         return "it is not there to be adopted yet."
     return None
 

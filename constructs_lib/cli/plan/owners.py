@@ -6,22 +6,35 @@ from collections.abc import Iterator, Mapping
 from constructs_lib.cli.plan.changes import Change, Plan
 from constructs_lib.cli.plan.clusters import Asked
 from constructs_lib.errors import Finding
+from constructs_lib.live.chart_objects import owner_annotations
 from constructs_lib.live.gate import Claim, may_write, resumable
 from constructs_lib.live.ownership import RESUME, Owner, marks_of, resumed_owner
+from constructs_lib.live.releases import obstacle
 from constructs_lib.live.state import Recorded
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers.releases import OBJECT_TYPE
+
+_MARKED = ("kubectl_manifest", "helm_release")
 
 
 def check_owners(plan: Plan, asked: Mapping[str, Asked]) -> Iterator[tuple[Change, Finding]]:
     """A finding for each such object, and for each adopted one that does not exist."""
     recorded = [
-        Recorded(each.resource, "", each.before.get("uid") or "", {})
+        Recorded(each.resource, "", each.before.get("uid") or each.before.get("input") or "", {})
         for each in plan.changes
-        if each.type == "kubectl_manifest" and each.before
+        if each.before and (each.type in _MARKED or each.address.endswith("_receipt"))
     ]
     owner, strangers = Owner(plan.owner, lambda: recorded), []
     for change in (each for each in plan.changes if each.address in asked):
         found = asked[change.address]
+        if change.type == OBJECT_TYPE:
+            yield from ((change, each) for each in _refused_by_helm(change, found, asked))
+            continue
+        if change.type == "helm_release" and found.live and change.after:
+            problems = filter(None, [obstacle(found.live)])
+            yield from (
+                (change, Finding((), p.partition(": ")[2], code="refused")) for p in problems
+            )
         claim = Claim(
             found.ref,
             [each for each in (change.previous_resource, change.resource) if each],
@@ -45,7 +58,19 @@ def check_owners(plan: Plan, asked: Mapping[str, Asked]) -> Iterator[tuple[Chang
             yield change, Finding((), message, code="not-owned")
 
 
+def _refused_by_helm(change: Change, found: Asked, asked: Mapping[str, Asked]) -> Iterator[Finding]:
+    """Helm takes an object that exists only if it has the release's annotations."""
+    is_exempt = change.after.get("is_remade") or change.after.get("is_shared")
+    if found.live and change.actions == ("create",) and not is_exempt:
+        annotations = found.live["metadata"].get("annotations") or {}
+        if not owner_annotations(asked[change.resource].ref).items() <= annotations.items():
+            message = "exists, and is not the release's. Pass take_ownership=True, or rename it."
+            yield Finding((), message, code="not-owned")
+
+
 def _may_touch(change: Change, claim: Claim, live: JsonObject, owner: Owner) -> bool:
+    if change.type == "helm_release":
+        return may_write(claim, live, owner)
     if change.type == "kubectl_manifest":
         is_a_users_own = change.before and not marks_of(change.recorded_body)
         # Format version 2 has no gate that says what it migrates.

@@ -12,6 +12,7 @@ from constructs_lib.cli.plan.dry_runs import DryRuns, dry_run
 from constructs_lib.cli.plan.eksa import check_eksa
 from constructs_lib.cli.plan.machines import check_machines
 from constructs_lib.cli.plan.owners import check_owners
+from constructs_lib.cli.plan.releases import with_release_objects
 from constructs_lib.cli.plan.updates import check_updates
 from constructs_lib.errors import Finding
 
@@ -47,7 +48,7 @@ def review_plan(plan: bytes | str) -> list[PlanFinding]:
     Raises:
         ConfigError: When the input is not a complete plan.
     """
-    return review(parse_plan(plan), None).findings
+    return review(with_release_objects(parse_plan(plan), {}), None).findings
 
 
 def review(plan: Plan, asked: Mapping[str, Asked] | None) -> Review:

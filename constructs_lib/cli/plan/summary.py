@@ -21,6 +21,7 @@ from constructs_lib.readers import UNKNOWN, Reader
 from constructs_lib.readers.base import marked_paths, marked_texts, unmarked
 from constructs_lib.readers.inferred import is_bookkeeping
 from constructs_lib.readers.objects_file import StackObjects
+from constructs_lib.readers.releases import OBJECT_TYPE
 from constructs_lib.readers.unknowns import with_unknowns
 
 ACTIONS = ("machines", "delete", "replace", "release", "update", "adopt", "move", "create", "wait")
@@ -133,9 +134,13 @@ def _entry(
     configs: Mapping[str, str],
     asked: Mapping[str, Asked] | None,
 ) -> Entry:
-    entry = Entry(action, title, change.address, [], [], _secrets(change))
+    entry = Entry(action, title, change.address, [], list(change.notes), _secrets(change))
     if action == "release":
-        entry.notes.append("Terraform forgets it, and leaves it as it is")
+        entry.notes.append(
+            "it is forgotten, and left as it is"
+            if change.type == OBJECT_TYPE
+            else "Terraform forgets it, and leaves it as it is"
+        )
     if action in ("delete", "release") or (action == "move" and change.actions == ("no-op",)):
         return entry
     if change.reader and change.reader.declarations(change)[1]:
@@ -169,9 +174,7 @@ def _with_fields(
     owners: list[Owner] = []
     is_certain = reader.is_as_recorded(change)
     if found and found.live and (old or change.imports):
-        write = reader.write(change)
-        manager = write.manager if write else change.after.get("field_manager") or "Terraform"
-        owners = owners_of(found.live, manager, ())
+        owners = owners_of(found.live, reader.manager(change), ())
         old, is_certain = _live_side(change, found.live, new, old, owners), True
     elif change.imports or old == new:
         # Nothing was declared, or nothing else: the change is against the live object.

@@ -35,7 +35,8 @@ def check_updates(
     for change in changes:
         if change.reader and change.identity:
             found = list(change.reader.pitfalls(change, autoscaled=change.identity[1:] in targets))
-            if change.actions == ("update",) and change.address not in checked:
+            is_remade = change.after.get("is_remade")
+            if change.actions == ("update",) and change.address not in checked and not is_remade:
                 old, new = change.reader.declarations(change)
                 if change.reader.is_as_recorded(change):
                     found += _refused(old, new)

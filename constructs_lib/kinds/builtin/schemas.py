@@ -88,3 +88,8 @@ def shape_of(api_version: str, kind: str) -> Shape | None:
 def releases() -> tuple[str, str]:
     """The oldest and the newest release that there are schemas for, such as `1.25`."""
     return "1.{oldest}".format(**_table()["releases"]), "1.{newest}".format(**_table()["releases"])
+
+
+def kinds() -> list[tuple[str, str]]:
+    """The apiVersion and kind of everything that any release serves."""
+    return [tuple(name.split()) for name in _table()["kinds"]]

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.builtin.canonical import structs
-from constructs_lib.kinds.builtin.schemas import Shape, shape_of
+from constructs_lib.kinds.builtin.schemas import Shape, kinds, releases, shape_of
 from constructs_lib.objects.values import JsonObject
 
 FACT = "kubernetes_version"
@@ -21,6 +22,24 @@ def parse_minor(version: object) -> int:
     if match is None:
         raise ConfigError(f'{version!r} is not a Kubernetes version. Give a string such as "1.31".')
     return int(match[1])
+
+
+@cache
+def served_kinds(version: str | None) -> list[str]:
+    """What a release serves unasked, as `policy/v1` and `policy/v1/PodDisruptionBudget`.
+
+    Args:
+        version: Default: the newest.
+    """
+    minor = int(re.findall("[0-9]+", f"{version or releases()[1]}.0.0")[1])
+    served = [
+        (api_version, kind)
+        for api_version, kind in kinds()
+        if (shape := shape_of(api_version, kind)) and minor in shape.minors
+        # Since 1.24 a new beta is off by default, and those from before have ended or are ending.
+        if re.search(r"v[0-9]+$", api_version) or ("beta" in api_version and not shape.minors[0])
+    ]
+    return sorted({name for pair in served for name in (pair[0], "/".join(pair))})
 
 
 def not_in_release(

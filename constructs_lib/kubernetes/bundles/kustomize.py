@@ -8,9 +8,9 @@ from typing import Unpack
 
 import yaml
 
+from constructs_lib.charts.programs import find_program, run_program
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
-from constructs_lib.kubernetes.bundles.programs import find_program, run_program
 from constructs_lib.objects.sources import documents_or_raise
 from constructs_lib.objects.streams import decode, parse_stream
 from constructs_lib.objects.values import dig, listed
@@ -52,7 +52,7 @@ class Kustomization(Bundle):
                 )
             program = find_program("kustomize", "kubectl")
             verb = "kustomize" if Path(program).stem == "kubectl" else "build"
-            output = run_program([program, verb, str(folder), *listed(arguments)])
+            output = run_program([program, verb, str(folder), *listed(arguments)]).stdout
             raise_errors(_lost_files(folder, set()))
             name = f"{path} (built)"
             documents = documents_or_raise(parse_stream(decode(output, name), name))

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from constructs_lib.charts.hooks import HOOK, is_never_deployed
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.document_set import Declared, DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
-from constructs_lib.kubernetes.bundles.order import HOOK, is_never_deployed
 from constructs_lib.kubernetes.bundles.patches import Patch, patched
 from constructs_lib.kubernetes.bundles.selectors import Candidates, Selector, as_selectors, matching
 from constructs_lib.kubernetes.manifest import Manifest

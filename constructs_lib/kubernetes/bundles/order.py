@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from constructs_lib.charts.hooks import hook_events
 from constructs_lib.kinds.builtin.layers import Layer, layer_of
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import dig
 
-HOOK = ("metadata", "annotations", "helm.sh/hook")
-_NOT_FOR_A_DEPLOY = re.compile(r"test.*|(?:pre|post)-(?:delete|rollback)")
 # Kustomize's suffix, or a checksum as charts write it.
 _GENERATED_NAME = re.compile(r".+-(?:[2456789bcdfghkmt]{10}|(?=.*[a-f])[0-9a-f]{8,64})")
 
@@ -59,17 +58,6 @@ class Stage(NamedTuple):
         """The construct id of the barrier in front of it."""
         hook = (self.phase.name, str(self.weight)) if self.is_hook else ()
         return "-".join(filter(None, ("before", *hook, self.layer.name, self.name))).lower()
-
-
-def hook_events(manifest: Mapping[str, Any]) -> set[str]:
-    """When Helm would apply an object. Empty unless it is a hook."""
-    return set(re.findall(r"[\w-]+", str(dig(manifest, *HOOK) or "")))
-
-
-def is_never_deployed(manifest: Mapping[str, Any]) -> bool:
-    """Whether an object is a hook for tests, deletions and rollbacks only."""
-    events = hook_events(manifest)
-    return bool(events) and all(map(_NOT_FOR_A_DEPLOY.fullmatch, events))
 
 
 def runs_once(manifest: Mapping[str, Any]) -> bool:

@@ -4,11 +4,12 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import with_crd
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.access import Connection
@@ -83,6 +84,20 @@ class FinalObject:
         """Whether an edit can delete the object and create it again."""
         return replacing_values(self.canonical, self.intent) is not None
 
+    def contents(self) -> list["FinalObject"]:
+        """A release's objects, for the checks. Their findings are reported at the release."""
+        preview = self.intent.release and self.intent.release.preview
+        return [
+            replace(self, canonical=each, body=each.manifest, identity=each.identity)
+            for each in (preview.checked if preview and preview.is_whole else ())
+        ]
+
+    def defined_kinds(self) -> list[tuple[str, str]]:
+        """Those of the CRD that it is, or of the CRDs that it brings."""
+        if self.intent.release:
+            return list(map(defined_kind, self.intent.release.crds))
+        return [defined_kind(self.body)] if self.identity[:2] == CRD else []
+
     def meta_argument(self, name: str) -> Any:
         """The user's `count`, `for_each` or `depends_on`, whether assigned or overridden."""
         if not self.assigned and not self.overrides:
@@ -133,6 +148,12 @@ class Rendered:
     """What a task must wait for. None if there is nothing, or the provider waits itself."""
     for_review: Expression | None = None
     """The whole object, where a plan of its resource would not show every field."""
+    receipt: str | None = None
+    """A resource that comes between the object's gates and its write."""
+    trial: JsonObject | None = None
+    """The input of `live.trial`, which comes there too."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """To be written into the stack's folder."""
 
     @property
     def address(self) -> str:
@@ -156,6 +177,8 @@ class Delivery(ABC):
     """One resource type: its arguments, its workarounds, and what it cannot do."""
 
     resource_type: ClassVar[str]
+    identifying_attribute: ClassVar[str] = "uid"
+    """One that a plan does not know if it makes the object anew."""
 
     @abstractmethod
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterable[Finding]:

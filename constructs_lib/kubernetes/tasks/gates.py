@@ -24,7 +24,7 @@ from constructs_lib.terraform.resources import Resource
 
 # A process gets about 2 MB of environment, so large bodies do not share a gate.
 _MOST_CHARACTERS = 500_000
-_LATER_ONLY = {"body", "subsets"}
+_LATER_ONLY = {"body", "subsets", "crds", "makes_namespace"}
 
 
 @dataclass
@@ -47,7 +47,9 @@ def assign_gates(stack: StackModel, rendered: list[Rendered], order: Order) -> G
         for each in stack.blocks
         if type(each) is Resource and each.terraform_resource_type == "terraform_data"
     }
-    waited = {each.address for each in rendered if each.final.intent.wait}
+    waited = {
+        each.address for each in rendered if each.final.intent.wait or each.final.intent.release
+    }
     namespaces = {each.address for each in rendered if each.final.identity.kind == "Namespace"}
     slow_before = order.ancestors(lambda address: address in waited or address not in own)
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
+from constructs_lib.kubernetes.provider import ClusterProvider
 from constructs_lib.kubernetes.tasks import owner
 from constructs_lib.kubernetes.tasks.gates import (
     assign_gates,
@@ -57,20 +58,36 @@ class Schedule:
 
 def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) -> Schedule:
     """Give each object its gates and its wait, and add them to `order`."""
-    providers = stack.of_class(KubectlProvider)
+    with_releases = [each.provider for each in stack.of_class(Declaration) if each.intent.release]
+    providers = [
+        each
+        for each in stack.of_class(ClusterProvider)
+        if isinstance(each, KubectlProvider) or each in with_releases
+    ]
     waits = assign_waits(rendered, order)
     gates = assign_gates(stack, rendered, order)
     blocks = list(owner.owner_blocks(stack.name)) if providers else []
     for provider in providers:
-        objects = [each for each in rendered if each.final.provider_key == provider.key]
+        objects = [
+            each for each in rendered if each.claim and each.final.provider_key == provider.key
+        ]
         first = gates.first.get(provider.key, [])
         gate = _first_gate(stack, provider, objects, [claim for _, claim in first])
         for each, _ in first:
             order.add(each.address, [gate.address])
-        later = [t for t in gates.later if t.leader and t.leader.provider_key == provider.key]
+        later = [
+            t
+            for t in gates.later
+            if t.input["claims"] and t.leader and t.leader.provider_key == provider.key
+        ]
         for task in later:
             task.follows = [gate.address]
         blocks += [*gate.blocks(), _recheck(provider, objects, [gate, *later])]
+
+    for each in rendered:
+        for address in _before_the_write(each):
+            order.add(address, order.needs[each.address])
+            order.add(each.address, [address])
 
     by_address = {each.address: each for each in rendered}
     for task in {each.address: each for each in (*gates.later, *waits.values())}.values():
@@ -89,14 +106,29 @@ def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) ->
     return Schedule(blocks, files | (owner.FILES if providers else {}), addresses)
 
 
+def _before_the_write(each: Rendered) -> Iterator[str]:
+    """What comes after an object's gates, in order."""
+    if each.receipt:
+        yield each.receipt
+    if each.trial:
+        trial = Task.named_after(
+            each.final, "trial", each.trial, settings={}, triggers=[], for_review={}
+        )
+        each.blocks.extend(trial.blocks())
+        yield trial.address
+
+
 def _first_gate(
-    stack: StackModel, provider: KubectlProvider, objects: list[Rendered], claims: list[JsonObject]
+    stack: StackModel, provider: ClusterProvider, objects: list[Rendered], claims: list[JsonObject]
 ) -> Task:
     managed = {each.final.identity for each in objects}
     bodies = [
         each.edited_body()
         for each in stack.of_class(Declaration)
-        if each.construct.released and each.provider is provider and each.identity not in managed
+        if each.construct.released
+        and each.provider is provider
+        and each.identity not in managed
+        and isinstance(provider, KubectlProvider)
     ]
     released = [
         ref
@@ -117,7 +149,7 @@ def _first_gate(
     )
 
 
-def _recheck(provider: KubectlProvider, objects: list[Rendered], gates: list[Task]) -> JsonObject:
+def _recheck(provider: ClusterProvider, objects: list[Rendered], gates: list[Task]) -> JsonObject:
     # A provisioner that runs at destroy may name nothing but its own resource.
     settings = {**gate_settings(provider.key), "OWNER": Expression("self.input")}
     connection = provider.cluster_connection
@@ -166,7 +198,7 @@ def _digest(values: Sequence[object]) -> str:
 def _of_format_2(each: Rendered) -> Iterator[str]:
     """The resources that format version 2 had beside an object."""
     had = {
-        "check": each.claim,
+        "check": each.claim and not each.final.intent.release,
         "left_to_others": each.creates,
         "patch_ahead": each.claim and "subsets" in each.claim,
         "prerequisite": each.final.intent.prerequisite,

@@ -20,7 +20,11 @@ def when_made_anew(objects: Sequence[Rendered]) -> Expression:
 
     `replace_triggered_by` overlooks an object that someone deleted, and that is made again.
     """
-    uids = ", ".join(f"{each.address}[*].uid" for each in objects if each.claim)
+    uids = ", ".join(
+        f"{each.address}[*].{each.final.delivery.identifying_attribute}"
+        for each in objects
+        if each.claim
+    )
     return Expression(f"substr(jsonencode([{uids}]), 0, 0)")
 
 

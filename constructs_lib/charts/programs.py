@@ -12,15 +12,23 @@ from constructs_lib.objects.tokens import contains_token
 _TIME_LIMIT_SECONDS = 300
 
 
+class ProgramFailed(ConfigError):
+    """A program ran, and refused its input."""
+
+    said = ""
+
+
 def find_program(*names: str) -> str:
     """The first of these programs that is on the PATH."""
     if path := next(filter(None, map(shutil.which, names)), None):
-        return path
+        return str(Path(path).absolute())
     raise ConfigError(f"needs the program {' or '.join(names)}, which is not on PATH. Install it.")
 
 
-def run_program(command: Sequence[str]) -> bytes:
-    """The command's output. If it fails, its own message is raised."""
+def run_program(
+    command: Sequence[str], *, folder: str | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Run a command. If it fails, its own message is raised."""
     if contains_token(list(command)):
         raise ConfigError("is rendered at synth, so its names and paths cannot be tokens.")
     inherited = {
@@ -30,6 +38,7 @@ def run_program(command: Sequence[str]) -> bytes:
     try:
         done = subprocess.run(
             command,
+            cwd=folder,
             env={**inherited, "KUBECONFIG": os.devnull},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -41,5 +50,8 @@ def run_program(command: Sequence[str]) -> bytes:
     except (OSError, ValueError) as error:
         raise ConfigError(f"{name} cannot be run: {error}.") from None
     if done.returncode:
-        raise ConfigError(f"{name} failed: {done.stderr.decode(errors='replace').strip()}")
-    return done.stdout
+        said = done.stderr.decode(errors="replace").partition("Use --debug flag")[0].strip()
+        failure = ProgramFailed(f"{name} failed: {said}")
+        failure.said = said
+        raise failure
+    return done

@@ -1,0 +1,211 @@
+"""A release as a `helm_release`, with what makes up for that resource's traps.
+
+    gate -> receipt, trial -> helm_release -> objects
+                  revision ->
+
+The provider upgrades a failed release without planning a new revision, and then fails on its own
+result. So the values end with the id of `revision`, which is new after each edit and each undo.
+"""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+
+from constructs_lib.charts.placeholders import Placeholders
+from constructs_lib.charts.values import as_text, split_at_tokens, token_paths
+from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.delivery import kubectl_body
+from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered, ref_of
+from constructs_lib.kubernetes.intent import Intent
+from constructs_lib.kubernetes.release import Release
+from constructs_lib.live.objects import Ref
+from constructs_lib.live.releases import DESCRIPTION, helm_alias, unfinished_uid
+from constructs_lib.objects.tokens import STRING_TOKEN, is_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.readers.base import OWNER
+from constructs_lib.terraform.blocks import block_at
+from constructs_lib.terraform.literals import Expression, hcl
+
+# The provider would print a text that it cannot read, so Terraform tries to first.
+_MAP_OR_TEXT = "sensitive(try(yamlencode(merge({0})), [{0}, merge(yamldecode({0}))][0]))"
+# A layer that is YAML text has its secrets inside.
+_IF_SENSITIVE = (
+    'issensitive(jsonencode({0})) ? jsonencode([{0}, try(yamldecode({0}), null)]) : "[]"'
+)
+
+
+class HelmReleaseDelivery(Delivery):
+    """Under either provider of objects.
+
+    Args:
+        alias: That provider's. It goes into the address.
+    """
+
+    resource_type = "helm_release"
+    identifying_attribute = "id"
+
+    def __init__(self, alias: str | None) -> None:
+        self._alias = alias
+
+    def findings(self, canonical: CanonicalObject, intent: Intent) -> tuple[Finding, ...]:
+        return ()
+
+    def logical_id(self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]) -> str:
+        parts = (self._alias or "", *canonical.identity[2:])
+        readable = re.sub(r"[^A-Za-z0-9_-]", "-", "_".join(filter(None, parts)))
+        return f"release_{readable}_{hashlib.sha256('/'.join(parts).encode()).hexdigest()[:8]}"
+
+    def attribute(
+        self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
+    ) -> None:
+        return None
+
+    def content(self, address: str) -> str:
+        return f"{address}.values"
+
+    def manager(self, intent: Intent) -> str:
+        return "terraform-provider-helm*"
+
+    def render(self, final: FinalObject) -> Rendered:
+        release, name = final.intent.release, final.address.partition(".")[2]
+        assert release is not None
+        archive, identity, ref = release.archive, final.identity, Ref.of(final.body)
+        chart = re.sub(r"[^\w.-]", "-", f"{archive.name}-{archive.version}-{archive.digest}")
+        files = {f"constructs-lib.{chart}.tgz": archive.without_notes.packed}
+        revision, receipt = (f"terraform_data.{name}_{part}" for part in ("revision", "receipt"))
+        blocks: list[JsonObject] = []
+        values = list(_values(release, name, blocks))
+        settings = {
+            "chart": _beside_the_stack(next(iter(files))),
+            "create_namespace": release.creates_namespace,
+            "wait": release.waits,
+            "wait_for_jobs": release.waits,
+            "timeout": math.ceil(release.timeout.total_seconds()),
+            "take_ownership": release.takes_ownership,
+            "skip_crds": release.preview.has_every_crd,
+        }
+        inputs = hcl([settings, values, repr(final.overrides.entries if final.overrides else "")])
+        trigger = Expression(f"sensitive(sha256(jsonencode({inputs})))")
+        blocks += [
+            block_at(revision, {"triggers_replace": trigger}),
+            block_at(receipt, {"input": unfinished_uid(ref)}),
+        ]
+        arguments = {
+            **settings,
+            "provider": f"helm.{helm_alias(self._alias)}",
+            "name": identity.name,
+            "namespace": identity.namespace,
+            "version": archive.version,
+            "values": [*values, Expression(f'"# ${{{revision}.id}}"')],
+            "description": Expression(f'"{DESCRIPTION}${{{OWNER}.input}}/{name}"'),
+            # An adopted release, and one whose install has failed, are not in the state.
+            "upgrade_install": True,
+            # Or no values at all would mean those of the last revision.
+            "reset_values": True,
+            "render_subchart_notes": False,
+            # With this the provider keeps no copy of the values, which a plan would print.
+            "set_wo_revision": 1,
+        }
+        blocks.insert(0, final.resource(arguments, final.overrides))
+        blocks.append(_for_review(final, release, revision, files))
+        spec = {"tokens": [path for layer in release.values for path, _ in token_paths(layer)]}
+        return Rendered(
+            final=final,
+            sent={**final.body, "spec": spec | {"crds": _crds_file(release, files)}},
+            blocks=blocks,
+            claim=_claim(final, release, chart, files),
+            receipt=receipt,
+            trial=_trial(final, release, settings["chart"], values),
+            files=files,
+        )
+
+
+def _beside_the_stack(name: str) -> Expression:
+    return Expression(f'"${{path.module}}/{name}"')
+
+
+def _values(release: Release, name: str, blocks: list[JsonObject]) -> Iterator[str | Expression]:
+    """A token gets a layer of its own, so that a plan hides no more than it must."""
+    for index, layer in enumerate(release.values):
+        known, rest = split_at_tokens(layer)
+        if known:
+            yield as_text(known)
+        if next(token_paths(rest), None):
+            local = f"{name}_values_{index}"
+            blocks.append({"locals": {local: kubectl_body.as_local(rest)}})
+            # Helm reads it as YAML, which refuses some characters that jsonencode leaves bare.
+            code = f"yamlencode(local.{local})"
+            yield Expression(_MAP_OR_TEXT.format(f"local.{local}") if is_token(rest) else code)
+
+
+def _trial(
+    final: FinalObject, release: Release, chart: object, values: list[str | Expression]
+) -> JsonObject | None:
+    tokens = [token for layer in release.values for _, token in token_paths(layer)]
+    parts = [
+        part
+        for each in tokens
+        for part in (STRING_TOKEN.findall(each) if isinstance(each, str) else [each])
+    ]
+    secrets = [Expression(_IF_SENSITIVE.format(code)) for code in dict.fromkeys(map(hcl, parts))]
+    given = {"ref": ref_of(final.body), "chart": chart, "values": values, "secrets": secrets}
+    return {**given, "creates_namespace": release.creates_namespace} if secrets else None
+
+
+def _crds_file(release: Release, files: dict[str, bytes]) -> str | None:
+    if not release.preview.crds:
+        return None
+    chart = {"name": release.archive.name, "version": release.archive.version}
+    content = json.dumps({**chart, "crds": release.preview.crds}, sort_keys=True).encode()
+    files[name := f"constructs-lib.crds-{hashlib.sha256(content).hexdigest()[:16]}.json"] = content
+    return name
+
+
+def _claim(final: FinalObject, release: Release, chart: str, files: dict[str, bytes]) -> JsonObject:
+    intent = final.intent
+    known = [split_at_tokens(layer)[0] for layer in release.values]
+    claim = {
+        "ref": ref_of(final.body),
+        "addresses": [final.address],
+        # So that the gate runs again with each edit.
+        "digest": kubectl_body.literal_digest([chart, known]),
+        "adopted": intent.adopted,
+        "migrates": bool(intent.from_stack),
+        "from_stack": intent.from_stack and kubectl_body.owner_prefix(intent.from_stack),
+        "crds": _crds_file(release, files),
+        "takes_ownership": release.takes_ownership,
+        "makes_namespace": release.creates_namespace
+        and final.identity.namespace in release.namespaces,
+    }
+    return {name: value for name, value in claim.items() if value}
+
+
+def _for_review(
+    final: FinalObject, release: Release, revision: str, files: dict[str, bytes]
+) -> JsonObject:
+    """The resource from which `readers.releases` learns the objects before and after.
+
+    It changes only along with the release, whatever a template makes of the time of day.
+    """
+    name, placeholders, preview = final.address.partition(".")[2], Placeholders(), release.preview
+    content = {
+        "objects": placeholders.put_in(preview.objects),
+        "crds": preview.crds,
+        "is_whole": preview.is_whole,
+    }
+    files[file := f"constructs-lib.{name}.json"] = json.dumps(content, sort_keys=True).encode()
+    described = {
+        # Marked only to keep it out of Terraform's own display.
+        "rendered": Expression(f"sensitive(base64gzip(file({_beside_the_stack(file).code})))"),
+        "tokens": placeholders.tokens,
+        "adopted": final.intent.adopted,
+    }
+    lifecycle = {
+        "ignore_changes": ["triggers_replace"],
+        "replace_triggered_by": [final.address, revision],
+    }
+    arguments = {"triggers_replace": described, "lifecycle": lifecycle}
+    return block_at(f"terraform_data.{name}_objects", arguments)

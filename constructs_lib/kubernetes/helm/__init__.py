@@ -1,0 +1,1 @@
+"""A Helm chart as a bundle, and as a release."""
