@@ -21,6 +21,11 @@ RATIOS: list[tuple[str, Case, Case]] = [
     ("1,000 objects: prebuilt over library", PEERS[0], THOUSAND),
     ("1,000 objects: cdktf-cdk8s over library", PEERS[1], THOUSAND),
     ("1,000 objects: KubectlProvider over KubernetesProvider", KUBECTL, THOUSAND),
+    (
+        "1,000 objects with a CRD's CEL rules over without",
+        Case("judged", 1000),
+        Case("unjudged", 1000),
+    ),
     ("10,000 objects over 1,000", LARGE, THOUSAND),
     ("100 stacks of 100 over 1,000", FLEET, THOUSAND),
     ("Istio's CRDs as a bundle over bare cdktf", BUNDLE, BARE),

@@ -117,8 +117,27 @@ def bundle(stack: TerraformStack, count: int) -> None:
     Bundle(stack, "istio", Path(os.environ["UPSTREAM_DIR"], "crds", "istio.yaml"))
 
 
+def unjudged(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, Manifest
+
+    KubectlProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
+    spec = {"mode": "a", "host": "a.example.com", "steps": [1, 2], "memory": "1Gi", "port": 80}
+    for index in range(count):
+        metadata = {"name": f"thing-{index}", "namespace": "shop"}
+        thing = {"apiVersion": "example.com/v1", "kind": "Thing", "metadata": metadata}
+        Manifest(stack, f"thing-{index}", {**thing, "spec": {**spec, "routes": [{"name": "a"}]}})
+
+
+def judged(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kubernetes import declare_existing
+
+    unjudged(stack, count)
+    declare_existing(stack, Path(__file__).parents[1] / "tests/admission/everything.yaml")
+
+
 APPS: dict[str, Callable[[TerraformStack, int], None]] = {
-    each.__name__: each for each in (bare, prebuilt, cdk8s, library, kubectl, builtin, bundle)
+    each.__name__: each
+    for each in (bare, prebuilt, cdk8s, library, kubectl, builtin, bundle, unjudged, judged)
 }
 
 if __name__ == "__main__":

@@ -29,10 +29,23 @@ _OBJECTS = {
     "repeated-in-chart": "A chart has a key or an object twice. The last one counts",
     "secret-key-without-value": "A Secret has a bare key beside others. A comma may split a value",
     "unknown-api-version": "No current Kubernetes serves this version",
-    "unknown-field": "The schema lacks a field. For ASM's kinds, it may only be unpublished",
+    "unknown-field": "The schema lacks a field. For ASM's kinds, it may only be unpublished. An "
+    "error, which can be lowered, where a CRD in sight has the server refuse it",
     "unknown-scope": "Nothing says whether the kind has a namespace. Pass `namespaced=`",
     "unpinned-url": "A URL has no `sha256=`",
     "unstable-chart": "A chart renders differently each time, so each deploy would change it",
+}
+_ADMISSION = {
+    "crd-refused": "Error, which can be lowered. The object's CRD refuses it. A warning if a "
+    "mutating webhook or policy may fill in what it lacks",
+    "patch-not-applied": "A patch of `add_patches` would change an object of a `HelmRelease`",
+    "pod-security": "Its namespace's Pod Security level refuses a Pod, or a workload's pods. An "
+    "error, which can be lowered, for a Pod in a Namespace that exists",
+    "policy-refused": "A ValidatingAdmissionPolicy refuses the object. An error, which can be "
+    "lowered, if the policy and its binding exist",
+    "rule-limit": "A rule or a schema is past a limit, and was skipped",
+    "skipped-rule": "Only the server can evaluate a rule. `validate --show-skipped` lists these",
+    "team-rule": "Error. A rule of `add_rule` finds fault with the object",
 }
 _STACKS = {
     "cluster-from-module": "A `KubernetesProvider` is fed by a module that may create its cluster",
@@ -269,6 +282,7 @@ _KUBERNETES_MANIFEST_PLANS = {
 
 TABLES: dict[str, dict[str, str]] = {
     "Objects and bundles": _OBJECTS,
+    "CRDs, policies and rules": _ADMISSION,
     "Stacks": _STACKS,
     "What a provider cannot do": _DELIVERIES,
     "ACK Edge and OpenYurt": _ACK,

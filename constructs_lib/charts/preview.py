@@ -19,6 +19,7 @@ from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document, Identity
+from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import JsonObject, copied, dig, select
 
 GENERATED = "(set by the chart)"
@@ -37,12 +38,20 @@ class Preview:
     """Hooks too. They have their tokens, and `GENERATED` where only Helm will know."""
     checked: list[CanonicalObject] = field(default_factory=list)
     """Those of them that passed their kinds' rules."""
+    judged: list[Document] = field(default_factory=list)
+    """The objects for rules: in the server's spelling, and with a token for what is generated."""
     crds: list[JsonObject] = field(default_factory=list)
     """Those under `crds/`."""
     findings: list[Finding] = field(default_factory=list)
     is_whole: bool = True
     """False if Helm may make other objects than these."""
     has_every_crd: bool = True
+    doubts: Doubts | None = None
+
+    def is_sure_of(self, document: JsonObject, path: FieldPath) -> bool:
+        """Whether Helm will give a field of one of the objects the value that it has here."""
+        file = document.file if isinstance(document, Document) else ""
+        return self.is_whole and not (self.doubts and self.doubts.cover_field(file, path))
 
 
 def preview(
@@ -71,13 +80,15 @@ def preview(
     _read_crds(helm, archive, request, texts, result)
     served = [v for crd in (*known_crds.values(), *result.crds) for v in _served(crd)]
     request = replace(request, api_versions=(*request.api_versions, *served))
-    doubts = Doubts(archive.templates, [p for layer in layers for p, _ in token_paths(layer)])
+    result.doubts = doubts = Doubts(
+        archive.templates, [p for layer in layers for p, _ in token_paths(layer)]
+    )
     if renderings := _render(helm, request, layers, doubts, result):
         document_set = DocumentSet(renderings.first, request.namespace, known_crds)
         result.findings += renderings.warnings
         for index, document in enumerate(renderings.first):
             if "/templates/" in document.file:
-                _add(document, _opaque(renderings, index), document_set, doubts, result)
+                _add(document, _opaque(renderings, index), document_set, result)
     return result
 
 
@@ -143,28 +154,34 @@ def _add(
     document: Document,
     opaque: dict[FieldPath, str],
     document_set: DocumentSet,
-    doubts: Doubts,
     result: Preview,
 ) -> None:
+    body = judged = copied(document, keep_nulls=False)
     try:
         canonical = document_set.prepare(document)
     except ConfigError as error:
         for each in error.findings:
-            is_in_doubt = each.path in opaque or doubts.cover_field(document.file, each.path)
-            result.findings.append(_judged(each, is_in_doubt=is_in_doubt or not result.is_whole))
+            is_in_doubt = each.path in opaque or not result.is_sure_of(document, each.path)
+            result.findings.append(_judged(each, is_in_doubt=is_in_doubt))
     else:
+        judged = canonical.manifest
         result.checked += [] if () in opaque else [canonical]
         # These say what the library would do to an object, which Helm sends as it is.
         not_for_helm = ("unknown-scope", "job-ttl", "aggregated-rules")
         result.findings += (each for each in canonical.warnings if each.code not in not_for_helm)
-    body = copied(document, keep_nulls=False)
     if isinstance(body.get("metadata"), dict) and () not in opaque:
         if namespace := document_set.identity(document).namespace:
             body["metadata"]["namespace"] = namespace
-        for path, stand_in in opaque.items():
-            if dig(body, *path) is not None:
-                dig(body, *path[:-1])[path[-1]] = stand_in
-        result.objects.append(body)
+        result.objects.append(_with(body, opaque))
+        result.judged.append(document.with_fields(_with(judged, dict.fromkeys(opaque, UNKNOWN))))
+
+
+def _with(manifest: JsonObject, stand_ins: Mapping[FieldPath, str]) -> JsonObject:
+    copy: JsonObject = copied(manifest)
+    for path, stand_in in stand_ins.items():
+        if dig(copy, *path) is not None:
+            dig(copy, *path[:-1])[path[-1]] = stand_in
+    return copy
 
 
 def _judged(error: Finding, *, is_in_doubt: bool) -> Finding:

@@ -31,9 +31,7 @@ def validate(
     ] = None,
     lower: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="CODE", help="Make this error of Istio's webhook a warning. * is all."
-        ),
+        typer.Option(metavar="CODE", help="Make this error a warning, where it can be. * is all."),
     ] = None,
     namespace: Annotated[
         str, typer.Option("--namespace", "-n", help="For namespaced objects that name none.")
@@ -44,8 +42,17 @@ def validate(
     asm_version: Annotated[
         str | None, typer.Option(help="Also warn about what this version of ASM lacks.")
     ] = None,
+    existing: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE", help="The cluster's CRDs, policies and Namespaces. Repeatable."
+        ),
+    ] = None,
+    show_skipped: Annotated[
+        bool, typer.Option("--show-skipped", help="Warn of each rule that only a server can judge.")
+    ] = False,
 ) -> None:
-    """Check YAML against each kind's rules and across objects, without a cluster.
+    """Check YAML against its kinds, CRDs and policies, and across objects, without a cluster.
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if the check could not run.
 
@@ -53,17 +60,26 @@ def validate(
     Examples:
       constructs-lib validate mesh/ clusters/w01.yaml
       constructs-lib validate --strict --format json 'deploy/**/*.yaml'
+      constructs-lib validate deploy/ --existing cluster.yaml
       helm template ./chart | constructs-lib validate -
     """
+    from constructs_lib.admission.judges import SKIPPED
     from constructs_lib.cli.inputs import scan_arguments
     from constructs_lib.cli.validation import check_all
+    from constructs_lib.objects.sources import documents_or_raise
 
     check_codes("--ignore", tuple(ignore or ()))
     check_codes("--lower", tuple(lower or ()))
     lower = [*(lower or ()), *(ignore or ())]
     count, findings = check_all(
-        scan_arguments(sources), namespace, asm_version, lower, kubernetes_version
+        scan_arguments(sources),
+        namespace,
+        asm_version,
+        lower,
+        kubernetes_version,
+        documents_or_raise(scan_arguments(existing or ())),
     )
+    findings = [each for each in findings if show_skipped or each.code != SKIPPED]
     findings = [f for f in findings if f.severity == "error" or f.code not in (ignore or ())]
     errors = sum(finding.severity == "error" for finding in findings)
     warnings = len(findings) - errors

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from constructs_lib.admission.judges import Judges, Seen
 from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.builtin.versions import FACT, not_in_release
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
@@ -21,8 +23,13 @@ def check_all(
     asm_version: str | None,
     lower: Sequence[str] = (),
     kubernetes_version: str | None = None,
+    existing: Sequence[Document] = (),
 ) -> tuple[int, list[Finding]]:
-    """How many objects there are, and all findings in the order of their files and lines."""
+    """How many objects there are, and all findings in the order of their files and lines.
+
+    Args:
+        existing: What the cluster has. It judges, and is not judged.
+    """
     if not is_dns_label(namespace):
         raise ConfigError("--namespace: must be lower-case letters, digits and inner '-'.")
     not_enforced = _rules_not_yet_in(asm_version)
@@ -30,7 +37,8 @@ def check_all(
     read = list(entries)
     findings = [entry for entry in read if isinstance(entry, Finding)]
     documents = [entry for entry in read if isinstance(entry, Document)]
-    document_set = DocumentSet(documents, namespace)
+    crds = {defined_kind(each): each for each in existing if each.get("kind") == CRD[1]}
+    document_set = DocumentSet(documents, namespace, crds)
     passed: list[tuple[Document, CanonicalObject]] = []
     for document in documents:
         try:
@@ -47,6 +55,10 @@ def check_all(
     facts = {FACT: kubernetes_version} if kubernetes_version else {}
     for index, finding in not_in_release([each.manifest for _, each in passed], facts):
         findings.append(passed[index][1].place(finding))
+    seen = [*(Seen(d, exists=True) for d in existing), *(Seen(c.manifest) for _, c in passed)]
+    judges = Judges(seen, kubernetes_version)
+    for _, each in passed:
+        findings += map(each.place, judges.verdict(each.with_nulls(), each.traits))
     findings += _cluster_findings(documents, document_set)
     kept = (each for each in lowered(findings, lower) if each.code not in not_enforced)
     return len(documents), sorted(dict.fromkeys(kept), key=place_of)

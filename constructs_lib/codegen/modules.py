@@ -5,6 +5,7 @@ import json
 import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from constructs_lib.codegen import naming
 from constructs_lib.codegen.annotations import annotate
@@ -33,6 +34,8 @@ class Style:
     """Class names by kind, or `*` for any, and by the end of a path."""
     durations: Collection[str] = ()
     """Names of string fields that take a `timedelta` although their schema does not say so."""
+    keeps_schema: bool = False
+    """Each module has its CRD in it, with the defaults and CEL rules that types cannot have."""
 
     @property
     def header(self) -> str:
@@ -89,7 +92,32 @@ def _source(
         lines += _body(each.record, annotations[each.name], is_kind=each is kind)
     code = "\n".join(lines)
     title = f'"""The {definition.kind} kind of {definition.group}, and its parts."""\n\n'
-    return title + _imports(code, style) + code
+    kept = f"_DEFINITION = {_as_json(definition, versions)!r}\n\n" if style.keeps_schema else ""
+    return title + _imports(code, style) + kept + code
+
+
+def _as_json(definition: Definition, versions: tuple[str, ...]) -> str:
+    served = [
+        {
+            "name": version,
+            "served": True,
+            "schema": {"openAPIV3Schema": _without_prose(definition.schemas[version])},
+            "subresources": {"status": {}},
+        }
+        for version in versions
+    ]
+    return json.dumps({"spec": {"names": {"plural": definition.plural}, "versions": served}})
+
+
+def _without_prose(schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return schema
+    kept = {key: value for key, value in schema.items() if key not in ("description", "title")}
+    for key in kept.keys() & {"items", "additionalProperties"}:
+        kept[key] = _without_prose(kept[key])
+    if "properties" in kept:
+        kept["properties"] = {n: _without_prose(each) for n, each in kept["properties"].items()}
+    return kept
 
 
 def _inner_first(classes: Mapping[str, Class]) -> Iterable[Class]:
@@ -120,7 +148,8 @@ def _kind_head(
         yield "    model_config = ConfigDict(extra='allow')"
     yield (
         f"    traits = {traits}(group={definition.group!r}, kind={definition.kind!r}, "
-        f"namespaced={definition.namespaced}, plural={definition.plural!r}, versions={versions!r})"
+        f"namespaced={definition.namespaced}, plural={definition.plural!r}, versions={versions!r}"
+        f"{', definition=_DEFINITION' if style.keeps_schema else ''})"
     )
     yield ""
     yield (

@@ -36,7 +36,7 @@ def package_changes(definitions: Iterable[Definition], folder: Path) -> dict[Pat
         folder / f"{name}.py" for name in existing if name not in entries
     )
     for definition in wanted.values():
-        style = replace(style_of(definition), command=_COMMAND)
+        style = replace(style_of(definition), command=_COMMAND, keeps_schema=True)
         for module in kind_modules(definition, style):
             entry = _Entry(definition.group, definition.kind, module.class_name)
             if (other := entries.setdefault(module.name, entry)) != entry:

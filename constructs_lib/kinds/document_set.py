@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.kinds.builtin.custom import unknown_fields
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kinds.registry import known_traits
@@ -102,7 +101,6 @@ def with_crd(canonical: CanonicalObject, crd: Declared, *, keep_namespace: bool)
             scope = {"namespace": namespace} if namespaced else {}
             manifest = {**manifest, "metadata": metadata | scope}
     warnings = [each for each in canonical.warnings if each.code != "unknown-scope"]
-    warnings += map(canonical.place, unknown_fields(manifest, schema))
     return replace(
         canonical,
         manifest=manifest,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
-from constructs_lib.kinds.builtin.custom import keeps_null, unknown_fields
+from constructs_lib.kinds.builtin.custom import keeps_null
 from constructs_lib.kinds.builtin.exports import as_declared, is_export, owner_warnings
 from constructs_lib.kinds.builtin.nulls import bare_secret_keys, with_empty_strings
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
@@ -41,6 +41,8 @@ class CanonicalObject:
     """Nothing says that the kind has the namespace that the object was given."""
     default_namespace: str | None = None
     """The one that it would have got, had its kind been known to have one."""
+    is_patched: bool = False
+    """The patches of its scope have had their turn."""
 
     @property
     def identity(self) -> Identity:
@@ -55,6 +57,10 @@ class CanonicalObject:
     def place(self, finding: Finding) -> Finding:
         """A later finding about this object, with the object named and its file and line."""
         return locate(finding.about(str(self.identity)), self.document or {})
+
+    def with_nulls(self) -> JsonObject:
+        """`manifest` as the server's judges get it."""
+        return self.with_blanks() if self.nulls else self.manifest
 
     def with_blanks(self) -> JsonObject:
         """`manifest` with its nulls, and with the declared zeros that the server does not store."""
@@ -91,7 +97,7 @@ def prepare(
     document = source if isinstance(source, Document) else None
     try:
         if isinstance(source, Mapping):
-            declared, warnings = _as_meant(source, schema)
+            declared, warnings = _as_meant(source)
             if namespaced is None and is_export(source):
                 # The server gives every namespaced object a namespace.
                 namespaced = bool(Identity.of(source).namespace)
@@ -102,7 +108,7 @@ def prepare(
     return replace(canonical, warnings=tuple(map(canonical.place, found))) if found else canonical
 
 
-def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, Any], list[Finding]]:
+def _as_meant(document: Mapping[str, Any]) -> tuple[Mapping[str, Any], list[Finding]]:
     """What a dict declares, whoever wrote it: a person, or `kubectl get`."""
     identity = Identity.of(document)
     if identity.group == "kustomize.config.k8s.io":
@@ -114,8 +120,6 @@ def _as_meant(document: Mapping[str, Any], schema: Any) -> tuple[Mapping[str, An
     if isinstance(document, Document) and isinstance(traits, BuiltinTraits) and traits.shape:
         declared = with_empty_strings(document, traits.shape)
         warnings += bare_secret_keys(document) if identity[:2] == ("", "Secret") else ()
-    elif traits is None and schema:
-        warnings += unknown_fields(document, schema)
     if is_export(document):
         declared = as_declared(declared, traits)
         warnings += owner_warnings(document)

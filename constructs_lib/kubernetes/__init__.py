@@ -1,5 +1,8 @@
 """Cluster access, the two providers, and objects as Terraform resources."""
 
+from constructs_lib.admission.patches import Patch
+from constructs_lib.admission.rules import Rule
+from constructs_lib.admission.selectors import Selector
 from constructs_lib.charts.values import Values
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes import synthesis
@@ -7,11 +10,15 @@ from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint
 from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
 from constructs_lib.kubernetes.bundles.kustomize import Kustomization
 from constructs_lib.kubernetes.bundles.members import ObjectOptions, Part
-from constructs_lib.kubernetes.bundles.patches import Patch
-from constructs_lib.kubernetes.bundles.selectors import Selector
 from constructs_lib.kubernetes.bundles.sources import BundleSource
 from constructs_lib.kubernetes.compatibility import keep_former_import_paths
 from constructs_lib.kubernetes.component import Component, ComponentOptions
+from constructs_lib.kubernetes.governance import (
+    add_patches,
+    add_rule,
+    declare_existing,
+    exempt_from_rule,
+)
 from constructs_lib.kubernetes.helm.chart import HelmChart
 from constructs_lib.kubernetes.helm.release import HelmRelease
 from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
@@ -50,13 +57,18 @@ __all__ = [
     "ObjectOptions",
     "Part",
     "Patch",
+    "Rule",
     "Selector",
     "Text",
     "Timeouts",
     "Values",
     "Wait",
     "Warnings",
+    "add_patches",
+    "add_rule",
+    "declare_existing",
     "declare_kubernetes_version",
+    "exempt_from_rule",
     "forget_resources",
     "ignore_annotations",
     "ignore_labels",

@@ -51,6 +51,11 @@ class Connection:
         """The arguments of the provider block."""
         return {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
 
+    @property
+    def names_its_cluster(self) -> bool:
+        """False where that is the current context, which can be another one for each deploy."""
+        return bool(self.cluster or self.host or self.config_context)
+
     def cluster_key(self) -> Hashable:
         """A value that two connections share only if they reach the same cluster."""
         path = self.config_path

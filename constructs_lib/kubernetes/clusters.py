@@ -1,18 +1,20 @@
 """Which of an app's objects go to which cluster."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
+from constructs_lib.kubernetes.scoped import Existing
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.model import AppModel, StackModel
-from constructs_lib.terraform.resources import providers_by_key
+from constructs_lib.terraform.resources import provider_key, providers_by_key
 
 Crds = dict[tuple[str, str], JsonObject]
 """By the group and kind that each defines."""
@@ -27,8 +29,17 @@ class Cluster:
     crds: Crds = field(default_factory=dict)
     namespaces: set[str] = field(default_factory=set)
     """Those that the app declares."""
+    declarations: list[Declaration] = field(default_factory=list)
+    existing: list[Mapping[str, Any]] = field(default_factory=list)
+    """From `declare_existing`."""
     claims: dict[Identity, FinalObject] = field(default_factory=dict)
     """The first declaration of each object, among the stacks that have been synthesized."""
+
+    def add_existing(self, documents: Sequence[Mapping[str, Any]]) -> None:
+        """Note objects that it has."""
+        self.existing += documents
+        self.crds |= _crds_among(documents)
+        self.namespaces |= {Identity.of(d).name for d in documents if d.get("kind") == "Namespace"}
 
 
 class Clusters:
@@ -37,7 +48,14 @@ class Clusters:
     def __init__(self, app: AppModel) -> None:
         self._by_key: dict[Hashable, Cluster] = {}
         self._by_provider: dict[tuple[StackModel, str], Cluster] = {}
+        self._everywhere = [each for each in app.of_class(Existing) if each.stack is None]
+        for each in app.of_class(Existing):
+            if each.stack:
+                self.behind(each.stack, _key_of(each.stack, each.provider)).add_existing(
+                    each.documents
+                )
         for declared in app.of_class(Declaration):
+            self.of(declared).declarations.append(declared)
             body = declared.canonical.manifest
             if body["kind"] == "Namespace" and declared.identity.group == "":
                 self.of(declared).namespaces.add(Identity.of(declared.edited_body()).name)
@@ -63,8 +81,11 @@ class Clusters:
             provider = _provider(stack, provider_key)
             connection = connection_of(provider) if provider else None
             key = connection.cluster_key() if connection else (stack, provider_key)
-            cluster = self._by_key.setdefault(key, Cluster(connection))
-            self._by_provider[stack, provider_key] = cluster
+            if key not in self._by_key:
+                self._by_key[key] = Cluster(connection)
+                for each in self._everywhere:
+                    self._by_key[key].add_existing(each.documents)
+            self._by_provider[stack, provider_key] = self._by_key[key]
         return self._by_provider[stack, provider_key]
 
 
@@ -105,9 +126,15 @@ def crds_so_far(stack: StackModel, provider: framework.TerraformProvider | None)
     Another cluster's CRD neither judges the object nor takes its namespace away. It does tell that
     the kind has one, since that is the likelier guess.
     """
-    definitions = stack.app.of_class(Definition)
-    key = _cluster_key(stack, provider) if definitions else None
-    own, guesses = {}, {}
+    definitions, existing = stack.app.of_class(Definition), stack.app.of_class(Existing)
+    key = _cluster_key(stack, provider) if definitions or existing else None
+    own: Crds = {}
+    guesses: Crds = {}
+    for given in existing:
+        if not given.stack or key == _cluster_key(
+            given.stack, _provider(given.stack, _key_of(given.stack, given.provider))
+        ):
+            own |= _crds_among(given.documents)
     for each in definitions:
         body = each.body
         if key is None or each.cluster_key in (key, None):
@@ -123,6 +150,18 @@ def has_foreign_cluster_scope(declared: Declaration) -> bool:
         each.kind == declared.identity[:2] and dig(each.body, "spec", "scope") == "Cluster"
         for each in declared.stack.app.of_class(Definition)
     )
+
+
+def _crds_among(documents: Sequence[Mapping[str, Any]]) -> Crds:
+    return {defined_kind(each): dict(each) for each in documents if each.get("kind") == CRD[1]}
+
+
+def _key_of(stack: StackModel, provider: framework.TerraformProvider | None) -> str:
+    """That of a provider, or else of the one that a stack's objects go through."""
+    if provider:
+        return provider_key(provider)
+    own = [each.key for each in stack.of_class(ClusterProvider)]
+    return "kubectl" if "kubectl" in own else own[0] if len(own) == 1 else "kubernetes"
 
 
 def _provider(stack: StackModel, key: str) -> framework.TerraformProvider | None:

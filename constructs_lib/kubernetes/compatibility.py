@@ -17,11 +17,13 @@ from constructs_lib.terraform.overrides import Overrides
 # Each former module: where its contents are now, and the former names among them.
 _MOVED_MODULES: dict[str, tuple[str, dict[str, str]]] = {
     "kubernetes.bundle": ("kubernetes.bundles.bundle", {}),
-    "kubernetes.bundle_patches": ("kubernetes.bundles.patches", {}),
+    "kubernetes.bundle_patches": ("admission.patches", {}),
     "kubernetes.bundle_plan": ("kubernetes.bundles.members", {"Choices": "Selection"}),
-    "kubernetes.bundle_selectors": ("kubernetes.bundles.selectors", {}),
+    "kubernetes.bundle_selectors": ("admission.selectors", {}),
     "kubernetes.bundle_sources": ("kubernetes.bundles.sources", {}),
     "kubernetes.bundles.helm": ("kubernetes.helm.chart", {}),
+    "kubernetes.bundles.patches": ("admission.patches", {}),
+    "kubernetes.bundles.selectors": ("admission.selectors", {}),
     "kubernetes.computed": ("kubernetes.delivery.computed", {}),
     "kubernetes.forms": ("kubernetes.delivery.base", {}),
     "kubernetes.versions": ("kubernetes.delivery.versions", {}),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from constructs_lib.admission.rules import Patches, with_patches
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import CanonicalObject, prepare
@@ -18,8 +19,9 @@ from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, with_keys
 from constructs_lib.kubernetes.provider import delivery_of
 from constructs_lib.kubernetes.restarts import check_restart_on
+from constructs_lib.kubernetes.scoped import patches_around
 from constructs_lib.kubernetes.wait import Wait
-from constructs_lib.objects import Identity, Kind, Traits
+from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.values import JsonObject, listed
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.blocks import merged
@@ -108,7 +110,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             adopt, protect, provider = stack.options_in(scope, adopt, protect, provider)
             origin = parse_origin(scope, moved_from)
             chosen = provider or default_provider(stack)
-            canonical = _canonical(manifest, stack, chosen, namespaced, adopted=adopt)
+            canonical = _canonical(manifest, scope, chosen, namespaced, adopted=adopt)
             if canonical.traits.adopt_only and not adopt:
                 message = (
                     "the platform makes this object, so it cannot be created. Pass adopt=True."
@@ -196,7 +198,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
         with errors_at(self):
             new = _canonical(
                 manifest,
-                declared.stack,
+                declared.scope,
                 declared.provider,
                 self.traits.namespaced,
                 adopted=self.adopted,
@@ -309,15 +311,33 @@ class Manifest(AdoptableResource, ReleasedMethods):
 
 def _canonical(
     source: Kind | Mapping[str, Any] | CanonicalObject,
-    stack: StackModel,
+    scope: Construct,
     provider: framework.TerraformProvider | None,
     namespaced: bool | None,
     *,
     adopted: bool,
 ) -> CanonicalObject:
+    stack = StackModel.of(scope)
+    is_final = isinstance(source, CanonicalObject) and source.is_patched
+    if patches := () if is_final else patches_around(stack, scope):
+        source = _patched(source, patches, DocumentSet((), crds=crds_so_far(stack, provider)))
     if isinstance(source, CanonicalObject):
         return source
     if isinstance(source, Mapping):
         document_set = DocumentSet((), crds=crds_so_far(stack, provider))
         return document_set.prepare(source, namespaced, adopted=adopted)
     return prepare(source, namespaced=namespaced, adopted=adopted)
+
+
+def _patched(
+    source: Kind | Mapping[str, Any] | CanonicalObject, patches: Patches, document_set: DocumentSet
+) -> Kind | Mapping[str, Any] | CanonicalObject:
+    if isinstance(source, CanonicalObject):
+        given: Mapping[str, Any] = source.with_blanks()
+        given = (
+            source.document.with_fields(given) if isinstance(source.document, Document) else given
+        )
+    else:
+        given = source.to_input() if isinstance(source, Kind) else source
+    edited = with_patches(given, patches, document_set)
+    return source if edited is given else edited

@@ -5,6 +5,7 @@ from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.clusters import Cluster
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.finishing import overridden
+from constructs_lib.kubernetes.verdicts import judge_objects
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.model import StackModel
@@ -30,6 +31,7 @@ def check_cluster(
     if cluster.connection and cluster.connection.namespaces:
         warn_of_missing_namespaces(objects, cluster.connection.namespaces | cluster.namespaces)
     run_checks_of_kinds(everything, stack.facts)
+    judge_objects(stack, cluster, objects)
 
 
 def refuse_duplicates(objects: list[FinalObject]) -> None:
@@ -45,12 +47,10 @@ def refuse_second_stacks(stack: StackModel, cluster: Cluster, objects: list[Fina
     """One object in two stacks: dropping it from either would delete it under the other."""
     if (connection := cluster.connection) is None:
         return
-    # The current context can be another one for each deploy.
-    is_certain = bool(connection.cluster or connection.host or connection.config_context)
     for each in objects:
         other = cluster.claims.setdefault(each.identity, each)
         if StackModel.of(other.construct) is not stack:
-            _refuse_second_stack(each, other, is_certain=is_certain)
+            _refuse_second_stack(each, other, is_certain=connection.names_its_cluster)
 
 
 def _refuse_second_stack(each: FinalObject, other: FinalObject, *, is_certain: bool) -> None:

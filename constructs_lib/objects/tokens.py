@@ -12,6 +12,9 @@ STRING_TOKEN = re.compile(r"\$\{TfToken\[[\w:.-]+\]\}")
 NUMBER_TOKEN_TEXT = re.compile(r"-8\.1\d+e\+298")
 """A number token after it was formatted into a string."""
 
+UNKNOWN = "${TfToken[known.after.apply]}"
+"""Stands for a value that is not known yet. The rules pass over it, as over any token."""
+
 _LIST_TOKEN = re.compile(r"#\{TfToken\[[\w:.-]+\]\}")
 _MAP_TOKEN = re.compile(r"&\{TfToken\[[\w:.-]+\]\}")
 _NUMBER_MARKER = b"\xfd\xff"

@@ -5,7 +5,7 @@ of `kubernetes.delivery`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, ClassVar, TypeAlias
 
@@ -167,6 +167,8 @@ class Traits(KindRules, KindStructure, StoredForm, OtherWriters, Lifecycle):
     plural: str = ""
     versions: tuple[str, ...] = ()
     """The served versions, the default first."""
+    definition: str = field(default="", repr=False)
+    """Its CRD as JSON, which judges its objects where the app has no other."""
 
     default_namespace: ClassVar[str | None] = None
     """The one namespace that the kind works in, where there is one."""

@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
+from constructs_lib.objects import tokens
 from constructs_lib.objects.values import dig
 
-UNKNOWN = "${TfToken[known.after.apply]}"
-"""Stands for a value that the plan does not know yet. The rules pass over it, as over any token."""
+UNKNOWN = tokens.UNKNOWN
 
 _DOLLARS = r'\$\{"\$*"\}'
 _QUOTED = rf'"(?:{_DOLLARS}|\\.|[^"\\])*+"'

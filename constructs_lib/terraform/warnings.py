@@ -38,9 +38,9 @@ class Warnings:
         self._lower({code, *more} - {EVERY_CODE})
 
     def lower(self, *codes: str) -> None:
-        """Make these errors of Istio's webhook warnings; with no code, all of them.
+        """Make these errors warnings; with no code, all that can be lowered.
 
-        It is for a mesh that lacks the webhook. Call it before the objects are made.
+        It is for a cluster that lacks a webhook or a policy. Call it before the objects are made.
         """
         check_codes("lower", codes)
         self._lower(set(codes) or {EVERY_CODE})

@@ -8,9 +8,9 @@ import pytest
 
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.kinds.builtin.canonical import omitted_zeros, structs
-from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
+from constructs_lib.objects.quantities import canonical_quantity
 from constructs_lib.objects.values import copied, dig
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.tools import program

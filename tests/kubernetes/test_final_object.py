@@ -16,6 +16,7 @@ from constructs_lib.kubernetes import (
     KubernetesProvider,
     Manifest,
     Wait,
+    Warnings,
 )
 from constructs_lib.testing import synth
 from tests.kubernetes.objects import (
@@ -98,6 +99,9 @@ def test_a_crd_counts_for_its_own_cluster_wherever_it_is_declared(new_stack, pro
     stack = new_stack("shop", provider)
     Bundle(stack, "all", widget({"sise": 1}), namespace="shop")
     declare_crds() if late else None
+    with pytest.raises(ConfigError, match="the CRD has no such field"):
+        synth(stack)
+    Warnings.of(stack).lower("unknown-field")
     result = synth(stack)
     assert result.find("Widget", "one")["metadata"]["namespace"] == "shop"
     assert [each.partition("spec.")[2] for each in result.warnings] == [

@@ -13,9 +13,9 @@ from importlib.resources import files
 from typing import Any
 
 from constructs_lib.errors import FieldPath
-from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.builtin.schemas import Shape
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
+from constructs_lib.objects.quantities import canonical_quantity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 

@@ -54,17 +54,18 @@ def with_defaults(manifest: JsonObject, shape: Shape) -> JsonObject:
     copy: JsonObject = copied(manifest)
     for _, struct, struct_shape in structs(copy, shape):
         if constants := _CONSTANTS.get(struct_shape.name):
-            _fill(struct, constants)
+            fill(struct, constants)
         elif rule := _RULES.get(struct_shape.name):
             rule(struct)
     return copy
 
 
-def _fill(struct: Any, defaults: JsonObject) -> None:
+def fill(struct: Any, defaults: JsonObject) -> None:
+    """Give a struct the defaults that it lacks."""
     if isinstance(struct, dict) and not is_token(struct):
         for name, default in defaults.items():
             if isinstance(default, dict):
-                _fill(struct.setdefault(name, {}), default)
+                fill(struct.setdefault(name, {}), default)
             else:
                 struct.setdefault(name, default)
 
@@ -82,10 +83,11 @@ def _pod(spec: JsonObject) -> None:
         for container in containers if len(containers) > 1 else ():
             image = container.get("image")
             if isinstance(image, str) and not is_token(image):
-                container.setdefault("imagePullPolicy", _pull_policy(image))
+                container.setdefault("imagePullPolicy", pull_policy(image))
 
 
-def _pull_policy(image: str) -> str:
+def pull_policy(image: str) -> str:
+    """The default for an image."""
     name, pinned, _ = image.partition("@")
     tag = name.rpartition("/")[2].partition(":")[2]
     return "Always" if tag == "latest" or not (tag or pinned) else "IfNotPresent"
@@ -104,7 +106,7 @@ def _service(spec: JsonObject) -> None:
     if spec.get("type") == "LoadBalancer":
         spec.setdefault("allocateLoadBalancerNodePorts", True)
     if spec.get("sessionAffinity") == "ClientIP":
-        _fill(spec, {"sessionAffinityConfig": {"clientIP": {"timeoutSeconds": 10800}}})
+        fill(spec, {"sessionAffinityConfig": {"clientIP": {"timeoutSeconds": 10800}}})
 
 
 def _subject(subject: JsonObject) -> None:
@@ -115,7 +117,7 @@ def _subject(subject: JsonObject) -> None:
 def _rolling(parameters: JsonObject) -> Callable[[JsonObject], None]:
     def rule(strategy: JsonObject) -> None:
         if strategy.get("type", "RollingUpdate") == "RollingUpdate":
-            _fill(strategy, {"rollingUpdate": parameters})
+            fill(strategy, {"rollingUpdate": parameters})
 
     return rule
 
@@ -123,8 +125,8 @@ def _rolling(parameters: JsonObject) -> Callable[[JsonObject], None]:
 _RULES: dict[str, Callable[[JsonObject], None]] = {
     "apps.v1.DaemonSetUpdateStrategy": _rolling({"maxSurge": 0, "maxUnavailable": 1}),
     "apps.v1.DeploymentStrategy": _rolling(_QUARTERS),
-    "autoscaling.v2.HorizontalPodAutoscalerBehavior": lambda behavior: _fill(behavior, _SCALING),
-    "core.v1.EphemeralVolumeSource": lambda volume: _fill(
+    "autoscaling.v2.HorizontalPodAutoscalerBehavior": lambda behavior: fill(behavior, _SCALING),
+    "core.v1.EphemeralVolumeSource": lambda volume: fill(
         volume, {"volumeClaimTemplate": {"spec": {"volumeMode": "Filesystem"}}}
     ),
     "core.v1.PodSpec": _pod,

@@ -7,10 +7,10 @@ from enum import Enum
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
-from constructs_lib.kinds.builtin.quantities import is_quantity
 from constructs_lib.kinds.builtin.schemas import Shape, releases
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.messages import type_in_words
+from constructs_lib.objects.quantities import is_quantity
 from constructs_lib.objects.tokens import is_token
 
 EXTRA_FIELDS = "extra_fields"

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TypedDict
 
+from constructs_lib.admission.patches import Patch
+from constructs_lib.admission.selectors import Selector, as_selectors, matching, spell
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import Declared, DocumentSet
@@ -16,8 +18,6 @@ from constructs_lib.kubernetes.bundles.members import (
     Selection,
 )
 from constructs_lib.kubernetes.bundles.order import Stage, has_generated_name
-from constructs_lib.kubernetes.bundles.patches import Patch
-from constructs_lib.kubernetes.bundles.selectors import Selector, as_selectors, matching, spell
 from constructs_lib.kubernetes.bundles.sources import (
     BundleSource,
     Download,
@@ -28,6 +28,7 @@ from constructs_lib.kubernetes.clusters import crds_so_far
 from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import delivery_of
+from constructs_lib.kubernetes.scoped import patches_around
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
@@ -122,6 +123,7 @@ class Bundle(Construct):
                 select=None if select is None else as_selectors(select),
                 exclude=as_selectors(exclude),
                 patches=patches or {},
+                inherited_patches=patches_around(stack, scope),
                 options=options or {},
                 defaults=ObjectOptions(
                     adopt=adopt, protect=protect, force_conflicts=force_conflicts

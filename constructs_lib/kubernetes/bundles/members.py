@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from constructs_lib.admission.patches import Patch, patched
+from constructs_lib.admission.rules import Patches, with_patches
+from constructs_lib.admission.selectors import Candidates, Selector, as_selectors, matching
 from constructs_lib.charts.hooks import HOOK, is_never_deployed
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.document_set import Declared, DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
-from constructs_lib.kubernetes.bundles.patches import Patch, patched
-from constructs_lib.kubernetes.bundles.selectors import Candidates, Selector, as_selectors, matching
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
@@ -71,6 +72,7 @@ class Selection:
     select: Selector | Iterable[Selector] | None
     exclude: Selector | Iterable[Selector]
     patches: Mapping[Selector, Patch]
+    inherited_patches: Patches = ()
     options: Mapping[Selector, ObjectOptions]
     defaults: ObjectOptions
 
@@ -80,6 +82,8 @@ class Selection:
         chosen = self._chosen(candidates)
         arguments = self._arguments(candidates)
         edited = list(documents)
+        for index in sorted(chosen) if self.inherited_patches else ():
+            edited[index] = with_patches(edited[index], self.inherited_patches, document_set)
         for selector, patch in self.patches.items():
             for index in chosen.intersection(matching(selector, candidates, "patches")):
                 edited[index] = patched(
@@ -135,7 +139,9 @@ def _member(document: Declared, arguments: dict[str, Any], document_set: Documen
     canonical = document_set.prepare(document, arguments.pop("namespaced", None), adopted=adopted)
     found = _findings(canonical, adopted)
     warnings = raise_errors(map(canonical.place, found))
-    return Member(replace(canonical, warnings=(*canonical.warnings, *warnings)), arguments)
+    return Member(
+        replace(canonical, warnings=(*canonical.warnings, *warnings), is_patched=True), arguments
+    )
 
 
 def _findings(canonical: CanonicalObject, adopted: bool) -> Iterator[Finding]:

@@ -240,6 +240,10 @@ class Delivery(ABC):
         """Those about an object whose CRD the same deploy creates."""
         return ()
 
+    def drops(self, refusal: Finding) -> bool:
+        """Whether the provider leaves out the field that the server would refuse."""
+        return False
+
     def check(self, objects: list[FinalObject], references: References) -> None:
         """Report what is wrong with its objects on one cluster, as they are at synth."""
         return

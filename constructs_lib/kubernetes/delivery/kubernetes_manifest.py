@@ -103,6 +103,9 @@ class KubernetesManifest(ImportingDelivery):
         # The CRD is there before the plan.
         return [namespace] if namespace else []
 
+    def drops(self, refusal: Finding) -> bool:
+        return refusal.code == "unknown-field" and any(isinstance(s, int) for s in refusal.path)
+
     def check(self, objects: list[FinalObject], references: References) -> None:
         super().check(objects, references)
         refuse_cluster_in_same_stack(objects, references)

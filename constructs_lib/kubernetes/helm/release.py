@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -149,7 +150,7 @@ class HelmRelease(Component):
         report(self, warnings)
         metadata = {"name": request.release, "namespace": request.namespace}
         as_object = prepare({"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata})
-        self._manifest = Manifest(self, "release", as_object)
+        self._manifest = Manifest(self, "release", replace(as_object, is_patched=True))
         self._manifest.amend(
             release=Release(
                 archive=archive,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from constructs_lib.errors import Finding, did_you_mean
-from constructs_lib.kinds.builtin.quantities import amount_of
 from constructs_lib.kinds.builtin.refusals.common import (
     DNS_LABEL,
     NOT_EMPTY,
@@ -19,6 +18,7 @@ from constructs_lib.kinds.builtin.refusals.common import (
 )
 from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.metadata import is_label_key
+from constructs_lib.objects.quantities import amount_of
 from constructs_lib.objects.rules import (
     LACKING,
     Must,

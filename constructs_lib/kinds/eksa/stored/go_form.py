@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from constructs_lib.errors import FieldPath
-from constructs_lib.kinds.builtin.quantities import canonical_quantity
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.objects.durations import parse_duration
+from constructs_lib.objects.quantities import canonical_quantity
 
 
 def _names(text: str) -> frozenset[str]:

@@ -9,6 +9,7 @@ from constructs_lib.objects.cursor import Cursor
 from constructs_lib.objects.regexes import compiles
 from constructs_lib.objects.rules import Keys, Must, Rules, rule
 from constructs_lib.objects.values import leaves
+from constructs_lib.schemas.cel import is_cel
 
 _MATCHED_BY = {
     **dict.fromkeys(("LISTENER", "FILTER_CHAIN", "NETWORK_FILTER", "HTTP_FILTER"), "listener"),
@@ -22,26 +23,6 @@ _CONNECTION_MANAGERS = (
 _V2_TYPE = re.compile(
     r"type\.googleapis\.com/envoy\.(?:api|config\.filter\.[\w.]+)\.v2(?:alpha1?)?\..+"
 )
-_CEL_TEXT = re.compile(
-    r"""//[^\n]*|(?<!\w)[bB]?[rR][bB]?('{3}|"{3}|['"]).*?\1|('{3}|"{3}|['"])(?:\\.|[^\\])*?\2""",
-    re.DOTALL,
-)
-_CEL_MISTAKE = re.compile(
-    r"""['"]|(?<![=!<>])=(?!=)|===|(?<!&)&(?!&)|(?<!\|)\|(?!\|)|^\s*[*/%<>=&|?:+]"""
-    r"|[-+*/%<>=!&|?:.]\s*(?:$|[)\]}])|(?:&&|\|\|)\s*[*/%<>=&|]"
-)
-
-
-def _may_be_cel(text: str) -> bool:
-    """False for open quotes or brackets and for a stray operator. The rest needs CEL's parser."""
-    code = _CEL_TEXT.sub(lambda match: " " if match[0].startswith("//") else "x", text)
-    unclosed: list[str] = []
-    for bracket in re.findall(r"[][(){}]", code):
-        if bracket in "([{":
-            unclosed.append(")]}"["([{".index(bracket)])
-        elif not unclosed or unclosed.pop() != bracket:
-            return False
-    return not unclosed and not _CEL_MISTAKE.search(code)
 
 
 @rule
@@ -90,7 +71,7 @@ RULES: dict[str, Rules] = {
         "spec.accessLogging.*.filter.expression": [
             Must(
                 str,
-                _may_be_cel,
+                is_cel,
                 "is not CEL. Check its quotes, brackets and operators.",
                 "invalid-cel",
             )

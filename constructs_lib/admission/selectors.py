@@ -1,4 +1,4 @@
-"""Name some of a bundle's objects."""
+"""Name some objects."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -34,16 +34,28 @@ def matching(selector: Selector, candidates: Candidates, option: str) -> list[in
     """The indexes of the objects that `selector` names. A text that names none is a mistake."""
     if callable(selector):
         return [index for index, (_, document) in enumerate(candidates) if selector(document)]
-    parts = selector.split("/") if isinstance(selector, str) else []
-    if not 1 <= len(parts) <= 3 or not all(parts):
-        message = f"{selector!r} is not Kind, Kind/name, Kind/namespace/name or a function."
-        raise ConfigError(Finding((option,), message))
+    parts = _parts(selector, option)
     found = [index for index, (identity, _) in enumerate(candidates) if _matches(parts, identity)]
     if not found:
         near = {_in_form_of(parts, identity): None for identity, _ in candidates}
         message = f'"{selector}" matches no object in the bundle.{did_you_mean(selector, near)}'
         raise ConfigError(Finding((option,), message))
     return found
+
+
+def names(selector: Selector, identity: Identity, document: Mapping[str, Any]) -> bool:
+    """Whether a selector names one object."""
+    if callable(selector):
+        return bool(selector(document))
+    return _matches(_parts(selector, "selector"), identity)
+
+
+def _parts(selector: object, option: str) -> list[str]:
+    parts = selector.split("/") if isinstance(selector, str) else []
+    if not 1 <= len(parts) <= 3 or not all(parts):
+        message = f"{selector!r} is not Kind, Kind/name, Kind/namespace/name or a function."
+        raise ConfigError(Finding((option,), message))
+    return parts
 
 
 def _matches(parts: list[str], identity: Identity) -> bool:

@@ -1,4 +1,4 @@
-"""Change a document of a bundle without editing its file."""
+"""Change an object without editing its file."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias

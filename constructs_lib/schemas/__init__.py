@@ -1,0 +1,1 @@
+"""CEL, and a CRD's structural schema as a judge."""
