@@ -12,7 +12,7 @@ BARE, ONE, PREBUILT_ONE = Case("bare", 1), Case("library", 1), Case("prebuilt", 
 THOUSAND, BUNDLE = Case("library", 1000), Case("bundle", 15)
 PEERS = Case("prebuilt", 1000), Case("cdk8s", 1000)
 KUBECTL = Case("kubectl", 1000)
-LARGE, FLEET = Case("library", 10_000), Case("library", 100, 100)
+LARGE = Case("library", 10_000)
 
 RATIOS: list[tuple[str, Case, Case]] = [
     ("1 object: library over bare cdktf", ONE, BARE),
@@ -27,7 +27,7 @@ RATIOS: list[tuple[str, Case, Case]] = [
         Case("unjudged", 1000),
     ),
     ("10,000 objects over 1,000", LARGE, THOUSAND),
-    ("100 stacks of 100 over 1,000", FLEET, THOUSAND),
+    ("A fleet of 200 clusters over one of 20", Case("fleet", 20, 200), Case("fleet", 20, 20)),
     ("Istio's CRDs as a bundle over bare cdktf", BUNDLE, BARE),
 ]
 

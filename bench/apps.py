@@ -76,12 +76,16 @@ def cdk8s(stack: TerraformStack, count: int) -> None:
 
 def library(stack: TerraformStack, count: int, provider: str = "KubernetesProvider") -> None:
     from constructs_lib import kubernetes
-    from constructs_lib.kinds.istio import VirtualService
-    from constructs_lib.kubernetes import Kubeconfig, Manifest
 
-    getattr(kubernetes, provider)(
-        stack, "k8s", access=Kubeconfig("~/.kube/config", context=stack.node.id)
-    )
+    access = kubernetes.Kubeconfig("~/.kube/config", context=stack.node.id)
+    getattr(kubernetes, provider)(stack, "k8s", access=access)
+    _routes(stack, count)
+
+
+def _routes(stack: TerraformStack, count: int) -> None:
+    from constructs_lib.kinds.istio import VirtualService
+    from constructs_lib.kubernetes import Manifest
+
     for index in range(count):
         declared = virtual_service(index)
         typed = VirtualService(metadata=declared["metadata"], spec=declared["spec"])
@@ -135,6 +139,16 @@ def judged(stack: TerraformStack, count: int) -> None:
     declare_existing(stack, Path(__file__).parents[1] / "tests/admission/everything.yaml")
 
 
+def fleet(app: App, count: int, clusters: int) -> None:
+    from constructs_lib.fleet import Fleet
+    from constructs_lib.kubernetes import Kubeconfig
+
+    names = [f"site-{number}" for number in range(clusters)]
+    waves = [{n: Kubeconfig("~/.kube/config", context=n) for n in names[at::5]} for at in range(5)]
+    for stack in Fleet(app, "shop", waves=waves).stacks.values():
+        _routes(stack, count)
+
+
 APPS: dict[str, Callable[[TerraformStack, int], None]] = {
     each.__name__: each
     for each in (bare, prebuilt, cdk8s, library, kubectl, builtin, bundle, unjudged, judged)
@@ -143,6 +157,9 @@ APPS: dict[str, Callable[[TerraformStack, int], None]] = {
 if __name__ == "__main__":
     name, objects, stacks, outdir = sys.argv[1:]
     app = App(outdir=outdir)
-    for number in range(int(stacks)):
-        APPS[name](TerraformStack(app, f"stack-{number}"), int(objects))
+    if name == "fleet":
+        fleet(app, int(objects), int(stacks))
+    else:
+        for number in range(int(stacks)):
+            APPS[name](TerraformStack(app, f"stack-{number}"), int(objects))
     app.synth()

@@ -15,7 +15,7 @@ from constructs_lib.kubernetes.compatibility import ReleasedMethods
 
 PAGE = Path(__file__).parents[1] / "docs/reference/api.md"
 PACKAGES = (
-    *("", ".kubernetes", ".ack", ".asm", ".eksa", ".kinds"),
+    *("", ".kubernetes", ".ack", ".asm", ".eksa", ".apps", ".fleet", ".kinds"),
     *(".kinds.istio.analysis", ".kinds.eksa.updates", ".objects", ".testing"),
 )
 
@@ -33,7 +33,7 @@ _PLUMBING = frozenset(
     {"amend", "is_routed_by", "completion", "set_arguments", "report", "ignore", "traits", "node"}
     | {"lineage", "former_addresses", "predecessors", "addresses_at", "can_change_stacks"}
     | {"own_blocks", "fix_logical_id", "use_provider", "lookup", "key", "manager"}
-    | {"lookup_provider", "cluster_key", "script_variables"}
+    | {"shift", "copy_to", "has_keys", "lookup_provider", "cluster_key", "script_variables"}
     | {name for name in vars(ReleasedMethods) if not name.startswith("_")}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {

@@ -14,6 +14,7 @@ from stacks.fleet import FleetStack
 from stacks.management import ManagementStack
 from stacks.mesh import MeshStack
 from stacks.mesh_settings import MeshSettingsStack
+from stacks.storefronts import add_storefronts
 from stacks.stores import StoresStack
 
 
@@ -37,4 +38,6 @@ def add_stacks(app: App) -> None:
     StoresStack(app, "stores")
 
     management = ManagementStack(app, "management").cluster
-    FleetStack(app, "fleet", management=management)
+    rooms = FleetStack(app, "fleet", management=management).clusters
+
+    add_storefronts(app, edge=cluster, rooms=rooms)

@@ -68,7 +68,9 @@ class EdgeApp(Component):
         service_name: Default: the template's. The Service selects every version of the app, so of
             a canary's apps only one has it.
         wait: Whether a deploy waits until the workload is ready and up to date in each pool.
+            Default: it does in a fleet.
         timeouts: For that wait. Default: ten minutes.
+        restart_on: As on `Manifest`.
 
     Attributes:
         app_set: The YurtAppSet.
@@ -92,15 +94,16 @@ class EdgeApp(Component):
         depends_on: Dependencies = (),
         moved_from: str | None = None,
         service_name: str | None = None,
-        wait: bool = False,
+        wait: bool | None = None,
         timeouts: Timeouts | None = None,
+        restart_on: Manifest | Sequence[Manifest] = (),
     ) -> None:
         with errors_at(scope, id):
             check_switches(wait=wait)
+            self._names, self._selector = _names(pools, selector), selector
+            self._replicas, self._per_pool = replicas, per_pool or {}
             workload = _workload(template, replicas)
-            names = _names(pools, selector)
-            tweaks = list(_tweaks(workload, per_pool or {}, names, has_selector=bool(selector)))
-            documents = [_app_set(workload, list(names.values()), selector, tweaks)]
+            documents = [self._app_set_of(workload)]
             documents += [_service(workload, service, service_name)] if service else []
             canonical = list(map(prepare, documents))
             before = [*as_list(depends_on), *(p for p in pools if not isinstance(p, str))]
@@ -112,7 +115,8 @@ class EdgeApp(Component):
             "workloads",
             canonical[0],
             depends_on=before,
-            wait=_wait(len(set(names.values())), selector) if wait else None,
+            wait=self._wait(wait),
+            restart_on=restart_on,
             timeouts=timeouts,
         )
         self.service = (
@@ -120,6 +124,22 @@ class EdgeApp(Component):
         )
         placement = Placement(self, self.app_set, list(pools), selector)
         StackModel.of(self).add(placement, PLACEMENTS)
+
+    def update(self, template: Kind | Mapping[str, Any], *, wait: bool | None = None) -> None:
+        """Declare the workload anew, under the same name. The Service stays as it is."""
+        with errors_at(self):
+            app_set = self._app_set_of(_workload(template, self._replicas))
+        self.app_set.update(app_set)
+        if wait is not None:
+            self.app_set.amend(wait=self._wait(wait))
+
+    def _app_set_of(self, workload: JsonObject) -> JsonObject:
+        tweaks = _tweaks(workload, self._per_pool, self._names, has_selector=bool(self._selector))
+        return _app_set(workload, list(self._names.values()), self._selector, list(tweaks))
+
+    def _wait(self, wait: bool | None) -> Wait | None:
+        is_wanted = StackModel.of(self).waits_for_workloads if wait is None else wait
+        return _wait(len(set(self._names.values())), self._selector) if is_wanted else None
 
 
 def _workload(template: Kind | Mapping[str, Any], replicas: Int | None) -> JsonObject:

@@ -10,7 +10,7 @@ from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.references import local_string
-from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.resources import DataSource, precondition, provider_key
 
 
 class ExistingCluster(Construct, ClusterAdditions):
@@ -39,6 +39,8 @@ class ExistingCluster(Construct, ClusterAdditions):
         self._value = value
         self._given_id = value if field == "cluster_id" else None
         self._alicloud = provider
+        is_given = isinstance(provider, framework.TerraformProvider)
+        self.provider_key = provider_key(provider) if provider and is_given else "alicloud"
 
     @classmethod
     def by_id(

@@ -1,6 +1,6 @@
 """The alicloud provider."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -64,3 +64,14 @@ class AlicloudProvider(Provider):
         super().__init__(scope, id, source="aliyun/alicloud", version=version, alias=alias)
         role = assume_role and assume_role.to_wire()
         self.set_arguments({"region": region, "profile": profile, "assume_role": role, **keys})
+        self._public: dict[str, Any] = {
+            "region": region,
+            "profile": profile,
+            "assume_role": assume_role,
+            "version": version,
+        }
+        self.has_keys = any(keys.values())
+
+    def copy_to(self, stack: Construct) -> "AlicloudProvider":
+        """The default provider of another stack, with the same settings apart from the keys."""
+        return AlicloudProvider(stack, "alicloud", **self._public)

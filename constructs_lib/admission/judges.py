@@ -12,10 +12,10 @@ from constructs_lib.admission.matching import NAME_LABEL, Request, has_rule
 from constructs_lib.admission.policies import BoundPolicy
 from constructs_lib.admission.submitted import submitted
 from constructs_lib.errors import Finding
-from constructs_lib.kinds.builtin.catalog import NAMESPACED
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.builtin.schemas import releases, shape_of
 from constructs_lib.kinds.builtin.versions import parse_minor
+from constructs_lib.kinds.registry import plural_of
 from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.tokens import is_token
@@ -128,7 +128,7 @@ class Judges:
         return Request(
             identity=identity,
             version=manifest["apiVersion"].rpartition("/")[2],
-            resource=crd.plural if crd else _plural(identity, traits),
+            resource=crd.plural if crd else plural_of(identity, traits),
             object=stored,
             uncertain=uncertain,
             namespace=self._namespace(identity.namespace),
@@ -156,7 +156,7 @@ class Judges:
             dig(namespace, "metadata", "labels", pod_security.ENFORCE + s) for s in ("", "-version")
         )
         is_pod = Identity.of(manifest)[:2] == ("", "Pod")
-        at = () if is_pod else traits.pod_template_path(manifest)
+        at = () if is_pod else traits.rolled_template_path(manifest)
         if level not in pod_security.LEVELS or at is None or is_token(version):
             return
         pinned = re.fullmatch(r"v1\.([0-9]{1,3})", str(version))
@@ -201,10 +201,3 @@ def _later(earlier: Seen | None, later: Seen) -> Seen:
 @cache
 def _imported(definition: str) -> Crd | None:
     return Crd(json.loads(definition)) if definition else None
-
-
-def _plural(identity: Identity, traits: Traits | None) -> str:
-    if identity[:2] not in NAMESPACED:
-        return traits.plural if traits else ""
-    name = identity.kind.lower()
-    return name if name == "endpoints" else re.sub("ys$", "ies", re.sub("ss$", "ses", f"{name}s"))

@@ -1,7 +1,7 @@
 """Share a service's traffic among its versions."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +9,7 @@ from constructs_lib.asm.checks import MESH_CHECKS, Subsets
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.istio.models.destination_rule import DestinationRule, TrafficPolicy
 from constructs_lib.kinds.istio.models.virtual_service import Retries, StringMatch, VirtualService
-from constructs_lib.kinds.pipeline import prepare
+from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.kubernetes.component import Component
 from constructs_lib.kubernetes.intent import SubsetUsers
@@ -75,23 +75,17 @@ class Canary(Component):
     ) -> None:
         with errors_at(scope, id):
             raise_errors(_check_host(host, name))
-            raise_errors(_check_versions(weights, headers or {}, version_label))
             namespace = namespace or "default"
-            metadata = {"name": name or host.partition(".")[0], "namespace": namespace}
+            self._metadata = {"name": name or host.partition(".")[0], "namespace": namespace}
             # In full, so that an Ingress in another namespace means the same Service.
             if "." not in host and not is_token(host):
                 host = f"{host}.{namespace}.svc.cluster.local"
-            subsets = [{"name": _subset(v), "labels": {version_label: v}} for v in weights]
-            rule = {"host": host, "subsets": subsets, "trafficPolicy": traffic_policy}
-            routes = [
-                {**route, "timeout": timeout, "retries": retries}
-                for route in _routes(host, port, weights, headers or {})
-            ]
-            service = {"hosts": [host], "http": routes}
-            canonical = [
-                prepare(kind.from_wire({"metadata": metadata, "spec": spec}))
-                for kind, spec in ((DestinationRule, rule), (VirtualService, service))
-            ]
+            self._host, self._port, self._label = host, port, version_label
+            self._each_route, self._policy = (
+                {"timeout": timeout, "retries": retries},
+                traffic_policy,
+            )
+            canonical = self._objects(weights, headers or {})
         super().__init__(
             scope, id, adopt=adopt, protect=protect, provider=provider, moved_from=moved_from
         )
@@ -100,18 +94,54 @@ class Canary(Component):
             self, "routes", canonical[1], depends_on=self.destination_rule
         )
         StackModel.of(self).add(Subsets(self.destination_rule, self.virtual_service), MESH_CHECKS)
-        self._routes: list[Manifest] = []
+        self._routes: dict[Manifest, None] = {}
+        self.is_routed_by(self.virtual_service)
+
+    def shift(
+        self,
+        weights: Mapping[str, int | float],
+        headers: Mapping[str, Mapping[str, str | StringMatch]] | None = None,
+        *,
+        traffic_policy: TrafficPolicy | None = None,
+        spare: Sequence[str] = (),
+    ) -> None:
+        """Declare other versions. An `Ingress` that was made before keeps the former routes.
+
+        Args:
+            spare: Versions that have a subset, and no route.
+        """
+        self._policy = traffic_policy or self._policy
+        with errors_at(self):
+            rule, routes = self._objects(weights, headers or {}, spare)
+        self.destination_rule.update(rule)
+        self.virtual_service.update(routes)
+        self.is_routed_by(self.virtual_service)
+
+    def _objects(
+        self,
+        weights: Mapping[str, float],
+        headers: Mapping[str, Mapping[str, str | StringMatch]],
+        spare: Sequence[str] = (),
+    ) -> list[CanonicalObject]:
+        raise_errors(_check_versions(weights, headers, self._label))
         self._heaviest = _subset(
             max(weights, key=lambda v: 1 if is_token(weights[v]) else weights[v])
         )
-        self.is_routed_by(self.virtual_service)
+        subsets = [{"name": _subset(v), "labels": {self._label: v}} for v in (*weights, *spare)]
+        rule = {"host": self._host, "subsets": subsets, "trafficPolicy": self._policy}
+        routes = [r | self._each_route for r in _routes(self._host, self._port, weights, headers)]
+        service = {"hosts": [self._host], "http": routes}
+        return [
+            prepare(kind.from_wire({"metadata": self._metadata, "spec": spec}))
+            for kind, spec in ((DestinationRule, rule), (VirtualService, service))
+        ]
 
     def is_routed_by(self, routes: Manifest) -> None:
         """Name a VirtualService that uses the subsets, so that a removal takes them out of it."""
         rule = self.destination_rule
         is_beside = in_same_stack(routes, rule) and routes.provider_key == rule.provider_key
         if is_beside:
-            self._routes.append(routes)
+            self._routes[routes] = None
             bodies = tuple(each.body for each in self._routes)
             rule.amend(subset_users=SubsetUsers(routes=bodies, successor=self._heaviest))
 

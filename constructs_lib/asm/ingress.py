@@ -103,7 +103,7 @@ class Ingress(Component):
             service = {
                 "hosts": list(hosts),
                 "gateways": [f"{_GATEWAY_NAMESPACE}/{name}"],
-                "http": [route for path in paths for route in _routes(path, routes[path])],
+                "http": [route for path in paths for route in routes_to(path, routes[path])],
             }
             canonical = [
                 prepare(kind.from_wire({"metadata": {"name": name}, "spec": spec}), namespace=where)
@@ -145,7 +145,8 @@ def _servers(hosts: list[str], tls_secret: str | None) -> list[JsonObject]:
     ]
 
 
-def _routes(path: str, target: Backend | Canary) -> Iterator[JsonObject]:
+def routes_to(path: str, target: Backend | Canary) -> Iterator[JsonObject]:
+    """A gateway's routes for a path and all below it."""
     path = path.rstrip("/")
     uris = [{"exact": path}, {"prefix": f"{path}/"}] if path else [{"prefix": "/"}]
     name = re.sub(r"[^A-Za-z0-9]+", "-", path).strip("-") or "root"

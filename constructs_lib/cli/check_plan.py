@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from constructs_lib.cli.cluster_options import ContextOption, KubeconfigOption, ProviderOption
+from constructs_lib.cli.stacks import for_each_stack, grouped
 from constructs_lib.cli.validate import Format
 from constructs_lib.codes import check_codes
 from constructs_lib.errors import format_path
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 def check_plan(
     plans: Annotated[
         list[str],
-        typer.Argument(help="The output of `terraform show -json PLAN`. - is standard input."),
+        typer.Argument(
+            help="The output of `terraform show -json PLAN`, or a stack's folder after "
+            "`constructs-lib plan`. - is standard input."
+        ),
     ],
     allow: Annotated[
         list[str] | None,
@@ -55,7 +59,8 @@ def check_plan(
     """
     allowances = set(allow or ())
     check_codes("--allow", tuple(re.findall(r"^([\w-]+):", "\n".join(allow or ()), re.MULTILINE)))
-    reviews = {name: _review(name, kubeconfig, context, provider) for name in dict.fromkeys(plans)}
+    outcomes = for_each_stack(plans, lambda each: _review(each, kubeconfig, context, provider))
+    reviews = outcomes.done
     found = [(name, each) for name, review in reviews.items() for each in review.findings]
     skipped = [(name, each) for name, review in reviews.items() for each in review.not_checked]
     records = [_record(name, each, bool(each.allowed_by(allowances))) for name, each in found]
@@ -70,14 +75,17 @@ def check_plan(
             {"not_checked": [_skipped(name, each) for name, each in skipped]} if kubeconfig else {}
         )
         content = {**totals, "unused_allow": unused, "findings": records, **more}
-        typer.echo(json.dumps(content, indent=2))
+        failed = {"failed": outcomes.failed} if outcomes.failed else {}
+        typer.echo(json.dumps({**content, **failed}, indent=2))
     else:
-        for name, each in found:
-            level = "allowed" if each.allowed_by(allowances) else each.finding.severity
-            origin = f"{name}: {each.address}" if len(plans) > 1 else each.address
-            typer.echo(f"{level}: {replace(each.finding, origin=origin)}")
-        _list_not_checked([each for _, each in skipped])
+        for names, shared in grouped({name: each.findings for name, each in reviews.items()}):
+            for each in shared:
+                level = "allowed" if each.allowed_by(allowances) else each.finding.severity
+                origin = f"{', '.join(names)}: {each.address}" if len(plans) > 1 else each.address
+                typer.echo(f"{level}: {replace(each.finding, origin=origin)}")
+        _list_not_checked(list(dict.fromkeys(each for _, each in skipped)))
         _summarize(totals, unused)
+    outcomes.exit_if_any_failed()
     if totals["errors"] or (strict and totals["warnings"]):
         raise typer.Exit(1)
 
@@ -85,14 +93,14 @@ def check_plan(
 def _review(
     name: str, kubeconfig: Path | None, context: str | None, provider: str | None
 ) -> "Review":
-    from constructs_lib.cli.inputs import read_json
+    from constructs_lib.cli.inputs import read_plan
     from constructs_lib.cli.plan.changes import parse_plan
     from constructs_lib.cli.plan.clusters import Access, asking
     from constructs_lib.cli.plan.review import review
 
     access = Access.of(kubeconfig, context, provider)
-    plan = read_json(name, parse_plan, "terraform show -json PLAN_FILE")
-    with asking(plan, access) as (whole, asked):
+    plan, stack = read_plan(name, parse_plan)
+    with asking(plan, access, stack) as (whole, asked):
         return review(whole, asked)
 
 

@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from constructs_lib.cli.cluster_options import ContextOption, KubeconfigOption, ProviderOption
+from constructs_lib.cli.stacks import for_each_stack
 
 if TYPE_CHECKING:
     from constructs_lib.cli.plan.summary import Entry
@@ -25,7 +25,10 @@ class DiffFormat(StrEnum):
 def diff(
     plans: Annotated[
         list[str],
-        typer.Argument(help="The output of `terraform show -json PLAN`. - is standard input."),
+        typer.Argument(
+            help="The output of `terraform show -json PLAN`, or a stack's folder after "
+            "`constructs-lib plan`. - is standard input."
+        ),
     ],
     output_format: Annotated[
         DiffFormat, typer.Option("--format", help="Markdown suits a pull request.")
@@ -39,7 +42,8 @@ def diff(
 ) -> None:
     """Show a plan by object and field, for a reviewer.
 
-    Deletions and replacements come first. With --kubeconfig, old values are the live ones, with
+    Deletions and replacements come first, and a change that several stacks have is shown once.
+    With --kubeconfig, old values are the live ones, with
     their writers. Exits with 0 whatever the plan does, and with 2 if the input is not a plan or the
     cluster cannot be asked. To fail on a dangerous plan, use check-plan.
 
@@ -48,20 +52,26 @@ def diff(
       terraform show -json plan | constructs-lib diff -
       constructs-lib diff --format markdown fleet.json mesh.json > comment.md
     """
-    from constructs_lib.cli.inputs import read_json, read_objects_file
+    from constructs_lib.cli.inputs import read_plan
     from constructs_lib.cli.plan.changes import parse_plan
     from constructs_lib.cli.plan.clusters import Access, asking
     from constructs_lib.cli.plan.report import as_markdown, as_text
     from constructs_lib.cli.plan.summary import summarize
 
-    access, by_file = Access.of(kubeconfig, context, provider), {}
-    for name in plans:
-        plan = read_json(name, parse_plan, "terraform show -json PLAN_FILE")
-        with asking(plan, access) as (whole, asked):
-            by_file[name] = summarize(whole, read_objects_file(Path(name).parent), asked)
+    access = Access.of(kubeconfig, context, provider)
+
+    def entries_of(argument: str) -> list["Entry"]:
+        plan, stack = read_plan(argument, parse_plan)
+        with asking(plan, access, stack) as (whole, asked):
+            return summarize(whole, stack, asked)
+
+    outcomes = for_each_stack(plans, entries_of)
+    by_file = outcomes.done
     totals = Counter(entry.action for entries in by_file.values() for entry in entries)
     del totals["machines"]
     summary = ", ".join(f"{count} to {action}" for action, count in totals.items()) or "No changes"
+    if outcomes.failed:
+        summary += f". NOT REVIEWED: {', '.join(outcomes.failed)}"
     if output_format is DiffFormat.JSON:
         pairs = [(name, entry) for name, entries in by_file.items() for entry in entries]
         records = [_record(name, entry) for name, entry in pairs if entry.action != "machines"]
@@ -71,10 +81,12 @@ def diff(
             if entry.action == "machines"
         ]
         content = {"totals": totals, "changes": records, "machines": machines}
-        typer.echo(json.dumps(content, indent=2))
+        failed = {"failed": outcomes.failed} if outcomes.failed else {}
+        typer.echo(json.dumps({**content, **failed}, indent=2))
     else:
         show = as_markdown if output_format is DiffFormat.MARKDOWN else as_text
         typer.echo(show(by_file, summary, new_lines))
+    outcomes.exit_if_any_failed()
 
 
 def _record(name: str, entry: "Entry") -> dict[str, Any]:

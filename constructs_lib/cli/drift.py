@@ -4,13 +4,16 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from constructs_lib.cli.cluster_options import ContextOption, ProviderOption
+from constructs_lib.cli.stacks import for_each_stack, grouped, heading
 from constructs_lib.cli.validate import Format
+from constructs_lib.errors import ConfigError
 from constructs_lib.live.objects import Failure
 
 if TYPE_CHECKING:
@@ -22,7 +25,7 @@ _GONE_FROM_RELEASE = "is not in the cluster. The release's next upgrade makes it
 
 
 def drift(
-    stack_dir: Annotated[Path, typer.Argument(help="A folder in cdktf.out/stacks.")],
+    stack_dir: Annotated[list[Path], typer.Argument(help="Folders in cdktf.out/stacks.")],
     kubeconfig: Annotated[Path, typer.Option(metavar="FILE", help="Reaches the stack's cluster.")],
     context: ContextOption = None,
     provider: ProviderOption = None,
@@ -56,29 +59,76 @@ def drift(
     from constructs_lib.cli.live.releases import with_release_objects
     from constructs_lib.cli.live.survey import survey
 
-    stack = read_stack(stack_dir, state, provider)
-    kubectl = Cluster(kubeconfig, context, stack.context)
-    with kubectl.api() as api:
-        stack = with_release_objects(stack, kubectl)
-        left = found = survey(stack.objects, api, controller or ())
-        is_json = output_format is Format.JSON
-        for note in stack.skipped:
-            typer.echo(f"skipped: {note}", err=True)
-        if revert or not is_json:
-            for line in _lines(found, with_obstacles=revert):
-                typer.echo(line, err=is_json)
-        typer.echo(f"{len(found)} of {len(stack.objects)} objects drifted.", err=True)
-        if revert and any(each.revertible for each in found) and _is_confirmed(yes):
-            _revert(found, kubectl)
-            left = survey([each.declared for each in found], api, controller or ())
-            typer.echo(f"{len(found) - len(left)} reverted, {len(left)} left.", err=True)
+    if state and len(stack_dir) > 1:
+        raise ConfigError("--state is one stack's. Leave it out, or name one folder.")
+
+    def look(folder: str) -> _Look:
+        stack = read_stack(Path(folder), state, provider)
+        kubectl = Cluster(kubeconfig, context, stack.context, stack.fleet_member)
+        with kubectl.api() as api:
+            stack = with_release_objects(stack, kubectl)
+            found = survey(stack.objects, api, controller or ())
+        return _Look(kubectl, len(stack.objects), stack.skipped, found, found)
+
+    def undo(name: str) -> _Look:
+        before = looks[name]
+        if not any(each.revertible for each in before.found):
+            return before
+        _revert(before.found, before.kubectl)
+        with before.kubectl.api() as api:
+            return replace(
+                before, left=survey([e.declared for e in before.found], api, controller or ())
+            )
+
+    outcomes, is_json = for_each_stack(map(str, stack_dir), look), output_format is Format.JSON
+    looks = outcomes.done
+    _show(looks, len(stack_dir), with_obstacles=revert, is_json=is_json)
+    found = [each for one in looks.values() for each in one.found]
+    typer.echo(f"{len(found)} of {sum(e.count for e in looks.values())} objects drifted.", err=True)
+    if revert and any(each.revertible for each in found) and _is_confirmed(yes):
+        looks = {name: undo(name) for name in looks}
+        left = sum(len(each.left) for each in looks.values())
+        typer.echo(f"{len(found) - left} reverted, {left} left.", err=True)
     if is_json:
-        remaining = {each.declared.address for each in left}
-        records = [_record(each, each.declared.address not in remaining) for each in found]
-        totals = {"objects": len(stack.objects), "skipped": stack.skipped}
-        typer.echo(json.dumps({**totals, "drift": records}, indent=2))
-    if left:
+        records = {name: each.record() for name, each in looks.items()}
+        several = {"stacks": records, "failed": outcomes.failed}
+        typer.echo(json.dumps(several if len(stack_dir) > 1 else records.popitem()[1], indent=2))
+    outcomes.exit_if_any_failed()
+    if any(each.left for each in looks.values()):
         raise typer.Exit(1)
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What one stack's cluster has."""
+
+    kubectl: "Cluster"
+    count: int
+    skipped: list[str]
+    found: list["Drift"]
+    left: list["Drift"]
+
+    def record(self) -> dict[str, Any]:
+        remaining = {each.declared.address for each in self.left}
+        drift = [_record(each, each.declared.address not in remaining) for each in self.found]
+        return {"objects": self.count, "skipped": self.skipped, "drift": drift}
+
+
+def _show(looks: dict[str, _Look], count: int, *, with_obstacles: bool, is_json: bool) -> None:
+    for names, notes in grouped({name: each.skipped for name, each in looks.items()}):
+        for note in notes:
+            typer.echo(f"skipped: {', '.join(names) + ': ' if count > 1 else ''}{note}", err=True)
+    # The same edit is made at another second on each cluster.
+    texts = {
+        name: [
+            "\n".join(_lines(each, with_obstacles, with_times=count == 1)) for each in look.found
+        ]
+        for name, look in looks.items()
+    }
+    for names, shared in grouped(texts) if with_obstacles or not is_json else ():
+        typer.echo(
+            "\n".join([heading(names, count), *shared] if count > 1 else shared), err=is_json
+        )
 
 
 def _is_confirmed(yes: bool) -> bool:
@@ -95,19 +145,18 @@ def _revert(found: list["Drift"], kubectl: "Cluster") -> None:
             typer.echo(f"error: {each.declared.identity}: not reverted: {error}", err=True)
 
 
-def _lines(found: list["Drift"], *, with_obstacles: bool) -> Iterator[str]:
+def _lines(each: "Drift", with_obstacles: bool, *, with_times: bool) -> Iterator[str]:
     from constructs_lib.cli.fields.display import change_lines, printable
 
-    for each in found:
-        is_in_release = re.match(r"helm_release\..*\[", each.declared.address)
-        gone = _GONE_FROM_RELEASE if is_in_release else _GONE
-        yield printable(f"{each.declared.identity}{f' {gone}' if each.live is None else ''}")
-        for edit, change in each.fields:
-            notes = [f"by {edit.by.name}" if edit.by else "by an unknown manager"]
-            notes += [f"at {edit.by.time}"] if edit.by and edit.by.time else []
-            notes += [f"and stays: {edit.obstacle}"] if with_obstacles and edit.obstacle else []
-            for index, (sign, text) in enumerate(change_lines(change)):
-                yield f"    {sign} {text}" + ("" if index else printable(f"  ({' '.join(notes)})"))
+    is_in_release = re.match(r"helm_release\..*\[", each.declared.address)
+    gone = _GONE_FROM_RELEASE if is_in_release else _GONE
+    yield printable(f"{each.declared.identity}{f' {gone}' if each.live is None else ''}")
+    for edit, change in each.fields:
+        notes = [f"by {edit.by.name}" if edit.by else "by an unknown manager"]
+        notes += [f"at {edit.by.time}"] if edit.by and edit.by.time and with_times else []
+        notes += [f"and stays: {edit.obstacle}"] if with_obstacles and edit.obstacle else []
+        for index, (sign, text) in enumerate(change_lines(change)):
+            yield f"    {sign} {text}" + ("" if index else printable(f"  ({' '.join(notes)})"))
 
 
 def _record(each: "Drift", is_reverted: bool) -> dict[str, Any]:

@@ -38,6 +38,7 @@ class Template(StrEnum):
     """What a new project is."""
 
     PLAIN = "plain"
+    FLEET = "fleet"
     ACK_EDGE = "ack-edge"
     EKS_ANYWHERE = "eks-anywhere"
     CONSTRUCT = "construct"
@@ -48,8 +49,8 @@ def init(
     template: Annotated[
         Template,
         typer.Option(
-            help="An app on any cluster, ACK Edge with a mesh, an EKS Anywhere fleet, or a package "
-            "of constructs for other teams."
+            help="An app on one cluster or on a fleet, ACK Edge with a mesh, EKS Anywhere "
+            "clusters, or a package of constructs for other teams."
         ),
     ] = Template.PLAIN,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from constructs_lib.cli.stacks import PLAN_FILE
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects import Document
 from constructs_lib.objects.sources import files, is_url, scan, scan_stream
@@ -60,3 +61,17 @@ def read_objects_file(folder: Path) -> StackObjects | None:
     """The file of a stack's objects, if a folder has one."""
     path = folder / FILE_NAME
     return read_json(str(path), parse_objects_file, "cdktf synth") if path.is_file() else None
+
+
+def read_plan(
+    argument: str, parse: Callable[[bytes], _Parsed]
+) -> tuple[_Parsed, StackObjects | None]:
+    """A plan, from its file or its stack's folder, and the file of objects beside it."""
+    path = Path(argument)
+    if argument != "-" and path.is_dir():
+        if not (path := path / PLAN_FILE).exists():
+            raise ConfigError(f"has no {PLAN_FILE}. Run constructs-lib plan on it, and see why.")
+        argument = str(path)
+    return read_json(argument, parse, "terraform show -json PLAN_FILE"), read_objects_file(
+        path.parent
+    )

@@ -12,6 +12,7 @@ from pydantic import ConfigDict
 from constructs_lib.codes import check_codes
 from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
 from constructs_lib.kinds.builtin import builtin_traits
+from constructs_lib.kinds.builtin.catalog import NAMESPACED
 from constructs_lib.objects import Identity, Kind, Traits
 from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.kind import defined_kind
@@ -131,3 +132,11 @@ def _check_envelope(document: Mapping[str, Any]) -> Iterator[Finding]:
         yield Finding(("metadata", "generateName"), message)
     elif is_token(document.get("metadata")):
         yield Finding(("metadata",), "must be a map. Its name and its values may be tokens.")
+
+
+def plural_of(identity: Identity, traits: Traits | None) -> str:
+    """The name of an object's resource. Empty for a kind that is not known."""
+    if identity[:2] not in NAMESPACED:
+        return traits.plural if traits else ""
+    name = identity.kind.lower()
+    return name if name == "endpoints" else re.sub("ys$", "ies", re.sub("ss$", "ses", f"{name}s"))

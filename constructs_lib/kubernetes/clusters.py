@@ -12,6 +12,7 @@ from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.kubernetes.scoped import Existing
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.terraform.dependencies import forget
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.model import AppModel, StackModel
 from constructs_lib.terraform.resources import provider_key, providers_by_key
@@ -111,6 +112,14 @@ def record(declared: Declaration) -> None:
     if declared.identity[:2] == CRD:
         key = _cluster_key(declared.stack, declared.provider)
         declared.stack.add(Definition(declared, defined_kind(declared.canonical.manifest), key))
+
+
+def withdraw(declared: Declaration) -> None:
+    """Take an object that is no CRD out of the model, as if it had never been declared."""
+    declared.stack.discard(declared)
+    declared.stack.app.discard(declared)
+    forget(declared.construct)
+    declared.scope.node.try_remove_child(declared.id)
 
 
 def record_crds(declared: Declaration) -> None:

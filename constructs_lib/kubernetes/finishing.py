@@ -8,9 +8,11 @@ from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.clusters import Cluster, Clusters
 from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.base import FinalObject, lookup_arguments
+from constructs_lib.kubernetes.delivery.waiting import ROLLING
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.provider import connection_of
 from constructs_lib.kubernetes.restarts import with_restart_marks
+from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
@@ -86,6 +88,9 @@ def is_named_late(stack: StackModel, identity: Identity) -> bool:
 
 def _final_intent(declared: Declaration, body: JsonObject, *, is_autoscaled: bool) -> Intent:
     intent = declared.intent
+    is_asked = declared.stack.waits_for_workloads and intent.waits_by_default and not intent.wait
+    if is_asked and declared.identity[:2] in ROLLING:
+        intent = replace(intent, wait=Wait.for_rollout())
     if is_autoscaled and dig(body, "spec", "replicas") is not None:
         intent = replace(intent, computed_fields=(*intent.computed_fields, "spec.replicas"))
     if (origin := declared.stack.origin_of(declared.construct)) and arrives(declared.construct):

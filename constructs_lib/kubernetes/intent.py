@@ -50,6 +50,8 @@ class Intent:
     computed_fields: tuple[str, ...] = ()
     ignored_keys: IgnoredKeys = field(default_factory=dict)
     wait: Wait | None = None
+    waits_by_default: bool = True
+    """Without `wait`, it is waited for if its stack waits for workloads."""
     timeouts: Timeouts | None = None
     previous_api_versions: tuple[str, ...] = ()
     from_stack: str | None = None

@@ -33,6 +33,7 @@ def objects_file(
     content = {
         "version": VERSION,
         "stack": stack.name,
+        "fleet_member": stack.fleet_member,
         "clusters": clusters,
         "objects": [_entry(stack, each) for each in rendered],
         "forgotten": sorted(a for a in removed if not a.startswith("terraform_data.")),

@@ -21,7 +21,7 @@ def check_restart_on(workload: CanonicalObject, configs: Sequence[object]) -> No
     """Raise unless the one has a pod template that can be marked, and the others are configs."""
     if not configs:
         return
-    if (at := workload.traits.pod_template_path(workload.manifest)) is None:
+    if (at := workload.traits.rolled_template_path(workload.manifest)) is None:
         message = f"is for a workload with a pod template, and this is a {workload.identity.kind}."
         raise Finding(("restart_on",), message).as_error()
     path = (*at, "metadata", "annotations")
@@ -47,7 +47,11 @@ def with_restart_marks(
         cluster: Tells the objects of a stack's clusters apart.
     """
     manifest = holder = copied(workload.manifest)
-    for step in (*(workload.traits.pod_template_path(manifest) or ()), "metadata", "annotations"):
+    for step in (
+        *(workload.traits.rolled_template_path(manifest) or ()),
+        "metadata",
+        "annotations",
+    ):
         holder = holder.setdefault(step, {})
     blocks = []
     for config in configs:

@@ -58,6 +58,10 @@ class KindStructure:
         """Where a workload keeps its pod template."""
         return None
 
+    def rolled_template_path(self, manifest: JsonObject) -> FieldPath | None:
+        """The same, also for a kind that only hands its pod template on to workloads."""
+        return self.pod_template_path(manifest)
+
     def pod_labels(self, manifest: JsonObject) -> Iterable[Any]:
         """The labels of each kind of pod that comes of the object."""
         if (at := self.pod_template_path(manifest)) is not None:

@@ -43,6 +43,8 @@ class StackObjects:
     """The addresses of the `terraform_data` resources that the library adds."""
     other_resources: frozenset[str]
     """Those of the resources that are not the library's."""
+    fleet_member: str | None = None
+    """Its cluster's name in its fleet."""
 
 
 def cluster_name(provider_key: str) -> str:
@@ -75,6 +77,7 @@ def parse_objects_file(data: bytes) -> StackObjects:
             ],
             bookkeeping=frozenset(content["bookkeeping"]),
             other_resources=frozenset(content["other_resources"]),
+            fleet_member=content.get("fleet_member"),
         )
     except ConfigError:
         raise

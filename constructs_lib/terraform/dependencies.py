@@ -49,6 +49,12 @@ def depend(dependent: IConstruct, dependencies: Dependencies) -> None:
             stack.construct.add_dependency(other.construct)
 
 
+def stop_depending(dependent: IConstruct, dependencies: Dependencies) -> None:
+    """Undo `depend` within a stack."""
+    for dependency in as_list(dependencies):
+        StackModel.of(dependent).edges.needs.get(dependent, {}).pop(dependency, None)
+
+
 def forget(block: IConstruct) -> None:
     """Drop a resource that has left the stack from every `depends_on`."""
     StackModel.of(block).edges.gone.add(block)

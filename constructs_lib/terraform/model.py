@@ -59,6 +59,10 @@ class _Members:
         """Record a construct, or a record about one."""
         self._by_class.setdefault(type(member), []).append(member)
 
+    def discard(self, member: object) -> None:
+        """Undo `add`."""
+        self._by_class[type(member)].remove(member)
+
     def of_class(self, cls: type[_Member]) -> list[_Member]:
         """The members of a class and its subclasses, each class's in the order of the code."""
         return [m for each, found in self._by_class.items() if issubclass(each, cls) for m in found]
@@ -121,6 +125,10 @@ class StackModel(_Members):
         self.forgotten: set[str] = set()
         self.facts: dict[str, str] = {}
         """What the user has declared about the stack's clusters, such as their version."""
+        self.waits_for_workloads = False
+        """Whether a workload that says nothing of it is waited for."""
+        self.fleet_member: str | None = None
+        """Its cluster's name in its fleet."""
         self.findings: dict[tuple[IConstruct, Finding], None] = {}
         self.extensions: dict[Extension, None] = {}
         self.hooks = StackHooks(

@@ -21,6 +21,7 @@ _PACKAGES = {
     "helm": ("kubernetes-helm=4.2.0",),
     "kustomize": ("kustomize=5.8.1",),
     "terraform": ("terraform=1.15.5",),
+    "postgresql": ("postgresql=18",),
     "tofu": ("opentofu=1.11.5",),
     "kubernetes": ("kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"),
     **{f"provider-{v}": (f"terraform-provider-kubernetes={v}",) for v in PROVIDER_VERSIONS},

@@ -41,6 +41,11 @@ def test_the_new_config_comes_before_the_workload_and_the_old_one_goes_after(
     assert sandbox.kubectl("get", "cm", "-ojsonpath={.items[*].data.MODE}") == "faster"
     sandbox.assert_plan_empty(stack)
 
+    # The last object that goes last can go too.
+    Manifest(stack := sandbox.stack(), "other", config_map("other"))
+    sandbox.deploy(stack)
+    assert sandbox.kubectl("get", "cm,deployments", "-oname").split() == ["configmap/other"]
+
 
 def test_that_order_is_given_up_where_it_would_endanger_a_job(stack, examples):
     job = Manifest(stack, "job", hook("migrate", ""))

@@ -78,7 +78,7 @@ def test_a_new_project_goes_through_the_cdktn_command_on_the_sandbox(tmp_path, e
         check=False,
     )
     assert result.returncode == 7, result.stdout + result.stderr
-    for line in ("deployment.apps/web", "No changes", "0 of 4 objects", "No resources found"):
+    for line in ("deployment.apps/web", "No changes", "0 of 5 objects", "No resources found"):
         assert line in result.stdout
 
 

@@ -1,7 +1,7 @@
 """`make demo`: the real cdktf command takes the reference app from nothing to live objects.
 
 Terraform, both providers of objects and the API server are real. Alibaba Cloud is a stand-in, and
-the one sandbox plays the edge cluster, the mesh and the management cluster.
+the one sandbox plays the edge cluster, the mesh and the EKS Anywhere clusters.
 """
 
 import json
@@ -55,6 +55,12 @@ class Demo:
         self.sandbox.kubectl("create", "namespace", "istio-system")
         self.sandbox.apply(mesh_config, manager="asm")
         self.sandbox.apply(*read(ROOT / "examples/clusters/mgmt.yaml"), manager="eks-a-cli")
+        # EKS Anywhere's controller publishes this when it has made the cluster.
+        self.sandbox.kubectl("create", "namespace", "eksa-system")
+        self.sandbox.kubectl(
+            *("create", "secret", "generic", "w01-kubeconfig", "--namespace=eksa-system"),
+            f"--from-file=value={self.sandbox.kubeconfig}",
+        )
 
     def cdktf(self, command, *arguments, **context):
         project = json.loads((ROOT / "cdktf.json").read_text())

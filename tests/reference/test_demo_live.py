@@ -30,6 +30,8 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
         "yurtappset.apps.openyurt.io/pos",
         "deployment.apps/api",
         "deployment.apps/page",
+        "deployment.apps/storefront-edge",
+        "deployment.apps/storefront-w01",
         "cluster.anywhere.eks.amazonaws.com/w01",
     }
     assert sandbox.get("asmmeshconfig", "default")["spec"] == {
@@ -37,7 +39,7 @@ def test_one_deploy_goes_from_network_to_objects_and_destroy_spares_the_adopted(
         "enableGatewayAPI": True,
         "sidecarInjectorWebhookConfiguration": {"rewriteAppHTTPProbe": False},
     }
-    assert len(demo.second_plans()) == 9
+    assert len(demo.second_plans()) == 11
     seen += "".join(path.read_text() for path in demo.folder.glob("cdktf.out/stacks/*/cdk.tf.json"))
     seen += (demo.folder / "terraform.edge.tfstate").read_text()
     for pem in vars(sandbox.server.certificates.admin).values():

@@ -16,6 +16,8 @@ STACKS = [
     "stores",
     "management",
     "fleet",
+    "storefront-edge",
+    "storefront-w01",
 ]
 
 

@@ -50,6 +50,7 @@ class Stack:
     context: str | None
     """The kubeconfig's context that the provider names."""
     folder: Path
+    fleet_member: str | None
 
 
 def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack:
@@ -78,7 +79,7 @@ def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack
             objects.append(found)
         else:
             skipped.append(f"{each.address}: {found}")
-    return Stack(objects, skipped, content.contexts.get(cluster), file.parent)
+    return Stack(objects, skipped, content.contexts.get(cluster), file.parent, content.fleet_member)
 
 
 def _parse_stack(data: bytes) -> JsonObject:

@@ -18,15 +18,24 @@ class Cluster(Kubectl):
 
     Args:
         context: Default: `preferred`, which the provider names, or else the current one.
+        member: The cluster's name in its fleet. It stands in for `preferred` and the current one.
     """
 
-    def __init__(self, kubeconfig: Path, context: str | None, preferred: str | None) -> None:
+    def __init__(
+        self,
+        kubeconfig: Path,
+        context: str | None,
+        preferred: str | None,
+        member: str | None = None,
+    ) -> None:
         self._kubeconfig_file = kubeconfig = kubeconfig.expanduser()
         if not kubeconfig.is_file():
             raise ConfigError("is not a file. Pass a kubeconfig.").within(str(kubeconfig))
         super().__init__(path=str(kubeconfig))
         try:
-            self.context = self._chosen_context(context, preferred)
+            self.context = self._chosen_context(
+                context or (member and (preferred or member)), preferred
+            )
         except ConfigError as error:
             raise error.within(str(kubeconfig)) from None
 

@@ -13,7 +13,7 @@ from constructs_lib.errors import ConfigError, did_you_mean
 from constructs_lib.live.objects import Failure, Ref
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers.objects_file import DEFAULT_CLUSTER
+from constructs_lib.readers.objects_file import DEFAULT_CLUSTER, StackObjects
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,9 @@ class Asked:
 
 
 @contextmanager
-def asking(plan: Plan, access: Access | None) -> Iterator[tuple[Plan, dict[str, Asked] | None]]:
+def asking(
+    plan: Plan, access: Access | None, stack: StackObjects | None
+) -> Iterator[tuple[Plan, dict[str, Asked] | None]]:
     """The plan with its releases' objects, and by address what it touches and can be looked up."""
     if access is None:
         yield with_release_objects(plan, {}), None
@@ -56,7 +58,12 @@ def asking(plan: Plan, access: Access | None) -> Iterator[tuple[Plan, dict[str, 
         asked: dict[str, Asked] = {}
         apis: dict[str, Api] = {}
         for name in _chosen(plan, access):
-            cluster = Cluster(access.kubeconfig, access.context, plan.contexts.get(name))
+            cluster = Cluster(
+                access.kubeconfig,
+                access.context,
+                plan.contexts.get(name),
+                stack.fleet_member if stack else None,
+            )
             apis[name] = connections.enter_context(cluster.api())
             for change in _touched(plan, name):
                 if ref := release_of(change):

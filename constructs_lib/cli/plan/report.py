@@ -1,10 +1,12 @@
 """A plan's entries as text, and as Markdown that fits into a comment on a pull request."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from constructs_lib.cli.fields.display import change_lines, printable
 from constructs_lib.cli.plan.summary import Entry
+from constructs_lib.cli.stacks import grouped, heading
 
 # GitHub takes 65,536. The rest is for what a pipeline puts around it.
 _MOST_BYTES = 60_000
@@ -15,13 +17,15 @@ _SIGNS = {"delete": "-", "replace": "!", "create": "+"}
 ByFile = Mapping[str, Sequence[Entry]]
 _Section = tuple[str, list[tuple[str, str]], list[str]]
 """A heading, the signs and texts of its fields, and its notes."""
+_Whole = tuple[str, tuple[tuple[str, str], ...], tuple[str, ...]]
+"""The same before it is shortened, in a form that can be compared."""
 
 
 def as_text(by_file: ByFile, summary: str, new_lines: int) -> str:
     """For a terminal."""
     lines = []
-    for heading, fields, notes in _sections(by_file, new_lines):
-        lines += [heading, *(f"    {sign} {text}" for sign, text in _with_notes(fields, notes))]
+    for title, fields, notes in _sections(by_file, new_lines):
+        lines += [title, *(f"    {sign} {text}" for sign, text in _with_notes(fields, notes))]
     return "\n".join([*lines, f"{summary}."])
 
 
@@ -53,12 +57,12 @@ def _comment(summary: str, parts: list[str], left_out: str) -> str:
 
 
 def _markdown_lines(section: _Section, limit: int | None) -> str:
-    heading, fields, notes = section
+    title, fields, notes = section
     if limit is not None:
         rest = [(" ", f"{len(fields) - limit:,} more lines are left out")] if fields[limit:] else []
         fields = [(sign, _cut(text)) for sign, text in fields[:limit]] + rest
     # A pull request colours a line by its first character.
-    lines = [heading, *(f"{sign}     {text}" for sign, text in _with_notes(fields, notes))]
+    lines = [title, *(f"{sign}     {text}" for sign, text in _with_notes(fields, notes))]
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -72,18 +76,35 @@ def _with_notes(fields: list[tuple[str, str]], notes: list[str]) -> list[tuple[s
 
 
 def _sections(by_file: ByFile, new_lines: int) -> Iterator[_Section]:
-    for name, entries in by_file.items():
-        if len(by_file) > 1 and entries:
-            yield f"# {printable(name)}", [], []
-        for entry in entries:
-            if entry.action == "machines":
-                yield printable(f"{entry.title}: {entry.notes[0]}"), [], []
-                continue
-            fields = list(_fields(entry))
-            if entry.action == "create" and len(fields) > new_lines + 1:
-                fields[new_lines:] = [(" ", f"and {len(fields) - new_lines} more fields")]
-            heading = f"{_SIGNS.get(entry.action, '~')} {entry.action} {printable(entry.title)}"
-            yield heading, fields, entry.notes
+    whole = {name: _numbered(map(_section, entries)) for name, entries in by_file.items()}
+    for names, sections in grouped(whole):
+        if len(by_file) > 1:
+            yield printable(heading(names, len(by_file))), [], []
+        for _, title, fields, notes in sections:
+            shown = list(fields)
+            if title.startswith("+") and len(shown) > new_lines + 1:
+                shown[new_lines:] = [(" ", f"and {len(shown) - new_lines} more fields")]
+            yield title, shown, list(notes)
+    unchanged = [name for name, entries in by_file.items() if not entries]
+    if 0 < len(unchanged) < len(by_file):
+        yield printable(f"# no changes: {', '.join(unchanged)}"), [], []
+
+
+def _section(entry: Entry) -> _Whole:
+    if entry.action == "machines":
+        return printable(f"{entry.title}: {entry.notes[0]}"), (), ()
+    title = f"{_SIGNS.get(entry.action, '~')} {entry.action} {printable(entry.title)}"
+    return title, tuple(_fields(entry)), tuple(entry.notes)
+
+
+def _numbered(sections: Iterable[_Whole]) -> list[tuple[int, *_Whole]]:
+    """Two clusters of one stack may have the same change, which is then shown twice."""
+    seen: Counter[_Whole] = Counter()
+    numbered = []
+    for each in sections:
+        seen[each] += 1
+        numbered.append((seen[each], *each))
+    return numbered
 
 
 def _fields(entry: Entry) -> Iterator[tuple[str, str]]:

@@ -75,6 +75,10 @@ class AppSetTraits(Traits):
             templates.canonicalize(kind, template)
         return ()
 
+    def rolled_template_path(self, manifest: JsonObject) -> FieldPath | None:
+        found = select(manifest, "spec.workload.workloadTemplate.*.spec.template")
+        return next((at for at, _ in found), None)
+
     def pod_labels(self, manifest: JsonObject) -> Iterable[Any]:
         for _, _, template in templates.workload_templates(manifest):
             yield dig(template, "spec", "template", "metadata", "labels") or {}

@@ -11,7 +11,7 @@ from constructs_lib.objects.regexes import compiles
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig
 
-_ROLLING = (("apps", "Deployment"), ("apps", "DaemonSet"), ("apps", "StatefulSet"))
+ROLLING = (("apps", "Deployment"), ("apps", "DaemonSet"), ("apps", "StatefulSet"))
 
 
 def wait_findings(canonical: CanonicalObject, wait: Wait | None) -> Iterator[Finding]:
@@ -22,7 +22,7 @@ def wait_findings(canonical: CanonicalObject, wait: Wait | None) -> Iterator[Fin
         if not compiles(pattern):
             message = f"the pattern for {path} is no regular expression in Go's syntax."
             yield Finding(("wait",), message)
-    if wait.rollout and canonical.identity[:2] not in _ROLLING:
+    if wait.rollout and canonical.identity[:2] not in ROLLING:
         message = "only a Deployment, DaemonSet or StatefulSet rolls out. Use Wait.for_condition."
         yield Finding(("wait",), message)
     elif wait.rollout and dig(canonical.manifest, "spec", "updateStrategy", "type") == "OnDelete":

@@ -38,7 +38,7 @@ from constructs_lib.terraform.blocks import block_at, removed
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.order import Order
-from constructs_lib.terraform.references import resources_in
+from constructs_lib.terraform.references import References, resources_in
 
 _FIRST_GATE, _RECHECK = "terraform_data.gate_of_", "terraform_data.recheck_of_"
 _TOOLS = "terraform_data.needs_python3_and_kubectl"
@@ -56,7 +56,9 @@ class Schedule:
     """By an object's address, that of its wait."""
 
 
-def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) -> Schedule:
+def schedule_tasks(
+    stack: StackModel, rendered: list[Rendered], order: Order, references: References
+) -> Schedule:
     """Give each object its gates and its wait, and add them to `order`."""
     with_releases = [each.provider for each in stack.of_class(Declaration) if each.intent.release]
     providers = [
@@ -73,6 +75,9 @@ def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) ->
         ]
         first = gates.first.get(provider.key, [])
         gate = _first_gate(stack, provider, objects, [claim for _, claim in first])
+        # Otherwise removing the last object that is deleted last is a cycle. But Terraform would
+        # spread it to a cluster that this stack makes.
+        gate.is_made_first = not references.makers_of(provider.key)
         for each, _ in first:
             order.add(each.address, [gate.address])
         later = [
@@ -184,6 +189,7 @@ def _find_tools(objects: list[Rendered]) -> JsonObject:
     """
     arguments = {
         "triggers_replace": _digest([each.known_body for each in objects]),
+        "lifecycle": {"create_before_destroy": True},  # As for the first gate.
         "provisioner": [provisioner("find-kubectl", {})],
     }
     return block_at(_TOOLS, arguments)
