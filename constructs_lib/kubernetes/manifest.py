@@ -35,6 +35,7 @@ from constructs_lib.terraform.engine import (
     unseen_by_node,
 )
 from constructs_lib.terraform.lineage import Lineage
+from constructs_lib.terraform.logical_ids import logical_id_of
 from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import DataSource
@@ -174,7 +175,14 @@ class Manifest(AdoptableResource, ReleasedMethods):
         """The Terraform address, such as `kubernetes_manifest.route`."""
         # cdktf, too, keeps the id that it first gave out.
         if self._address is None:
-            self._address = f"{self.declaration.delivery.resource_type}.{self.friendly_unique_id}"
+            declared = self.declaration
+            is_usual = declared.chosen_id is None
+            name = (
+                logical_id_of(self, declared.scope, declared.id)
+                if is_usual
+                else self.friendly_unique_id
+            )
+            self._address = f"{declared.delivery.resource_type}.{name}"
         return self._address
 
     @property
