@@ -9,6 +9,7 @@ from constructs_lib.apps.permissions import role_with_binding, rule_for
 from constructs_lib.apps.pods import Pods
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 from constructs_lib.kubernetes import Component, ComponentOptions, Manifest
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct
@@ -59,7 +60,7 @@ class Application(Component):
                 if key not in known
             )
             self._pods = pods = Pods(
-                **{key: v for key, v in given.items() if v is not None or key == "user"}
+                **{key: v for key, v in given.items() if v is not None or key in ("image", "user")}
             )
             raise_errors(pods.findings())
         super().__init__(scope, id, **shared)
@@ -104,7 +105,9 @@ class Application(Component):
             where = target.identity.namespace if isinstance(target, Manifest) else own
             self._rules.setdefault(where, []).append(rule)
             role, binding = role_with_binding(self._pods, where, self._rules[where])
-            suffix = f"in-{where}" if where else "everywhere"
+            # An id cannot have a token.
+            place = f"{list(self._rules).index(where)}" if is_token(where) else where
+            suffix = f"in-{place}" if where else "everywhere"
             made = self._declare(f"role-{suffix}", role)
             self._declare(f"binding-{suffix}", binding, depends_on=made)
         self._update_pods()

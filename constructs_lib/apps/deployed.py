@@ -66,6 +66,8 @@ class DeployedApplication(Application):
         self._is_alone = any(not each.shared for each in self._pods.storage)
         if replicas is None:
             replicas = 1 if self._is_alone else 2
+        elif not isinstance(replicas, int | float):
+            self._refuse("replicas", "must be a whole number, or a token for one.")
         elif is_token(replicas) or replicas > 1:
             self._refuse_if_alone("replicas")
         self._tracks = {STABLE: Track(self._pods, replicas)}

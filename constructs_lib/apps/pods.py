@@ -46,13 +46,18 @@ class Pods:
 
     def findings(self) -> Iterator[Finding]:
         """What the objects' own checks would not trace back to an option."""
-        if not is_dns_label(self.name) or not self.name[:1].isalpha():
+        if not (isinstance(self.name, str) and is_dns_label(self.name) and self.name[0].isalpha()):
             message = "by default the id, must be lower-case letters, digits and inner '-'."
             yield Finding(("name",), message)
+        if not isinstance(self.image, str) or not self.image:
+            yield Finding(("image",), 'must name an image, such as "nginx:1.29".')
+        for option in ("container", "pod"):
+            if not isinstance(getattr(self, option), Mapping):
+                yield Finding((option,), "must be a dict, with the fields as YAML names them.")
         for option in ("command", "args"):
             if isinstance(getattr(self, option), str):
                 yield Finding((option,), "must be a list, with one string for each word.")
-        for option in ("env", "secrets", "files"):
+        for option in ("env", "secrets", "files", "labels"):
             given = getattr(self, option)
             if not isinstance(given, Mapping) or is_token(given):
                 yield Finding((option,), "must be a dict. Its values may be tokens.")
@@ -66,6 +71,9 @@ class Pods:
         for option, kind in (("storage", Storage), ("sidecars", Container)):
             if not all(isinstance(each, kind) for each in getattr(self, option)):
                 yield Finding((option,), f"must be a list of {kind.__name__}.")
+                return
+        if len({each.name for each in self.storage}) < len(self.storage):
+            yield Finding(("storage",), "two have the same name. Give each its own name=.")
 
     @property
     def selector(self) -> dict[str, str]:
@@ -92,7 +100,11 @@ class Pods:
         tag = self.image.partition("@")[0].rpartition("/")[2].partition(":")[2]
         version = {"app.kubernetes.io/version": tag} if _LABEL_VALUE.fullmatch(tag) else {}
         user = dict.fromkeys(("runAsUser", "runAsGroup", "fsGroup"), self.user)
-        security = {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}, **user}
+        security = {
+            "runAsNonRoot": self.user != 0,
+            "seccompProfile": {"type": "RuntimeDefault"},
+            **user,
+        }
         main = patched({**self._container(), **container}, self.container)
         sidecars = [
             patched({"securityContext": _LOCKED_DOWN}, each.to_input()) for each in self.sidecars

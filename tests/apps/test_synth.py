@@ -140,6 +140,11 @@ REFUSALS = {
     "must be the absolute path": lambda s: web(s, files={"app.ini": ""}),
     "command: must be a list": lambda s: web(s, command="run it"),
     "sidecars: must be a list of Container": lambda s: web(s, sidecars=[{"name": "a"}]),
+    "image: must name an image": lambda s: web(s, image=None),
+    "labels: must be a dict": lambda s: web(s, labels=["a"]),
+    "pod: must be a dict": lambda s: web(s, pod="a"),
+    "replicas: must be a whole number": lambda s: web(s, replicas="2"),
+    "storage: two have the same name": lambda s: web(s, storage=[DISK, DISK]),
     "replicas: only one pod": lambda s: web(s, storage=DISK, replicas=2),
     "canary: only one pod": lambda s: web(s, storage=DISK).canary(image="a", weight=1),
     "weight: must be a whole number": lambda s: web(s).canary(image="a", weight=101),
@@ -159,6 +164,18 @@ REFUSALS = {
 def test_a_mistake_names_the_app_and_the_option(stack, message):
     with pytest.raises(ConfigError, match=f"^shop/(web|My_App).*{re.escape(message)}"):
         REFUSALS[message](stack)
+
+
+def test_root_may_run_when_it_is_asked_for(stack):
+    web(stack, user=0)
+    assert not pod(stack)["securityContext"]["runAsNonRoot"]
+
+
+def test_a_grant_takes_a_namespace_from_a_variable(either_stack):
+    app = web(either_stack, namespace=TerraformVariable(either_stack, "team").string_value)
+    app.grant("get", on="pods")
+    synth(either_stack).assert_no_warnings()
+    assert {"Role", "RoleBinding"} <= set(kinds(app))
 
 
 def test_a_file_with_a_token_is_in_the_secret(either_stack):
