@@ -284,4 +284,5 @@ def test_several_plans_as_powershell_saves_them(tmp_path, encoding):
     for name in "ab":
         (tmp_path / name).write_text(json.dumps(plan), encoding)
     lines = run("diff", tmp_path / "a", tmp_path / "b").stdout.splitlines()
-    assert lines[2:] == [f"# {tmp_path / 'b'}", "- delete ConfigMap settings", "2 to delete."]
+    heading = f"# all 2: {tmp_path / 'a'}, {tmp_path / 'b'}"
+    assert lines == [heading, "- delete ConfigMap settings", "2 to delete."]

@@ -132,7 +132,9 @@ def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     stack = sandbox.stack()
     WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
     (waiter,) = (
-        r for r in synth(stack).resources.values() if "lifecycle" in r and "provisioner" in r
+        resource
+        for address, resource in synth(stack).resources.items()
+        if address.endswith("_wait")
     )
     assert '"may_have_more_configs" = false' in str(waiter)
     monkeypatch.setenv("PATH", sandbox.terraform.environment()["PATH"])

@@ -43,7 +43,7 @@ def synthesize_reference(folder, engine):
 
 def test_the_reference_app_is_the_same_on_both(tmp_path):
     on_cdktf = synthesize_reference(tmp_path / "cdktf", "cdktf")
-    assert len(on_cdktf) == 9
+    assert len(on_cdktf) == 11
     assert synthesize_reference(tmp_path / "cdktn", "cdktn") == on_cdktf
 
 
