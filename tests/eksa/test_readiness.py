@@ -132,9 +132,9 @@ def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     stack = sandbox.stack()
     WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
     (waiter,) = (
-        resource
-        for address, resource in synth(stack).resources.items()
-        if address.endswith("_wait")
+        each
+        for address, each in synth(stack).resources.items()
+        if "provisioner" in each and address != "terraform_data.needs_python3_and_kubectl"
     )
     assert '"may_have_more_configs" = false' in str(waiter)
     monkeypatch.setenv("PATH", sandbox.terraform.environment()["PATH"])
