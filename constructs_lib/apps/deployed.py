@@ -71,7 +71,6 @@ class DeployedApplication(Application):
         elif is_token(replicas) or replicas > 1:
             self._refuse_if_alone("replicas")
         self._tracks = {STABLE: Track(self._pods, replicas)}
-        self._has_several = is_token(replicas) or replicas > 1
         self._placement: dict[str, Any] | None = None
         self._edge_apps: dict[str, EdgeApp] = {}
         self.workloads: dict[str, Manifest] = {}
@@ -103,7 +102,7 @@ class DeployedApplication(Application):
         }
         scaler = self._object("HorizontalPodAutoscaler", "autoscaling/v2", spec=spec)
         made = self._declare("autoscaler", scaler, depends_on=self.deployment)
-        self._tracks[STABLE], self._has_several = Track(self._pods, least), True
+        self._tracks[STABLE] = Track(self._pods, least)
         self._update_pods()
         return made
 
@@ -158,7 +157,9 @@ class DeployedApplication(Application):
                 made.amend(wait=Wait.for_rollout() if waits else None, waits_by_default=False)
             self._come_after_their_needs(made)
             self.workloads[version] = made
-        if self._wants_budget and self._has_several:
+        replicas = self._tracks[STABLE].replicas
+        has_several = "autoscaler" in self._objects or is_token(replicas) or replicas > 1
+        if self._wants_budget and has_several:
             spec = {"maxUnavailable": 1, "selector": self._selector(STABLE)}
             self._declare("budget", self._object("PodDisruptionBudget", "policy/v1", spec=spec))
 

@@ -247,8 +247,9 @@ class WebService(DeployedApplication):
         self._route_gateways()
 
     def _route_gateways(self) -> None:
-        for name, (gateway, host, path) in self._gateway_routes.items() if self.routes else ():
-            assert self.routes is not None
+        if self.routes is None:
+            return
+        for name, (gateway, host, path) in self._gateway_routes.items():
             spec = {
                 "hosts": [host],
                 "gateways": [gateway],

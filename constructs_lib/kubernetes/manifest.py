@@ -35,7 +35,6 @@ from constructs_lib.terraform.engine import (
     unseen_by_node,
 )
 from constructs_lib.terraform.lineage import Lineage
-from constructs_lib.terraform.logical_ids import logical_id_of
 from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import DataSource
@@ -177,11 +176,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
         if self._address is None:
             declared = self.declaration
             is_usual = declared.chosen_id is None
-            name = (
-                logical_id_of(self, declared.scope, declared.id)
-                if is_usual
-                else self.friendly_unique_id
-            )
+            name = addresses.id_from_path(declared) if is_usual else self.friendly_unique_id
             self._address = f"{declared.delivery.resource_type}.{name}"
         return self._address
 
