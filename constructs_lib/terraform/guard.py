@@ -21,6 +21,8 @@ _UNGUARDED = "terraform_data.unprotected"
 _RELEASES_DEPLOYED = "terraform_data.deploy_release_before_destroy"
 _RESOURCE = re.compile(r"(module\.[\w-]+\.)*[\w-]+\.[\w-]+")
 _ADVICE = "was protected: put adopt or protect=True back, or deploy protect=False"
+# Each plan compares every `moved` block with every other.
+_MOST_WITH_ADVICE = 500
 
 
 def forget_resources(scope: Construct, *addresses: str) -> None:
@@ -56,7 +58,8 @@ def guard_blocks(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterato
     staying = [each for each in lineages if each.is_guarded and each.protection != "released"]
     for each in staying:
         # Terraform's error has the key in it, and otherwise only advises -target.
-        lost = [] if each.protection else [f"{each.address} {_ADVICE}"]
+        has_advice = not each.protection and len(staying) <= _MOST_WITH_ADVICE
+        lost = [f"{each.address} {_ADVICE}"] if has_advice else []
         yield from moved_blocks([instance(GUARD, key) for key in (*each.chain, *lost)])
     forgotten = sorted({address for each in lineages for address in each.forgotten})
     protected = sorted(each.address for each in staying if each.protection == "protected")

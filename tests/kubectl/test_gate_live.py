@@ -68,6 +68,20 @@ def test_another_project_is_refused_whatever_the_names_are_made_of(sandbox, tmp_
         sandbox.deploy(build())
 
 
+@pytest.mark.usefixtures("every_engine")
+def test_a_saved_plan_writes_nothing_past_a_gate_that_was_synthesized_for_other_objects(sandbox):
+    def build(name):
+        stack = sandbox.stack()
+        Manifest(stack, name, config_map(name, data={"by": "stack"}))
+        return stack
+
+    sandbox.apply(config_map("theirs", data={"by": "ada"}), manager="ada")
+    sandbox.plan(build("theirs"))
+    with pytest.raises(CommandFailed, match="inconsistent"):
+        sandbox.terraform.run(synth(build("ours")), "apply", "plan")
+    assert sandbox.get("cm", "theirs")["data"] == {"by": "ada"}
+
+
 def test_a_failed_creation_is_asked_about_again(sandbox):
     stack = sandbox.stack()
     Manifest(stack, "settings", config_map(namespace="shop"))

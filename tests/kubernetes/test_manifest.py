@@ -161,6 +161,15 @@ def test_adoption_imports_forces_and_protects_also_without_an_app_synth(stack):
     assert guard["for_each"] == '${toset(["kubernetes_manifest.route"])}'
 
 
+def test_a_large_stack_has_no_move_for_each_object_and_still_guards(stack):
+    for index in range(500):
+        Manifest(stack, f"x{index}", config_map(f"x{index}"))
+    Manifest(stack, "kept", config_map(), protect=True)
+    output = synth(stack)
+    assert "moved" not in output.json
+    assert output.resources[GUARD]["for_each"] == '${toset(["kubernetes_manifest.kept"])}'
+
+
 def test_update_declares_the_same_object_anew(stack):
     manifest = Manifest(stack, "x", config_map(data={"a": "1", "b": "2"}))
     manifest.update(config_map(data={"b": "3"}))

@@ -30,6 +30,10 @@ def test_an_adopted_object_outlives_every_mistake_and_its_release(sandbox):
     for id, provider_id in [(None, "k8s"), ("renamed", "k8s"), (None, "new"), ("renamed", "new")]:
         with pytest.raises(CommandFailed, match="protected_until_released_or_protect_false"):
             sandbox.deploy(adopting(sandbox, id, provider_id)[0])
+    stack = sandbox.stack()
+    Manifest(stack, "settings", config_map(data={"a": "2"}))
+    with pytest.raises(CommandFailed, match=r"put\s+adopt\s+or\s+protect=True\s+back"):
+        sandbox.plan(stack)
 
     stack, manifest = adopting(sandbox)
     manifest.release()

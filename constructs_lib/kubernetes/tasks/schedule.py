@@ -67,6 +67,7 @@ def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) ->
     waits = assign_waits(rendered, order)
     gates = assign_gates(stack, rendered, order)
     blocks = list(owner.owner_blocks(stack.name)) if providers else []
+    files = dict(owner.FILES) if providers else {}
     for provider in providers:
         objects = [
             each for each in rendered if each.claim and each.final.provider_key == provider.key
@@ -84,6 +85,7 @@ def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) ->
         for task in later:
             task.follows = [gate.address]
         blocks += [*gate.blocks(), _recheck(provider, objects, [gate, *later])]
+        files |= gate.files
 
     for each in rendered:
         for address in _before_the_write(each):
@@ -102,9 +104,9 @@ def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) ->
         blocks.append(_find_tools(ungated))
         for each in ungated:
             order.add(each.address, [_TOOLS])
-    files = {FILE_NAME: packed_program()} if providers or has_tasks else {}
-    addresses = {address: task.address for address, task in waits.items()}
-    return Schedule(blocks, files | (owner.FILES if providers else {}), addresses)
+    if providers or has_tasks:
+        files[FILE_NAME] = packed_program()
+    return Schedule(blocks, files, {address: task.address for address, task in waits.items()})
 
 
 def _before_the_write(each: Rendered) -> Iterator[str]:

@@ -1,12 +1,15 @@
 """One `terraform_data` that runs the program when it is created."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
-from constructs_lib.kubernetes.tasks.program import provisioner
+from constructs_lib.kubernetes.tasks.program import beside_the_stack, provisioner
+from constructs_lib.objects.tokens import has_trace, traced
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
@@ -77,6 +80,17 @@ class Task:
             leader=leader,
         )
 
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The input, if it is about a whole stack and has no token.
+
+        A plan parses each text of a local value several times, which costs 3% of it.
+        """
+        if self.leader or has_trace(traced(self.input)):
+            return {}
+        given = {name: value for name, value in self.input.items() if value is not None}
+        return {f"constructs-lib.{self.address.partition('.')[2]}.json": json.dumps(given).encode()}
+
     def blocks(self) -> Iterator[JsonObject]:
         """The resource, and its input."""
         repetition = self.leader.repetition() if self.leader else {}
@@ -85,7 +99,8 @@ class Task:
             code = hcl(self.input)
         else:
             local = INPUT_PREFIX + self.address.partition(".")[2]
-            yield {"locals": {local: escape(self.input)}}
+            read = (f"jsondecode(file({hcl(beside_the_stack(name))}))" for name in self.files)
+            yield {"locals": {local: escape(next(map(Expression, read), self.input))}}
             code = f"local.{local}"
         run = provisioner(
             self.name,
