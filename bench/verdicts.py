@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from constructs_lib.admission.judges import SKIPPED, Judges, Seen
+from constructs_lib.admission.judges import Judges
+from constructs_lib.admission.seen import SKIPPED, Seen
 from constructs_lib.cli.live.api import Reply, connected
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import defined_kind

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache
 
 from constructs_lib.admission import pod_security
 from constructs_lib.admission.matching import NAME_LABEL, Request, has_rule
 from constructs_lib.admission.policies import BoundPolicy
+from constructs_lib.admission.seen import ENFORCE, Seen, as_warning
 from constructs_lib.admission.submitted import submitted
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
@@ -23,24 +23,12 @@ from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.schemas.cel import Undecided
 from constructs_lib.schemas.crd import Crd
 
-SKIPPED = "skipped-rule"
 _ADMISSION = "admissionregistration.k8s.io"
 _NAMESPACE = ("", "Namespace")
 _MUTATING_RULES = {
     "MutatingWebhookConfiguration": "webhooks.*.rules.*",
     "MutatingAdmissionPolicy": "spec.matchConstraints.resourceRules.*",
 }
-
-
-@dataclass(frozen=True)
-class Seen:
-    """An object that a cluster has, or is to get."""
-
-    manifest: JsonObject
-    exists: bool = False
-    """It is known to be in force, and not only declared."""
-    is_partial: bool = False
-    """It is adopted, and may have more fields."""
 
 
 class Judges:
@@ -153,7 +141,7 @@ class Judges:
         self, manifest: JsonObject, traits: Traits, namespace: JsonObject, is_partial: bool
     ) -> Iterator[Finding]:
         level, version = (
-            dig(namespace, "metadata", "labels", pod_security.ENFORCE + s) for s in ("", "-version")
+            dig(namespace, "metadata", "labels", ENFORCE + s) for s in ("", "-version")
         )
         is_pod = Identity.of(manifest)[:2] == ("", "Pod")
         at = () if is_pod else traits.rolled_template_path(manifest)
@@ -172,18 +160,6 @@ class Judges:
                 yield Finding((*at, *each.path), message, code="pod-security", lowerable=True)
 
 
-def is_judge(manifest: JsonObject) -> bool:
-    """Whether an object may refuse others."""
-    if manifest.get("kind") == "Namespace":
-        return dig(manifest, "metadata", "labels", pod_security.ENFORCE) is not None
-    return manifest.get("kind") in (CRD[1], "ValidatingAdmissionPolicy")
-
-
-def as_warning(finding: Finding) -> Finding:
-    """A refusal that may not come to pass."""
-    return replace(finding, severity="warning", lowerable=False)
-
-
 def _later(earlier: Seen | None, later: Seen) -> Seen:
     """A deploy leaves the labels that others have given a Namespace."""
     if earlier is None or Identity.of(later.manifest)[:2] != _NAMESPACE:
@@ -192,7 +168,7 @@ def _later(earlier: Seen | None, later: Seen) -> Seen:
     if is_token(new):
         return later
     metadata = {**later.manifest["metadata"], "labels": {**old, **new}}
-    is_same = old.get(pod_security.ENFORCE) == metadata["labels"].get(pod_security.ENFORCE)
+    is_same = old.get(ENFORCE) == metadata["labels"].get(ENFORCE)
     return Seen(
         {**later.manifest, "metadata": metadata}, later.exists or (earlier.exists and is_same)
     )

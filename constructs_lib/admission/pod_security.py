@@ -8,7 +8,6 @@ from constructs_lib.errors import FieldPath
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import dig, select
 
-ENFORCE = "pod-security.kubernetes.io/enforce"
 LEVELS = ("baseline", "restricted")
 
 _CONTAINERS = ("initContainers", "containers", "ephemeralContainers")

@@ -63,7 +63,7 @@ def validate(
       constructs-lib validate deploy/ --existing cluster.yaml
       helm template ./chart | constructs-lib validate -
     """
-    from constructs_lib.admission.judges import SKIPPED
+    from constructs_lib.admission.seen import SKIPPED
     from constructs_lib.cli.inputs import scan_arguments
     from constructs_lib.cli.validation import check_all
     from constructs_lib.objects.sources import documents_or_raise

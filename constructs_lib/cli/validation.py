@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from constructs_lib.admission.judges import Judges, Seen
+from constructs_lib.admission.judges import Judges
+from constructs_lib.admission.seen import Seen
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.builtin.versions import FACT, not_in_release

@@ -5,23 +5,13 @@ from typing import TYPE_CHECKING
 from constructs_lib.admission.patches import Patch
 from constructs_lib.admission.rules import Rule
 from constructs_lib.admission.selectors import Selector
-from constructs_lib.charts.values import Values
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes import synthesis
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
 from constructs_lib.kubernetes.compatibility import keep_former_import_paths
-from constructs_lib.kubernetes.component import Component, ComponentOptions
-from constructs_lib.kubernetes.governance import (
-    add_patches,
-    add_rule,
-    declare_existing,
-    exempt_from_rule,
-)
-from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import KubernetesProvider
-from constructs_lib.kubernetes.version import declare_kubernetes_version
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.lazy import lazy_names
 from constructs_lib.terraform import Timeouts, Warnings, forget_resources
@@ -30,12 +20,22 @@ from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.model import AppModel
 
 if TYPE_CHECKING:
+    from constructs_lib.charts.values import Values
     from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
     from constructs_lib.kubernetes.bundles.kustomize import Kustomization
     from constructs_lib.kubernetes.bundles.members import ObjectOptions, Part
     from constructs_lib.kubernetes.bundles.sources import BundleSource
+    from constructs_lib.kubernetes.component import Component, ComponentOptions
+    from constructs_lib.kubernetes.governance import (
+        add_patches,
+        add_rule,
+        declare_existing,
+        exempt_from_rule,
+    )
     from constructs_lib.kubernetes.helm.chart import HelmChart
     from constructs_lib.kubernetes.helm.release import HelmRelease
+    from constructs_lib.kubernetes.ignore import ignore_annotations, ignore_labels, ignore_path
+    from constructs_lib.kubernetes.version import declare_kubernetes_version
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
@@ -46,6 +46,17 @@ else:
             "ObjectOptions": "bundles.members",
             "Part": "bundles.members",
             "BundleSource": "bundles.sources",
+            "Component": "component",
+            "ComponentOptions": "component",
+            "add_patches": "governance",
+            "add_rule": "governance",
+            "declare_existing": "governance",
+            "exempt_from_rule": "governance",
+            "ignore_annotations": "ignore",
+            "ignore_labels": "ignore",
+            "ignore_path": "ignore",
+            "declare_kubernetes_version": "version",
+            "Values": ".charts.values",
             "HelmChart": "helm.chart",
             "HelmRelease": "helm.release",
         },

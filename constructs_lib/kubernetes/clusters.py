@@ -11,6 +11,7 @@ from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.kubernetes.scoped import Existing
 from constructs_lib.objects import Identity
+from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import forget
 from constructs_lib.terraform.engine import framework
@@ -90,7 +91,7 @@ class Clusters:
         return self._by_provider[stack, provider_key]
 
 
-@dataclass(frozen=True)
+@record
 class Definition:
     """A CRD in the model, recorded apart so that a constructor finds it without a search."""
 
@@ -106,7 +107,7 @@ class Definition:
         return self.brought or self.declared.canonical.manifest
 
 
-def record(declared: Declaration) -> None:
+def register(declared: Declaration) -> None:
     """Add a new object to the model."""
     declared.stack.add(declared)
     if declared.identity[:2] == CRD:

@@ -1,12 +1,13 @@
 """What the user wants done with an object, in no provider's terms."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, field
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.release import Release
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
+from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.paths import parse_path
@@ -22,28 +23,31 @@ def check_switches(**switches: object) -> None:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Prerequisite:
     """Another object, which something else makes, that must be ready before the first write."""
 
+    _: KW_ONLY
     manifest: JsonObject
     """Its apiVersion, kind, namespace and name."""
     wait: Wait
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class SubsetUsers:
     """The routes that use a DestinationRule's subsets, and must let go of one before it goes."""
 
+    _: KW_ONLY
     routes: tuple[JsonObject, ...]
     successor: str
     """The subset that gets their traffic until they are written."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Intent:
     """`Manifest`'s options, which say what each means. Protection is the guard's alone."""
 
+    _: KW_ONLY
     adopted: bool = False
     force_conflicts: bool | None = None
     field_manager: str | None = None

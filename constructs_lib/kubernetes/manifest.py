@@ -10,7 +10,7 @@ from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kubernetes import addresses, live_values
-from constructs_lib.kubernetes.clusters import crds_so_far, record
+from constructs_lib.kubernetes.clusters import crds_so_far, register
 from constructs_lib.kubernetes.compatibility import ReleasedMethods
 from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
@@ -169,7 +169,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
                 self.override_logical_id(name)
         depend(self, configs)
         declare_move(self, origin)
-        record(declared)
+        register(declared)
 
     @property
     def address(self) -> str:

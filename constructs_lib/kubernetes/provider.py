@@ -5,7 +5,6 @@ from typing import ClassVar
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection
 from constructs_lib.kubernetes.delivery.base import Delivery
-from constructs_lib.kubernetes.delivery.helm_release import HelmReleaseDelivery
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import KubernetesManifest
 from constructs_lib.kubernetes.delivery.kubernetes_secret import KubernetesSecret
 from constructs_lib.kubernetes.environment import environment_alarm, environment_findings
@@ -97,6 +96,9 @@ def kubernetes_delivery(identity: Identity) -> Delivery:
 def delivery_of(provider: framework.TerraformProvider | None, identity: Identity) -> Delivery:
     """How an object goes through any provider. None stands for the default kubernetes provider."""
     if identity[:2] == RELEASE:
+        # Imported here so that a program without releases does not pay for it.
+        from constructs_lib.kubernetes.delivery.helm_release import HelmReleaseDelivery
+
         return HelmReleaseDelivery(provider.alias if provider else None)
     if isinstance(provider, ClusterProvider):
         return provider.delivery(identity)

@@ -1,11 +1,12 @@
 """What a `HelmRelease` adds to the intent of its resource."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.objects import Identity
+from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 
 if TYPE_CHECKING:
@@ -13,10 +14,11 @@ if TYPE_CHECKING:
     from constructs_lib.charts.preview import Preview
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Release:
     """`HelmRelease`'s options, which say what each means."""
 
+    _: KW_ONLY
     archive: "Archive"
     values: list[Any]
     preview: "Preview"

@@ -5,7 +5,7 @@ from functools import cache
 
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.base import BODIES
+from constructs_lib.readers.marks import BODIES
 from constructs_lib.terraform.blocks import block_at, merged, moved_blocks
 from constructs_lib.terraform.logical_ids import logical_id_at
 from constructs_lib.terraform.model import StackModel

@@ -10,7 +10,7 @@ from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig
-from constructs_lib.readers.base import DIGEST_PREFIX, restart_mark
+from constructs_lib.readers.marks import DIGEST_PREFIX, restart_mark
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 

@@ -6,9 +6,8 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Identity, Traits
-from constructs_lib.objects.tokens import has_trace, is_token, traced
+from constructs_lib.objects.tokens import UNKNOWN, is_plain, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig, put
-from constructs_lib.readers.unknowns import UNKNOWN
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE
 
@@ -60,7 +59,7 @@ def without_secrets(traits: Traits, body: JsonObject) -> JsonObject:
             # As the server stores it.
             is_known = all(isinstance(each, dict) for each in (texts, body.get("data", {})))
             body["data"] = {**body.get("data", {}), **texts} if is_known else UNKNOWN
-    known: JsonObject = known_values(body) if has_trace(traced(body)) else body
+    known: JsonObject = body if is_plain(body) else known_values(body)
     return known
 
 

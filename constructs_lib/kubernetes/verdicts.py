@@ -1,9 +1,12 @@
 """Put a stack's final objects before their cluster's judges, and before the team's rules."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
-from constructs_lib.admission.judges import SKIPPED, Judges, Seen, as_warning, is_judge
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
 from constructs_lib.admission.rules import findings_of, with_patches
+from constructs_lib.admission.seen import SKIPPED, Seen, as_warning, is_judge
 from constructs_lib.admission.selectors import names
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.versions import FACT
@@ -18,9 +21,11 @@ from constructs_lib.kubernetes.scoped import Exemption, ScopedRule, around, patc
 from constructs_lib.objects import Identity
 from constructs_lib.objects.documents import locate
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.schemas.crd import Crd
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.warnings import report
+
+if TYPE_CHECKING:
+    from constructs_lib.admission.judges import Judges
 
 
 def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject]) -> None:
@@ -40,6 +45,8 @@ def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject
         for finding in _verdict(each, judges, sure) if judges else ():
             each.report(finding)
         if each.canonical.schema and each.identity[:2] not in cluster.crds:
+            from constructs_lib.schemas.crd import Crd
+
             # Its source has the CRD, and leaves it out. The cluster's may be another version.
             crd = Crd.of_schema(each.body, each.canonical.schema)
             for finding in crd.findings(each.body, is_partial=each.intent.adopted):
@@ -58,11 +65,12 @@ def _judges(
     once, version = stack.app.hooks.once, stack.facts.get(FACT)
     key = (cluster, None if len(declarations) == len(cluster.declarations) else stack)
     seen, has_judges = once((Seen, key), build)
-    judges: Judges | None = (
-        once((Judges, key, version), lambda: Judges(seen, version))
-        if has_judges or always
-        else None
-    )
+    if not (has_judges or always):
+        return None
+    # Imported here so that a stack without judges does not pay for them.
+    from constructs_lib.admission.judges import Judges
+
+    judges: Judges = once((Judges, key, version), lambda: Judges(seen, version))
     return judges
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
+DEFAULT_ALIAS = "constructs_lib"
 MARK_PREFIX = "constructs-lib/"
 
 

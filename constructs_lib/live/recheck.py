@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from constructs_lib.live.kubectl import Kubectl
-from constructs_lib.live.objects import Failure, Json, Ref
+from constructs_lib.live.objects import DEFAULT_ALIAS, Failure, Json, Ref
 from constructs_lib.live.ownership import Owner, marks_of, resumed_owner
-from constructs_lib.live.state import DEFAULT_ALIAS, Recorded
+from constructs_lib.live.state import Recorded
 
 _UNKNOWN = "${TfToken[known.after.apply]}"
 

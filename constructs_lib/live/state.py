@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from constructs_lib.live.objects import Json, Ref, dig
+from constructs_lib.live.objects import DEFAULT_ALIAS, Json, Ref, dig
 from constructs_lib.live.releases import API_VERSION, KIND, alias_behind, marked_object
 
-DEFAULT_ALIAS = "constructs_lib"
 _PATIENCE_SECONDS = 600
 _LONGEST_WRITE_SECONDS = 5
 

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 # Astral characters stay as they are, because YAML has no surrogates.
-_BEYOND_ASCII = re.compile("[\x7f-\uffff]")
+_BEYOND_ASCII = re.compile("[^\x00-\x7e\U00010000-\U0010ffff]")
 
 
 def as_yaml(value: Any, *, separators: tuple[str, str] | None = None) -> str:

@@ -6,7 +6,7 @@ struct and no pointer, {} is `empty` too.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from constructs_lib.errors import FieldPath, Finding, did_you_mean
@@ -14,7 +14,7 @@ from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.tokens import is_token
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True, unsafe_hash=True, init=False)
 class Cursor:
     """A value and its path. Indexing never fails, and whatever is under a token is that token."""
 
@@ -22,12 +22,13 @@ class Cursor:
     """What the codes of its findings start with."""
 
     value: Any
-    path: FieldPath = ()
-    unknown: bool = field(init=False)
+    path: FieldPath
+    unknown: bool
     """Only Terraform knows the value."""
 
-    def __post_init__(self) -> None:
-        self.unknown = self.value is not None and is_token(self.value)
+    def __init__(self, value: Any, path: FieldPath = ()) -> None:
+        self.value, self.path = value, path
+        self.unknown = value is not None and is_token(value)
 
     def __getitem__(self, step: str | int) -> Self:
         value = self.value
@@ -40,8 +41,8 @@ class Cursor:
 
     def __iter__(self) -> Iterator[Self]:
         """The elements of a literal list."""
-        if isinstance(self.value, list) and not self.unknown:
-            yield from (self[index] for index in range(len(self.value)))
+        is_literal = isinstance(self.value, list) and not self.unknown
+        return map(self.__getitem__, range(len(self.value) if is_literal else 0))
 
     def entries(self) -> Iterator[tuple[str, Self]]:
         """The entries of a literal map, without those whose key is a token."""

@@ -1,17 +1,11 @@
 """An object that was read from a file, and knows where in it each of its fields is."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import yaml
-from yaml.representer import SafeRepresenter
-
 from constructs_lib.errors import ConfigError, FieldPath, Finding
-from constructs_lib.objects.values import SpelledFloat, SpelledInt
-from constructs_lib.objects.yaml_tree import FileState, TreeBuilder, YamlProblem
 
 
 @dataclass(frozen=True)
@@ -29,11 +23,10 @@ class Excerpt:
     @cached_property
     def lines(self) -> dict[FieldPath, int]:
         """How far below `first_line` each field starts."""
-        lines: dict[FieldPath, int] = {}
-        # JSON is located through the YAML parser, which stops at the few escapes that it lacks.
-        with suppress(yaml.YAMLError, YamlProblem):
-            list(TreeBuilder(self.text, FileState(repeated=[]), lines).documents())
-        return lines
+        # Imported here so that a program that reads no YAML does not pay for the parser.
+        from constructs_lib.objects.yaml_tree import lines_of
+
+        return lines_of(self.text)
 
 
 class Document(dict[str, Any]):
@@ -81,9 +74,3 @@ def locate(finding: Finding, source: object) -> Finding:
 def locate_error(error: ConfigError, source: object) -> ConfigError:
     """`error` with every finding located in `source`."""
     return ConfigError(*(locate(finding, source) for finding in error.findings))
-
-
-# What `read` returns must be as good as plain data to `yaml.safe_dump`.
-SafeRepresenter.add_representer(Document, SafeRepresenter.represent_dict)
-SafeRepresenter.add_representer(SpelledInt, SafeRepresenter.represent_int)
-SafeRepresenter.add_representer(SpelledFloat, SafeRepresenter.represent_float)

@@ -8,12 +8,12 @@ _Hooks = tuple[Callable[[str], object], Callable[[], list[str]]]
 
 
 def lazy_names(package: str, modules: Mapping[str, str]) -> _Hooks:
-    """A package's `__getattr__` and `__dir__`, given each name's module below it."""
+    """A package's `__getattr__` and `__dir__`, given each name's module, relative to it."""
 
     def load(name: str) -> object:
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        value = getattr(import_module(f"{package}.{modules[name]}"), name)
+        value = getattr(import_module(f".{modules[name]}", package), name)
         setattr(sys.modules[package], name, value)
         return value
 

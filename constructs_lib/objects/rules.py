@@ -1,21 +1,22 @@
 """Hand-written rules as a table: which checks apply at which paths of an object."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects.constraints import Constraint, listed
 from constructs_lib.objects.cursor import Cursor
+from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, select
+from constructs_lib.objects.values import JsonObject
 
 LACKING = "incomplete-object"
 """The code of a finding about something absent, which an adopted object may have from others."""
 
 
-@dataclass(frozen=True)
+@record
 class Must:
     """A test of one value. With a `code`, failing it is a warning."""
 
@@ -24,13 +25,14 @@ class Must:
     message: str
     code: str = ""
 
-    def check(self, value: Any, at: FieldPath) -> Iterator[Finding]:
+    def check(self, value: Any, at: FieldPath) -> Iterable[Finding]:
         # extra_fields can put a value of any type anywhere, and is not checked.
-        if isinstance(value, self.takes) and not self.test(value):
-            yield Finding(at, self.message, "warning" if self.code else "error", self.code)
+        if not isinstance(value, self.takes) or self.test(value):
+            return ()
+        return [Finding(at, self.message, "warning" if self.code else "error", self.code)]
 
 
-@dataclass(frozen=True)
+@record
 class Keys:
     """A test of each key of a map."""
 
@@ -48,35 +50,67 @@ Rules: TypeAlias = Mapping[str, Sequence[Rule]]
 """Rules by a pattern of `values.select`. All but `Must` are about an object or a map."""
 
 
-def apply_rules(rules: Rules, value: Any, at: FieldPath = ()) -> Iterator[Finding]:
-    """Everything that the rules find. Values that are tokens are not judged."""
-    keys = value if isinstance(value, dict) else ()
-    for pattern, checks in rules.items():
-        # Most patterns end at their first step.
-        if (first := _first_key(pattern)) and first not in keys:
-            continue
-        for path, found in select(value, pattern, at):
-            for rule in checks:
-                if isinstance(rule, Must):
-                    yield from rule.check(found, path)
-                elif isinstance(found, dict):
-                    yield from rule(found, path) if callable(rule) else rule.check(found, path)
+class Table:
+    """`Rules` as one rule. Values that are tokens are not judged."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def __call__(self, value: Any, at: FieldPath = ()) -> list[Finding]:
+        """Everything that the rules find, in their order."""
+        found: list[tuple[int, Finding]] = []
+        self._root.visit(value, at, found)
+        return [finding for _, finding in sorted(found, key=itemgetter(0))] if found else []
+
+    @cached_property
+    def _root(self) -> "_Step":
+        root = _Step()
+        for rank, (pattern, rules) in enumerate(self._rules.items()):
+            step = root
+            for name in filter(None, pattern.split(".")):
+                step = step.next.setdefault(name, _Step())
+            step.rank, step.rules = rank, rules
+        return root
 
 
-@cache
-def _first_key(pattern: str) -> str:
-    first = pattern.partition(".")[0]
-    return "" if first == "*" else first
+class _Step:
+    """Patterns as a tree, so that one walk through the fields that are set serves them all."""
+
+    def __init__(self) -> None:
+        self.rank = 0
+        self.rules: Sequence[Rule] = ()
+        self.next: dict[str, _Step] = {}
+
+    def visit(self, value: Any, at: FieldPath, found: list[tuple[int, Finding]]) -> None:
+        if value is None or is_token(value):
+            return
+        is_map = isinstance(value, dict)
+        for rule in self.rules:
+            if is_map or isinstance(rule, Must):
+                for finding in rule(value, at) if callable(rule) else rule.check(value, at):
+                    found.append((self.rank, finding))
+        if is_map and self.next:
+            for key in value:
+                if key in self.next and key != "*":
+                    self.next[key].visit(value[key], (*at, key), found)
+        if "*" in self.next and (is_map or isinstance(value, list)):
+            for key, item in value.items() if is_map else enumerate(value):
+                self.next["*"].visit(item, (*at, key), found)
+
+
+class ByKind(dict[str, Table]):
+    """A table for each kind. One that has none has no rules."""
+
+    def __init__(self, rules: Mapping[str, Rules]) -> None:
+        super().__init__({kind: Table(each) for kind, each in rules.items()})
+
+    def __missing__(self, kind: str) -> Table:
+        return Table({})
 
 
 def rule(check: Callable[[Cursor], Iterable[Finding]]) -> ObjectRule:
     """A function of a cursor as a rule of a table."""
     return lambda value, at: check(Cursor(value, at))
-
-
-def nested(rules: Rules) -> ObjectRule:
-    """A table as one rule, so that none of its patterns is tried where the part is absent."""
-    return lambda value, at: apply_rules(rules, value, at)
 
 
 def needs(*names: str, code: str = LACKING) -> ObjectRule:

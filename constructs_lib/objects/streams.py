@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import yaml
+from yaml.representer import SafeRepresenter
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.documents import Document, Excerpt, locate
+from constructs_lib.objects.values import SpelledFloat, SpelledInt
 from constructs_lib.objects.yaml_scalars import spelled
 from constructs_lib.objects.yaml_tree import (
     TOO_DEEP,
@@ -192,3 +194,9 @@ def decode(data: bytes, file: str) -> str:
         raise ConfigError(
             Finding((), "the file is not UTF-8 text. Save it as UTF-8.", origin=f"{file}:{line}")
         ) from None
+
+
+# What `read` returns must be as good as plain data to `yaml.safe_dump`.
+SafeRepresenter.add_representer(Document, SafeRepresenter.represent_dict)
+SafeRepresenter.add_representer(SpelledInt, SafeRepresenter.represent_int)
+SafeRepresenter.add_representer(SpelledFloat, SafeRepresenter.represent_float)

@@ -5,6 +5,7 @@ are matched here by shape, so that validation needs no Node process.
 """
 
 import json
+import marshal
 import re
 import struct
 from typing import Any, Protocol
@@ -57,19 +58,27 @@ def is_token(value: object) -> bool:
 
 
 def traced(value: object) -> str:
-    """`value` as JSON, in which every token, and whatever else is no JSON, leaves a trace."""
+    """`value` as JSON, with `UNKNOWN` for whatever is no JSON."""
     return _ENCODER.encode(value)
 
 
-def has_trace(text: str) -> bool:
-    """False only if what was `traced` is plain JSON. That is quicker than a walk through it."""
-    # Tokens for numbers and lists of numbers are floats with such exponents.
-    return "TfToken[" in text or "e+28" in text or "e+29" in text
+def is_plain(value: Any) -> bool:
+    """True only if `value` is made of Python's own types, and has no token anywhere.
+
+    Several passes ask this of every object, and `marshal` is the quickest way through one.
+    """
+    try:
+        data = marshal.dumps(value)
+    except ValueError:
+        return False
+    # It writes a float with the lowest byte first.
+    traces = (b"TfToken[", b"e+298", _NUMBER_MARKER[::-1], _NUMBER_LIST_MARKER[::-1])
+    return max(map(data.find, traces)) < 0
 
 
 def contains_token(value: object) -> bool:
     """Whether a token hides anywhere in `value`, keys included."""
-    if isinstance(value, dict) and not has_trace(traced(value)):
+    if isinstance(value, dict) and is_plain(value):
         return False
     return _contains_token(value)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -168,6 +169,15 @@ class TreeBuilder:
 
     def _refuse(self, message: str, event: Any) -> NoReturn:
         raise YamlProblem(message, _line(event), tuple(self._path))
+
+
+def lines_of(text: str) -> dict[FieldPath, int]:
+    """The line on which each field of a document starts, counted from 0."""
+    lines: dict[FieldPath, int] = {}
+    # JSON is located through the YAML parser, which stops at the few escapes that it lacks.
+    with suppress(yaml.YAMLError, YamlProblem):
+        list(TreeBuilder(text, FileState(repeated=[]), lines).documents())
+    return lines
 
 
 def unshared(value: Any, line: int, depth: int = 0) -> Any:

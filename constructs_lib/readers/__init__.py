@@ -1,22 +1,16 @@
 """Read a resource that stands for an object: in a plan, a state or synthesized JSON. No Node."""
 
-from constructs_lib.readers.base import Reader, Sides
-from constructs_lib.readers.kubectl_manifest import KubectlManifestReader
-from constructs_lib.readers.kubernetes_manifest import KubernetesManifestReader
-from constructs_lib.readers.releases import OBJECT_TYPE, ReleaseObjectReader
-from constructs_lib.readers.typed_resources import TypedResourceReader
-from constructs_lib.readers.unknowns import UNKNOWN
+from typing import TYPE_CHECKING
 
-_BY_TYPE = {
-    "kubectl_manifest": KubectlManifestReader(),
-    "kubernetes_manifest": KubernetesManifestReader(),
-    OBJECT_TYPE: ReleaseObjectReader(),
-}
+from constructs_lib.objects.lazy import lazy_names
+from constructs_lib.objects.tokens import UNKNOWN
 
-
-def reader_for(resource_type: str) -> Reader | None:
-    """The reader of a resource type. None unless the type stands for one whole object."""
-    return _BY_TYPE.get(resource_type) or TypedResourceReader.of(resource_type)
-
+if TYPE_CHECKING:
+    from constructs_lib.readers.base import Reader, Sides
+    from constructs_lib.readers.by_type import reader_for
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__, {"Reader": "base", "Sides": "base", "reader_for": "by_type"}
+    )
 
 __all__ = ["UNKNOWN", "Reader", "Sides", "reader_for"]

@@ -1,6 +1,5 @@
 """What every reader answers."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,18 +7,9 @@ from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
-from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.values import JsonObject, dig, leaves
+from constructs_lib.readers.marks import ADOPTION_MARK, DIGEST_PREFIX
 from constructs_lib.readers.unknowns import UNKNOWN, evaluated, with_unknowns
-
-DIGEST_PREFIX = "constructs-lib/"
-"""Starts the key of each annotation that the library adds to an object."""
-ADOPTION_MARK = {LAST_APPLIED: "{}"}
-"""The annotation that it adds to an object that `kubectl_manifest` adopts."""
-OWNER = "terraform_data.owner_of_objects"
-"""Its `input` is the id of the state."""
-BODIES = "terraform_data.fields_of_objects"
-"""Holds, by address, each object whose `yaml_body` does not tell a plan all of its fields."""
 
 
 @dataclass(frozen=True)
@@ -143,12 +133,6 @@ class Reader(ABC):
     def secrets(self, sides: Sides) -> set[str]:
         """The texts that the plan marks as sensitive."""
         return marked_texts(sides)
-
-
-def restart_mark(alias: str, config: Identity) -> str:
-    """The key of the annotation by which `restart_on` ties pods to a ConfigMap or a Secret."""
-    name = hashlib.sha256(f"{alias} {config}".encode()).hexdigest()[:12]
-    return f"{DIGEST_PREFIX}{config.kind.lower()}-{name}"
 
 
 def unmarked(manifest: Any) -> JsonObject:

@@ -11,7 +11,6 @@ from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.streams import parse_stream
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers.base import (
-    ADOPTION_MARK,
     Reader,
     Sides,
     Write,
@@ -20,6 +19,7 @@ from constructs_lib.readers.base import (
     unmarked,
     without_padding,
 )
+from constructs_lib.readers.marks import ADOPTION_MARK
 from constructs_lib.readers.unknowns import UNKNOWN, with_unknowns
 
 _IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")

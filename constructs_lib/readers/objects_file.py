@@ -4,25 +4,27 @@ It is JSON. `docs/reference/objects-file.md` has the format.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 
 from constructs_lib.errors import ConfigError, FieldPath
-from constructs_lib.live import state
+from constructs_lib.live import objects
 from constructs_lib.live.releases import alias_behind
+from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 
 FILE_NAME = "constructs-lib.json"
 VERSION = 1
 DEFAULT_CLUSTER = "default"
-DEFAULT_ALIAS = state.DEFAULT_ALIAS
+DEFAULT_ALIAS = objects.DEFAULT_ALIAS
 """Objects always name a `KubectlProvider` by an alias. Were that to leave the code, Terraform would
 refuse to go on, where for a default provider it makes up one that reads ~/.kube/config."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class StackObject:
     """One object, and what is intended for it."""
 
+    _: KW_ONLY
     address: str
     cluster: str
     body: JsonObject
@@ -32,10 +34,11 @@ class StackObject:
     ignored: list[FieldPath]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class StackObjects:
     """The content of the file."""
 
+    _: KW_ONLY
     contexts: dict[str, str | None]
     """By cluster, the kubeconfig's context that its provider names."""
     objects: list[StackObject]

@@ -12,15 +12,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from constructs_lib.objects.tokens import has_trace, traced
+from constructs_lib.objects.tokens import is_plain, traced
 from constructs_lib.objects.values import JsonObject, dig
 
 # How many keys lead from a section to each of its blocks.
 _DEPTHS = {"resource": 2, "locals": 1, "moved": 0, "removed": 0}
 # Terraform knows no such block, and so refuses what an interrupted synth leaves.
 _UNFINISHED = "synth_was_interrupted"
-# JavaScript writes 1.0 as 1, and cdktf drops a null.
-_RESPELLED = re.compile(r"(?:\.0|e[-+]\d+|null)[],}]")
+# JavaScript writes 1.0 as 1, cdktf drops a null, and jsii refuses what is no JSON.
+_RESPELLED = re.compile(r"(?:\.0|e[-+]\d+|null|TfToken\[[\w.]+)[],}]")
 
 
 class Bypass:
@@ -50,8 +50,7 @@ class Bypass:
 
 
 def _sort_out(key: str, value: Any, depth: int, held: JsonObject, for_node: JsonObject) -> None:
-    text = traced(value) if depth < 2 else None
-    if text and not (has_trace(text) or _RESPELLED.search(text)):
+    if depth < 2 and is_plain(value) and not _RESPELLED.search(traced(value)):
         held[key] = value
     elif depth == 0:
         for_node[key] = value

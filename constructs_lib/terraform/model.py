@@ -5,11 +5,12 @@ Constructors only add to this. At synth, `kubernetes.synthesis` makes each stack
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, TypeVar
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.lowering import LOWERED
+from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
 from constructs_lib.terraform.lineage import Origin
@@ -31,10 +32,11 @@ class Extension:
     """Terraform JSON to add to the stack."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Passes:
     """How a model becomes output. It needs to know Kubernetes, so a higher package supplies it."""
 
+    _: KW_ONLY
     synthesize: Callable[["StackModel"], StackOutput]
     tokens: Callable[["StackModel"], Iterable[Any]]
     """Whatever may have a token in it that the output will have."""

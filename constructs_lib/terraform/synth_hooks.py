@@ -9,13 +9,14 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.objects.tokens import has_trace, traced
+from constructs_lib.objects.records import record
+from constructs_lib.objects.tokens import is_plain
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.bypass import Bypass
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements
@@ -28,10 +29,11 @@ _NO_HCL = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class StackOutput:
     """What the passes make of a stack."""
 
+    _: KW_ONLY
     json: JsonObject
     """To be merged into `cdk.tf.json`."""
     by_resource: dict[IConstruct, Any]
@@ -167,7 +169,7 @@ class StackHooks(framework.TerraformElement):
 
     def _produce(self, *, only_tokens: bool) -> JsonObject:
         if only_tokens:
-            return {"tokens": [each for each in self._tokens() if has_trace(traced(each))]}
+            return {"tokens": [each for each in self._tokens() if not is_plain(each)]}
         if not self.app_hooks.may_bypass:
             return self.output().json
         self._bypass = Bypass(self.output().json)

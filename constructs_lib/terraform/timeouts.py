@@ -1,6 +1,6 @@
 """How long Terraform waits for a resource."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import timedelta
 
 from constructs_lib.errors import ConfigError
@@ -16,10 +16,10 @@ class Timeouts:
     delete: timedelta | None = None
 
     def __post_init__(self) -> None:
-        for name, limit in asdict(self).items():
+        for name, limit in vars(self).items():
             if limit is not None and not (isinstance(limit, timedelta) and limit > timedelta(0)):
                 raise ConfigError(f"Timeouts: {name}: must be a positive timedelta.")
 
     def block(self) -> dict[str, str]:
         """The `timeouts` block."""
-        return {name: format_duration(limit) for name, limit in asdict(self).items() if limit}
+        return {name: format_duration(limit) for name, limit in vars(self).items() if limit}

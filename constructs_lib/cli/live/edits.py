@@ -14,7 +14,7 @@ from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, copied
 from constructs_lib.readers import UNKNOWN
-from constructs_lib.readers.base import DIGEST_PREFIX
+from constructs_lib.readers.marks import DIGEST_PREFIX
 
 # What kubectl writes on the side. Taking a restart's mark away would restart the pods again.
 _BOOKKEEPING = (

@@ -14,7 +14,8 @@ from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.readers import UNKNOWN, Reader, Sides, reader_for
-from constructs_lib.readers.base import ADOPTION_MARK, BODIES, OWNER, marked_texts, sensitive_texts
+from constructs_lib.readers.base import marked_texts, sensitive_texts
+from constructs_lib.readers.marks import ADOPTION_MARK, BODIES, OWNER
 from constructs_lib.readers.objects_file import cluster_name
 
 _HOW = "Pass the output of `terraform show -json PLAN_FILE`."

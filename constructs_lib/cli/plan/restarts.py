@@ -7,7 +7,8 @@ from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.readers import UNKNOWN
-from constructs_lib.readers.base import DIGEST_PREFIX, restart_mark, unmarked
+from constructs_lib.readers.base import unmarked
+from constructs_lib.readers.marks import DIGEST_PREFIX, restart_mark
 from constructs_lib.readers.objects_file import DEFAULT_CLUSTER
 
 

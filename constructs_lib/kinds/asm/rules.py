@@ -13,7 +13,7 @@ from constructs_lib.kinds.istio.rules import BASE64
 from constructs_lib.kinds.istio.webhook.syntax import is_header_name
 from constructs_lib.objects.constraints import listed
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Must, ObjectRule, Rule, Rules, apply_rules, nested
+from constructs_lib.objects.rules import ByKind, Must, ObjectRule, Rule, Rules, Table
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, select
 
@@ -53,7 +53,7 @@ def _names_its_traffic(config: JsonObject, at: FieldPath) -> Iterator[Finding]:
 
 def _v1_label(manifest: JsonObject, at: FieldPath) -> Iterator[Finding]:
     if manifest["apiVersion"].endswith("/v1"):
-        yield from apply_rules(_V1_TRAFFIC_LABEL, manifest, at)
+        yield from _V1_TRAFFIC_LABEL(manifest, at)
 
 
 def _keepalive_probes_sooner(keepalive: JsonObject, at: FieldPath) -> Iterator[Finding]:
@@ -138,119 +138,125 @@ _BREAKER: Rules = {
     "custom_response": [_NOT_EMPTY],
 }
 _ONLY_V1BETA1 = Must(object, lambda _: False, "ASM documents it for v1beta1 only.", "unknown-field")
-_V1_TRAFFIC_LABEL: Rules = {
-    "spec": _documented("rules"),
-    "spec.hosts": [_ONLY_V1BETA1],
-    "spec.rules.*": _documented("labels"),
-    **{f"spec.rules.*.{name}": [_ONLY_V1BETA1] for name in ("attachTo", "protocols", "http")},
-    "spec.rules.*.labels.*": _documented("name", "valueFrom"),
-    "spec.rules.*.labels.*.name": [
-        Must(str, is_header_name, "is no header's name.", "unknown-value")
-    ],
-    "spec.rules.*.labels.*.overwrite": [_ONLY_V1BETA1],
-    "spec.rules.*.labels.*.valueFrom.*": [
-        Must(
-            str,
-            re.compile(
-                r"[^$].*|\$get(?:(?:Inbound|LocalOutbound)RequestHeader|Label)\([^,]+\)"
-                r"|\$getExternalInboundRequestHeader\([^,]+,[^,]+\)"
-            ).fullmatch,
-            "is not one of the four functions that ASM documents, with its arguments.",
-            "unknown-value",
-        )
-    ],
-}
-
-OBJECT_RULES: dict[str, Rules] = {"TrafficLabel": {"": [_v1_label]}}
-"""By kind, for rules that need more than the spec."""
-
-SPEC_RULES: dict[str, Rules] = {
-    "ASMAdaptiveConcurrency": {
-        "sample_aggregate_percentile.value": [_PERCENT],
-        "concurrency_limit_params.concurrency_update_interval": [_DURATION],
-        "min_rtt_calc_params.jitter.value": [_PERCENT],
-    },
-    "ASMCircuitBreaker": {
-        **_TARGETING,
-        "": [_documented_as_required("workloadSelector", "Select the calling workloads.")],
-        "configs.*.breaker_config": [nested(_BREAKER)],
-    },
-    "ASMCredential": {"type": [_known("tls", "mtls")]},
-    "ASMCompressor": {
-        "": [_ALL_LISTENERS, *_documented("workloadSelector")],
-        "compressor_library.gzip.compression_level": [_known("DEFAULT", "BEST", "SPEED")],
-        "compressor_library.gzip.compression_strategy": [
-            _known(
-                *("DEFAULT_STRATEGY", "DEFAULT", "FILTERED"),
-                *("HUFFMAN_ONLY", "HUFFMAN", "RLE", "FIXED"),
-            )
+_V1_TRAFFIC_LABEL = Table(
+    {
+        "spec": _documented("rules"),
+        "spec.hosts": [_ONLY_V1BETA1],
+        "spec.rules.*": _documented("labels"),
+        **{f"spec.rules.*.{name}": [_ONLY_V1BETA1] for name in ("attachTo", "protocols", "http")},
+        "spec.rules.*.labels.*": _documented("name", "valueFrom"),
+        "spec.rules.*.labels.*.name": [
+            Must(str, is_header_name, "is no header's name.", "unknown-value")
         ],
-        "compressor_library.brotli.encoder_mode": [_known("DEFAULT", "GENERIC", "TEXT", "FONT")],
-        "compressor_library.zstd.strategy": [
-            _known(
-                *("DEFAULT", "FAST", "DFAST", "GREEDY", "LAZY", "LAZY2"),
-                *("BTLAZY2", "BTOPT", "BTULTRA", "BTULTRA2"),
-            )
-        ],
-    },
-    "ASMGlobalRateLimiter": {
-        **_RATE_LIMITS,
-        "": _documented("workloadSelector", "rateLimitService", "configs"),
-        "rateLimitService": _documented("host", "port"),
-        "rateLimitService.timeout": [_signs_agree],
-        "configs.*": [*_documented("name", "limit"), _names_its_traffic],
-        "configs.*.limit": _documented("quota", "unit"),
-        "configs.*.limit.unit": [_known("SECOND", "MINUTE")],
-        "configs.*.limit_overrides.*.limit.unit": [_known("SECOND", "MINUTE")],
-    },
-    "ASMGrpcJsonTranscoder": {
-        "": [_ALL_LISTENERS, *_documented("workloadSelector", "services")],
-        "protoDescriptorBin": [BASE64],
-    },
-    "ASMHashTagging": {"rules.*": [_partitions_fit]},
-    "ASMHeaderPropagation": {
-        "workloadSelector": [
-            Must(
-                dict,
-                lambda selector: selector.get("labels"),
-                "needs at least one label. Leave it out for the whole namespace.",
-            )
-        ]
-    },
-    "ASMLocalRateLimiter": {
-        **_RATE_LIMITS,
-        "configs.*.limit.fill_interval": [_signs_agree],
-        "configs.*.limit_overrides.*.limit.fill_interval": [_signs_agree],
-    },
-    "ASMMeshConfig": {
-        "connectTimeout": [_DURATION],
-        "protocolDetectionTimeout": [
-            _DURATION,
-            Must(str, lambda _: False, "cannot be set after ASM 1.19.", "deprecated-field"),
-        ],
-        "defaultHttpRetryPolicy.perTryTimeout": [_DURATION],
-        "tcpKeepalive": [_keepalive_probes_sooner],
-        "tcpKeepalive.interval": [_DURATION],
-        "tcpKeepalive.time": [_DURATION],
-    },
-    "ASMSwimLaneGroup": {
-        "permissiveModeConfiguration.routeHeader": [
+        "spec.rules.*.labels.*.overwrite": [_ONLY_V1BETA1],
+        "spec.rules.*.labels.*.valueFrom.*": [
             Must(
                 str,
-                lambda header: header.lower() != "baggage",
-                "must be an ordinary header. baggage can only be the traceHeader.",
+                re.compile(
+                    r"[^$].*|\$get(?:(?:Inbound|LocalOutbound)RequestHeader|Label)\([^,]+\)"
+                    r"|\$getExternalInboundRequestHeader\([^,]+,[^,]+\)"
+                ).fullmatch,
+                "is not one of the four functions that ASM documents, with its arguments.",
+                "unknown-value",
             )
-        ]
-    },
-    "EnvoyFilterTemplate": {
-        "": _documented("templates"),
-        "templates.*": _documented("istioVersion", "value"),
-    },
-    "EnvoyFilterTemplateBinding": {
-        "": _documented("templateRef", "workloads"),
-        "templateRef": _documented("name", "istioVersion"),
-        "workloads.*": _documented("namespace", "name", "kind"),
-    },
-    "IstioGateway": {"": [_replica_range], "overrides.*": [_replica_range]},
-}
+        ],
+    }
+)
+
+OBJECT_RULES = ByKind({"TrafficLabel": {"": [_v1_label]}})
+"""By kind, for rules that need more than the spec."""
+
+SPEC_RULES = ByKind(
+    {
+        "ASMAdaptiveConcurrency": {
+            "sample_aggregate_percentile.value": [_PERCENT],
+            "concurrency_limit_params.concurrency_update_interval": [_DURATION],
+            "min_rtt_calc_params.jitter.value": [_PERCENT],
+        },
+        "ASMCircuitBreaker": {
+            **_TARGETING,
+            "": [_documented_as_required("workloadSelector", "Select the calling workloads.")],
+            "configs.*.breaker_config": [Table(_BREAKER)],
+        },
+        "ASMCredential": {"type": [_known("tls", "mtls")]},
+        "ASMCompressor": {
+            "": [_ALL_LISTENERS, *_documented("workloadSelector")],
+            "compressor_library.gzip.compression_level": [_known("DEFAULT", "BEST", "SPEED")],
+            "compressor_library.gzip.compression_strategy": [
+                _known(
+                    *("DEFAULT_STRATEGY", "DEFAULT", "FILTERED"),
+                    *("HUFFMAN_ONLY", "HUFFMAN", "RLE", "FIXED"),
+                )
+            ],
+            "compressor_library.brotli.encoder_mode": [
+                _known("DEFAULT", "GENERIC", "TEXT", "FONT")
+            ],
+            "compressor_library.zstd.strategy": [
+                _known(
+                    *("DEFAULT", "FAST", "DFAST", "GREEDY", "LAZY", "LAZY2"),
+                    *("BTLAZY2", "BTOPT", "BTULTRA", "BTULTRA2"),
+                )
+            ],
+        },
+        "ASMGlobalRateLimiter": {
+            **_RATE_LIMITS,
+            "": _documented("workloadSelector", "rateLimitService", "configs"),
+            "rateLimitService": _documented("host", "port"),
+            "rateLimitService.timeout": [_signs_agree],
+            "configs.*": [*_documented("name", "limit"), _names_its_traffic],
+            "configs.*.limit": _documented("quota", "unit"),
+            "configs.*.limit.unit": [_known("SECOND", "MINUTE")],
+            "configs.*.limit_overrides.*.limit.unit": [_known("SECOND", "MINUTE")],
+        },
+        "ASMGrpcJsonTranscoder": {
+            "": [_ALL_LISTENERS, *_documented("workloadSelector", "services")],
+            "protoDescriptorBin": [BASE64],
+        },
+        "ASMHashTagging": {"rules.*": [_partitions_fit]},
+        "ASMHeaderPropagation": {
+            "workloadSelector": [
+                Must(
+                    dict,
+                    lambda selector: selector.get("labels"),
+                    "needs at least one label. Leave it out for the whole namespace.",
+                )
+            ]
+        },
+        "ASMLocalRateLimiter": {
+            **_RATE_LIMITS,
+            "configs.*.limit.fill_interval": [_signs_agree],
+            "configs.*.limit_overrides.*.limit.fill_interval": [_signs_agree],
+        },
+        "ASMMeshConfig": {
+            "connectTimeout": [_DURATION],
+            "protocolDetectionTimeout": [
+                _DURATION,
+                Must(str, lambda _: False, "cannot be set after ASM 1.19.", "deprecated-field"),
+            ],
+            "defaultHttpRetryPolicy.perTryTimeout": [_DURATION],
+            "tcpKeepalive": [_keepalive_probes_sooner],
+            "tcpKeepalive.interval": [_DURATION],
+            "tcpKeepalive.time": [_DURATION],
+        },
+        "ASMSwimLaneGroup": {
+            "permissiveModeConfiguration.routeHeader": [
+                Must(
+                    str,
+                    lambda header: header.lower() != "baggage",
+                    "must be an ordinary header. baggage can only be the traceHeader.",
+                )
+            ]
+        },
+        "EnvoyFilterTemplate": {
+            "": _documented("templates"),
+            "templates.*": _documented("istioVersion", "value"),
+        },
+        "EnvoyFilterTemplateBinding": {
+            "": _documented("templateRef", "workloads"),
+            "templateRef": _documented("name", "istioVersion"),
+            "workloads.*": _documented("namespace", "name", "kind"),
+        },
+        "IstioGateway": {"": [_replica_range], "overrides.*": [_replica_range]},
+    }
+)
 """By kind, and by path under `spec`."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.asm.rules import OBJECT_RULES, SPEC_RULES
 from constructs_lib.kinds.istio.traits import MeshTraits
-from constructs_lib.objects.rules import apply_rules
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig, select
 
@@ -26,8 +25,8 @@ class AsmTraits(MeshTraits):
         if only and namespace and not is_token(namespace) and namespace != only:
             message = f"must be {only}, the only namespace in which ASM reads this kind."
             yield Finding(("metadata", "namespace"), message)
-        yield from apply_rules(SPEC_RULES.get(self.kind, {}), manifest.get("spec"), ("spec",))
-        yield from apply_rules(OBJECT_RULES.get(self.kind, {}), manifest)
+        yield from SPEC_RULES[self.kind](manifest.get("spec"), ("spec",))
+        yield from OBJECT_RULES[self.kind](manifest)
 
     def secret_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [

@@ -8,7 +8,7 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.istio.urls import url_scheme
 from constructs_lib.objects.constraints import AtLeastOne, AtMostOne, Unique
 from constructs_lib.objects.durations import parse_duration
-from constructs_lib.objects.rules import Keys, Must, Rule, Rules, nested
+from constructs_lib.objects.rules import ByKind, Keys, Must, Rule, Rules, Table
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig, select
 
@@ -124,7 +124,7 @@ def _value_fits_operation(override: JsonObject, at: FieldPath) -> Iterator[Findi
         yield Finding((*at, "value"), "operation is REMOVE, which takes no value. Leave it out.")
 
 
-_MATCH_LABELS = nested(
+_MATCH_LABELS = Table(
     {
         "matchLabels": [Keys(_NO_WILDCARD), Keys(Must(str, bool, "a label key cannot be empty."))],
         "matchLabels.*": [_NO_WILDCARD],
@@ -137,7 +137,7 @@ _POLICY_TARGET: Rules = {
     "targetRef.namespace": [_LOCAL_TARGET],
     "targetRefs.*.namespace": [_LOCAL_TARGET],
 }
-_CONNECTION_POOL = nested(
+_CONNECTION_POOL = Table(
     {
         "http.idleTimeout": [_DURATION],
         "tcp.connectTimeout": [_DURATION],
@@ -153,12 +153,12 @@ _PORT_POLICY: Rules = {
     "outlierDetection.baseEjectionTime": [_DURATION],
     "outlierDetection.interval": [_DURATION],
 }
-_TRAFFIC_POLICY = nested({**_PORT_POLICY, "portLevelSettings.*": [nested(_PORT_POLICY)]})
+_TRAFFIC_POLICY = Table({**_PORT_POLICY, "portLevelSettings.*": [Table(_PORT_POLICY)]})
 _SERVER_TLS = [
     AtMostOne("credentialName", "credentialNames"),
     AtMostOne("credentialNames", "tlsCertificates"),
 ]
-_WORKLOAD = nested(
+_WORKLOAD = Table(
     {
         "": [_socket_has_no_ports],
         "address": [
@@ -179,84 +179,86 @@ _WORKLOAD = nested(
 _REACHABLE_WORKLOAD: list[Rule] = [AtLeastOne("address", "network"), _WORKLOAD]
 _WASM: Rules = {"url": [_MODULE_URL], "vmConfig.env.*": [_host_variable_has_no_value]}
 
-SPEC_RULES: dict[str, Rules] = {
-    "AuthorizationPolicy": {
-        **_POLICY_TARGET,
-        "rules.*.from.*.source": [_service_accounts_stand_alone],
-    },
-    "DestinationRule": {
-        "workloadSelector": [_MATCH_LABELS],
-        "trafficPolicy": [_TRAFFIC_POLICY],
-        "subsets.*.trafficPolicy": [_TRAFFIC_POLICY],
-    },
-    "EnvoyFilter": {
-        "": [AtMostOne("workloadSelector", "targetRefs")],
-        **_WORKLOAD_LABELS,
-        "targetRefs.*.namespace": [_LOCAL_TARGET],
-        "configPatches.*.match": [_waypoint_goes_with_its_context],
-        "configPatches.*.match.waypoint.portNumber": [_PORT],
-    },
-    "Gateway": {"servers.*.tls": _SERVER_TLS},
-    "PeerAuthentication": {
-        "": [_port_settings_have_a_selector],
-        "selector": [_MATCH_LABELS],
-        "portLevelMtls": [Keys(Must(str, _is_port_text, _PORT.message))],
-    },
-    "ProxyConfig": {"selector": [_MATCH_LABELS]},
-    "RequestAuthentication": {
-        **_POLICY_TARGET,
-        "jwtRules.*": [AtMostOne("jwksUri", "jwks_uri", "jwks")],
-        "jwtRules.*.jwksUri": [_KEY_SET_URL],
-        "jwtRules.*.jwks_uri": [_KEY_SET_URL],
-        "jwtRules.*.timeout": [_DURATION],
-    },
-    "ServiceEntry": {
-        "": [
-            AtMostOne("workloadSelector", "endpoints"),
-            Unique("ports", by=["number"]),
-            _resolution_fits,
-        ],
-        **_WORKLOAD_LABELS,
-        "hosts.*": [Must(str, "*".__ne__, "a wildcard needs a suffix, as in *.example.com.")],
-        "ports.*.number": [_PORT],
-        "ports.*.targetPort": [_PORT],
-        "endpoints.*": _REACHABLE_WORKLOAD,
-    },
-    "Sidecar": {
-        **_WORKLOAD_LABELS,
-        "inboundConnectionPool": [_CONNECTION_POOL],
-        "ingress.*.connectionPool": [_CONNECTION_POOL],
-        "ingress.*.tls": _SERVER_TLS,
-    },
-    "Telemetry": {
-        **_POLICY_TARGET,
-        "metrics.*.reportingInterval": [_DURATION],
-        "metrics.*.overrides.*.tagOverrides.*": [_value_fits_operation],
-    },
-    "TrafficExtension": {
-        **_POLICY_TARGET,
-        "": [AtMostOne("selector", "targetRefs"), AtLeastOne("wasm", "lua")],
-        "wasm": [nested(_WASM)],
-    },
-    "VirtualService": {
-        "http.*.corsPolicy.maxAge": [_DURATION],
-        "http.*.fault.delay.exponentialDelay": [_DURATION],
-        "http.*.fault.delay.fixedDelay": [_DURATION],
-        "http.*.retries.backoff": [_DURATION],
-        "http.*.retries.perTryTimeout": [_DURATION],
-        "http.*.timeout": [_DURATION],
-        "http.*.directResponse.body.bytes": [BASE64],
-    },
-    "WasmPlugin": {**_POLICY_TARGET, **_WASM},
-    "WorkloadEntry": {"": _REACHABLE_WORKLOAD},
-    "WorkloadGroup": {
-        "template": [_WORKLOAD],
-        "probe.grpc.port": [_PORT],
-        "probe.httpGet.port": [_PORT],
-        "probe.tcpSocket.port": [_PORT],
-        "probe.httpGet.scheme": [
-            Must(str, ("", "HTTP", "HTTPS").__contains__, "must be HTTP or HTTPS.")
-        ],
-    },
-}
+SPEC_RULES = ByKind(
+    {
+        "AuthorizationPolicy": {
+            **_POLICY_TARGET,
+            "rules.*.from.*.source": [_service_accounts_stand_alone],
+        },
+        "DestinationRule": {
+            "workloadSelector": [_MATCH_LABELS],
+            "trafficPolicy": [_TRAFFIC_POLICY],
+            "subsets.*.trafficPolicy": [_TRAFFIC_POLICY],
+        },
+        "EnvoyFilter": {
+            "": [AtMostOne("workloadSelector", "targetRefs")],
+            **_WORKLOAD_LABELS,
+            "targetRefs.*.namespace": [_LOCAL_TARGET],
+            "configPatches.*.match": [_waypoint_goes_with_its_context],
+            "configPatches.*.match.waypoint.portNumber": [_PORT],
+        },
+        "Gateway": {"servers.*.tls": _SERVER_TLS},
+        "PeerAuthentication": {
+            "": [_port_settings_have_a_selector],
+            "selector": [_MATCH_LABELS],
+            "portLevelMtls": [Keys(Must(str, _is_port_text, _PORT.message))],
+        },
+        "ProxyConfig": {"selector": [_MATCH_LABELS]},
+        "RequestAuthentication": {
+            **_POLICY_TARGET,
+            "jwtRules.*": [AtMostOne("jwksUri", "jwks_uri", "jwks")],
+            "jwtRules.*.jwksUri": [_KEY_SET_URL],
+            "jwtRules.*.jwks_uri": [_KEY_SET_URL],
+            "jwtRules.*.timeout": [_DURATION],
+        },
+        "ServiceEntry": {
+            "": [
+                AtMostOne("workloadSelector", "endpoints"),
+                Unique("ports", by=["number"]),
+                _resolution_fits,
+            ],
+            **_WORKLOAD_LABELS,
+            "hosts.*": [Must(str, "*".__ne__, "a wildcard needs a suffix, as in *.example.com.")],
+            "ports.*.number": [_PORT],
+            "ports.*.targetPort": [_PORT],
+            "endpoints.*": _REACHABLE_WORKLOAD,
+        },
+        "Sidecar": {
+            **_WORKLOAD_LABELS,
+            "inboundConnectionPool": [_CONNECTION_POOL],
+            "ingress.*.connectionPool": [_CONNECTION_POOL],
+            "ingress.*.tls": _SERVER_TLS,
+        },
+        "Telemetry": {
+            **_POLICY_TARGET,
+            "metrics.*.reportingInterval": [_DURATION],
+            "metrics.*.overrides.*.tagOverrides.*": [_value_fits_operation],
+        },
+        "TrafficExtension": {
+            **_POLICY_TARGET,
+            "": [AtMostOne("selector", "targetRefs"), AtLeastOne("wasm", "lua")],
+            "wasm": [Table(_WASM)],
+        },
+        "VirtualService": {
+            "http.*.corsPolicy.maxAge": [_DURATION],
+            "http.*.fault.delay.exponentialDelay": [_DURATION],
+            "http.*.fault.delay.fixedDelay": [_DURATION],
+            "http.*.retries.backoff": [_DURATION],
+            "http.*.retries.perTryTimeout": [_DURATION],
+            "http.*.timeout": [_DURATION],
+            "http.*.directResponse.body.bytes": [BASE64],
+        },
+        "WasmPlugin": {**_POLICY_TARGET, **_WASM},
+        "WorkloadEntry": {"": _REACHABLE_WORKLOAD},
+        "WorkloadGroup": {
+            "template": [_WORKLOAD],
+            "probe.grpc.port": [_PORT],
+            "probe.httpGet.port": [_PORT],
+            "probe.tcpSocket.port": [_PORT],
+            "probe.httpGet.scheme": [
+                Must(str, ("", "HTTP", "HTTPS").__contains__, "must be HTTP or HTTPS.")
+            ],
+        },
+    }
+)
 """By kind, and by path under `spec`."""

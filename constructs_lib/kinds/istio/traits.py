@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.rules import SPEC_RULES
 from constructs_lib.kinds.istio.webhook import refusals
-from constructs_lib.objects.rules import apply_rules
 from constructs_lib.objects.traits import StackCheck, Traits
 from constructs_lib.objects.values import JsonObject
 
@@ -32,7 +31,7 @@ class IstioTraits(MeshTraits):
     hides_metadata = True
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        found = list(apply_rules(SPEC_RULES.get(self.kind, {}), manifest.get("spec"), ("spec",)))
+        found = SPEC_RULES[self.kind](manifest.get("spec"), ("spec",))
         # The webhook sees only what the CRD has let through.
         return found or refusals(self.kind, manifest)
 

@@ -7,7 +7,7 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.openyurt import templates
 from constructs_lib.objects.metadata import check_metadata
-from constructs_lib.objects.rules import Must, Rules, apply_rules
+from constructs_lib.objects.rules import Must, Rules, Table
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import JsonObject, dig, select
@@ -45,7 +45,7 @@ class NodePoolTraits(Traits):
             "spec.type": [_one_of("Edge", "Cloud")],
             "spec.leaderElectionStrategy": [_one_of("random", "mark")],
         }
-        yield from apply_rules(rules, manifest)
+        yield from Table(rules)(manifest)
         if (
             dig(manifest, "spec", "type") == "Cloud"
             and dig(manifest, "spec", "hostNetwork") is True
@@ -102,7 +102,7 @@ class StaticSetTraits(Traits):
             lambda name: name.lower() in ("", "ota", "advancedrollingupdate"),
             "must be AdvancedRollingUpdate or OTA.",
         )
-        yield from apply_rules({"spec.upgradeStrategy.type": [strategy]}, manifest)
+        yield from Table({"spec.upgradeStrategy.type": [strategy]})(manifest)
         if is_token(manifest.get("spec")):
             return
         if not dig(manifest, "spec", "staticPodManifest"):
@@ -138,7 +138,7 @@ class GatewayTraits(Traits):
             "spec.endpoints.*.publicIP": [Must(str, _is_address, "must be an IP address.")],
             "spec": [_check_endpoints],
         }
-        yield from apply_rules(rules, manifest)
+        yield from Table(rules)(manifest)
 
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         own = {"matchLabels": {_GATEWAY_LABEL: manifest["metadata"]["name"]}}

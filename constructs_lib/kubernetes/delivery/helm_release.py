@@ -26,7 +26,7 @@ from constructs_lib.live.releases import DESCRIPTION, helm_alias, unfinished_uid
 from constructs_lib.live.yaml_text import as_yaml
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers.base import OWNER
+from constructs_lib.readers.marks import OWNER
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 

@@ -20,7 +20,7 @@ from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.live.yaml_text import as_yaml
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.readers.base import ADOPTION_MARK, DIGEST_PREFIX, OWNER
+from constructs_lib.readers.marks import ADOPTION_MARK, DIGEST_PREFIX, OWNER
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 
 _DIGEST_LENGTH = 16

@@ -14,7 +14,7 @@ from constructs_lib.kubernetes.tasks.task import Task
 from constructs_lib.kubernetes.tasks.waits import prerequisite_entry
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers.base import OWNER
+from constructs_lib.readers.marks import OWNER
 from constructs_lib.readers.objects_file import cluster_name
 from constructs_lib.terraform.literals import Expression, escape
 from constructs_lib.terraform.model import StackModel

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from constructs_lib.kubernetes.delivery.kubectl_body import owner_prefix
 from constructs_lib.kubernetes.tasks.program import beside_the_stack
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers.base import OWNER
+from constructs_lib.readers.marks import OWNER
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, escape
 from constructs_lib.terraform.resources import precondition

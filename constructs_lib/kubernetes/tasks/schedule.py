@@ -9,7 +9,6 @@ is replaced whenever one changes. Terraform destroys it before it touches any of
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
@@ -30,10 +29,11 @@ from constructs_lib.kubernetes.tasks.program import (
 )
 from constructs_lib.kubernetes.tasks.task import OwnTask, Task, when_made_anew
 from constructs_lib.kubernetes.tasks.waits import assign_waits
+from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.readers import objects_file
-from constructs_lib.readers.base import BODIES, OWNER
+from constructs_lib.readers.marks import BODIES, OWNER
 from constructs_lib.terraform.blocks import block_at, removed
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.model import StackModel
@@ -46,7 +46,7 @@ STACK_RESOURCES = (OWNER, _FIRST_GATE, _RECHECK, _TOOLS, BODIES)
 """What the addresses start with of those that change along with any object."""
 
 
-@dataclass(frozen=True)
+@record
 class Schedule:
     """A stack's tasks."""
 

@@ -9,7 +9,7 @@ from typing import Self
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
 from constructs_lib.kubernetes.tasks.program import beside_the_stack, provisioner
-from constructs_lib.objects.tokens import has_trace, traced
+from constructs_lib.objects.tokens import is_plain
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
@@ -86,7 +86,7 @@ class Task:
 
         A plan parses each text of a local value several times, which costs 3% of it.
         """
-        if self.leader or has_trace(traced(self.input)):
+        if self.leader or not is_plain(self.input):
             return {}
         given = {name: value for name, value in self.input.items() if value is not None}
         return {f"constructs-lib.{self.address.partition('.')[2]}.json": json.dumps(given).encode()}

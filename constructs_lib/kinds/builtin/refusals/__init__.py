@@ -8,10 +8,10 @@ from constructs_lib.kinds.builtin.canonical import structs
 from constructs_lib.kinds.builtin.refusals import networking, others, pods, workloads
 from constructs_lib.kinds.builtin.schemas import Shape
 from constructs_lib.kinds.builtin.structure import EXTRA_FIELDS
-from constructs_lib.objects.rules import LACKING, apply_rules
+from constructs_lib.objects.rules import LACKING, ByKind
 from constructs_lib.objects.values import JsonObject
 
-_RULES = {**pods.RULES, **workloads.RULES, **networking.RULES, **others.RULES}
+_RULES = ByKind({**pods.RULES, **workloads.RULES, **networking.RULES, **others.RULES})
 
 
 def check_values(manifest: JsonObject, shape: Shape, *, is_whole: bool) -> list[Finding]:
@@ -29,5 +29,5 @@ def check_values(manifest: JsonObject, shape: Shape, *, is_whole: bool) -> list[
 
 def _findings(manifest: JsonObject, shape: Shape) -> Iterator[Finding]:
     for path, struct, of in structs(manifest, shape):
-        if (rules := _RULES.get(of.name)) and path != ("metadata",) and EXTRA_FIELDS not in struct:
-            yield from apply_rules(rules, struct, path)
+        if of.name in _RULES and path != ("metadata",) and EXTRA_FIELDS not in struct:
+            yield from _RULES[of.name](struct, path)

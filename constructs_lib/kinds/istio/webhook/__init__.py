@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 
 from constructs_lib.errors import Finding
-from constructs_lib.objects.rules import Rules, apply_rules
+from constructs_lib.objects.rules import Table
 from constructs_lib.objects.values import JsonObject, dig
 
 _MODULES = {
@@ -34,13 +34,13 @@ _GENERATED = ("internal.istio.io/route-semantics", "internal.istio.io/gateway-se
 def refusals(kind: str, manifest: JsonObject) -> Iterator[Finding]:
     """The webhook's errors about an object."""
     if not any(dig(manifest, "metadata", "annotations", key) for key in _GENERATED):
-        for rules in _tables(kind):
-            for finding in apply_rules(rules, {"spec": {}, **manifest}):
+        for table in _tables(kind):
+            for finding in table({"spec": {}, **manifest}):
                 yield replace(finding, severity="error", lowerable=True)
 
 
 @cache
-def _tables(kind: str) -> list[Rules]:
+def _tables(kind: str) -> list[Table]:
     """Imported on first use, so that a program pays only for the kinds that it has."""
     own = [import_module(f"{__name__}.{_MODULES[kind]}").RULES[kind]] if kind in _MODULES else []
-    return [import_module(f"{__name__}.common").ANY_KIND, *own]
+    return list(map(Table, [import_module(f"{__name__}.common").ANY_KIND, *own]))

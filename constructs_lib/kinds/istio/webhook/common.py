@@ -13,10 +13,10 @@ from constructs_lib.objects.rules import (
     Must,
     Rule,
     Rules,
+    Table,
     between,
     distinct,
     needs,
-    nested,
     rule,
 )
 
@@ -116,12 +116,12 @@ PORT_NAME = Must(str, syntax.is_label, f"a port's name is {_LABEL}.", "port-name
 SUBSET = Must(str, syntax.is_label, f"a subset's name is {_LABEL}.", "invalid-subset")
 LABELS: list[Rule] = [
     Keys(Must(str, syntax.is_label_key, "is not the key of a label.", "invalid-label")),
-    nested(
+    Table(
         {"*": [Must(str, syntax.is_label_value, "is not the value of a label.", "invalid-label")]}
     ),
 ]
 TARGETS: Rules = {"spec.targetRef": [_check_target], "spec.targetRefs.*": [_check_target]}
-CONNECTION_POOL = nested(
+CONNECTION_POOL = Table(
     {
         "": [needs("http", "tcp", code="traffic-policy")],
         "http": [

@@ -22,11 +22,11 @@ from constructs_lib.objects.rules import (
     Keys,
     Must,
     Rules,
+    Table,
     between,
     distinct,
     excludes,
     needs,
-    nested,
     rule,
 )
 from constructs_lib.objects.tokens import contains_token
@@ -148,7 +148,7 @@ _HASH: Rules = {
     ],
 }
 _BALANCER: Rules = {
-    "consistentHash": [nested(_HASH)],
+    "consistentHash": [Table(_HASH)],
     "localityLbSetting": [_distribution, _failover],
     "localityLbSetting.distribute.*.to": [Keys(_LOCALITY)],
     "localityLbSetting.distribute.*.to.*": [between(1, 100, "locality")],
@@ -164,8 +164,8 @@ _DETECTION: Rules = {
 }
 _PORT_POLICY: Rules = {
     "connectionPool": [CONNECTION_POOL],
-    "loadBalancer": [nested(_BALANCER)],
-    "outlierDetection": [nested(_DETECTION)],
+    "loadBalancer": [Table(_BALANCER)],
+    "outlierDetection": [Table(_DETECTION)],
     "tls": [_client_tls],
 }
 _TUNNEL: Rules = {
@@ -182,7 +182,7 @@ _TUNNEL: Rules = {
     ],
     "targetPort": [PORT],
 }
-_POLICY = nested(
+_POLICY = Table(
     {
         "": [
             needs(*_SETTINGS, code="traffic-policy"),
@@ -192,9 +192,9 @@ _POLICY = nested(
         "portLevelSettings.*": [
             needs("port", code="traffic-policy"),
             needs(*_PORT_SETTINGS, code="traffic-policy"),
-            nested(_PORT_POLICY),
+            Table(_PORT_POLICY),
         ],
-        "tunnel": [nested(_TUNNEL)],
+        "tunnel": [Table(_TUNNEL)],
     }
 )
 
@@ -204,8 +204,6 @@ RULES: dict[str, Rules] = {
         "spec": [rule(lambda spec: distinct((s["name"] for s in spec["subsets"]), SUBSET.code))],
         "spec.host": [HOST],
         "spec.trafficPolicy": [_POLICY],
-        "spec.subsets.*": [
-            nested({"name": [SUBSET], "labels": LABELS, "trafficPolicy": [_POLICY]})
-        ],
+        "spec.subsets.*": [Table({"name": [SUBSET], "labels": LABELS, "trafficPolicy": [_POLICY]})],
     }
 }

@@ -23,10 +23,10 @@ from constructs_lib.objects.rules import (
     Must,
     Rule,
     Rules,
+    Table,
     between,
     excludes,
     needs,
-    nested,
     rule,
 )
 
@@ -104,7 +104,7 @@ def _redirects_somewhere(redirect: Cursor) -> Iterator[Finding]:
 def _operations(*allowed: str) -> list[Rule]:
     return [
         Keys(_operation_name(*allowed)),
-        nested(
+        Table(
             {
                 "*": [
                     Must(
@@ -136,7 +136,7 @@ def _not_supported(code: str) -> Must:
 _RE2 = "must be RE2 of 1 to 1,024 bytes, which has no look-around and no back-references."
 _REGEX = Must(str, syntax.is_match_regex, _RE2, "invalid-regex")
 _PREFIX = Must(str, bool, "cannot be empty.", "empty-match")
-_TEXT_MATCH = nested({"regex": [_REGEX], "prefix": [_PREFIX]})
+_TEXT_MATCH = Table({"regex": [_REGEX], "prefix": [_PREFIX]})
 _HEADER_NAMES = Keys(
     Must(
         str,
@@ -149,7 +149,7 @@ _STATUS = between(200, 600, "http-status")
 _NAMESPACE = Must(
     str, lambda n: not n or syntax.is_label(n), "must be a namespace.", "invalid-label"
 )
-_HEADERS = nested(
+_HEADERS = Table(
     {
         "request.set": _operations(*_AUTHORITY),
         "request.add": _operations(*_AUTHORITY),
@@ -249,7 +249,7 @@ _DIRECT_RESPONSE: Rules = {
         )
     ],
 }
-_DESTINATION = nested(
+_DESTINATION = Table(
     {
         "host": [HOST, Must(str, "*".__ne__, "must name a service.", HOST.code)],
         "subset": [
@@ -262,7 +262,7 @@ _DESTINATION = nested(
 DESTINATIONS: Rules = {
     "": [_weights],
     "route.*": [
-        nested(
+        Table(
             {
                 "destination": [_DESTINATION],
                 "weight": [Must(int, (0).__le__, "cannot be negative.", "invalid-weight")],
@@ -276,18 +276,18 @@ DESTINATIONS: Rules = {
 HTTP_ROUTE: Rules = {
     **DESTINATIONS,
     "": [_one_answer, _one_authority, _weights],
-    "corsPolicy": [nested(_CORS)],
-    "directResponse": [nested(_DIRECT_RESPONSE)],
-    "fault": [nested(_FAULT)],
+    "corsPolicy": [Table(_CORS)],
+    "directResponse": [Table(_DIRECT_RESPONSE)],
+    "fault": [Table(_FAULT)],
     "headers": [_HEADERS],
-    "match.*": [nested(_MATCH)],
+    "match.*": [Table(_MATCH)],
     "mirror": [_DESTINATION],
     "mirror_percent": [PERCENT],
     "mirrorPercent": [PERCENT],
     "mirrorPercentage.value": [PERCENT],
-    "mirrors.*": [nested({"destination": [_DESTINATION], "percentage.value": [PERCENT]})],
-    "redirect": [nested(_REDIRECT)],
-    "retries": [nested(_RETRIES)],
-    "rewrite": [nested(_REWRITE)],
+    "mirrors.*": [Table({"destination": [_DESTINATION], "percentage.value": [PERCENT]})],
+    "redirect": [Table(_REDIRECT)],
+    "retries": [Table(_RETRIES)],
+    "rewrite": [Table(_REWRITE)],
     "timeout": [DURATION],
 }

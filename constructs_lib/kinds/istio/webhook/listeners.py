@@ -8,7 +8,7 @@ from constructs_lib.kinds.istio.rules import is_port
 from constructs_lib.kinds.istio.webhook import syntax
 from constructs_lib.kinds.istio.webhook.common import CONNECTION_POOL, PORT, PORT_NAME, PROTOCOL
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rules, distinct, needs, nested, rule
+from constructs_lib.objects.rules import Must, Rules, Table, distinct, needs, rule
 
 _FILES = ("serverCertificate", "privateKey", "caCertificates")
 _REFERENCES = ("credentialName", "credentialNames", "tlsCertificates")
@@ -173,7 +173,7 @@ RULES: dict[str, Rules] = {
             needs("servers", code="empty-spec"),
             rule(lambda spec: distinct((s["port"]["name"] for s in spec["servers"]), "port-name")),
         ],
-        "spec.servers.*": [nested(_SERVER)],
+        "spec.servers.*": [Table(_SERVER)],
     },
     "Sidecar": {
         "spec": [
@@ -186,7 +186,7 @@ RULES: dict[str, Rules] = {
             ),
             _sidecar_ports,
         ],
-        "spec.egress.*": [needs("hosts", code="empty-spec"), nested(_SIDECAR_LISTENER)],
+        "spec.egress.*": [needs("hosts", code="empty-spec"), Table(_SIDECAR_LISTENER)],
         "spec.egress.*.hosts.*": [
             Must(
                 str,
@@ -196,7 +196,7 @@ RULES: dict[str, Rules] = {
                 "invalid-host",
             )
         ],
-        "spec.ingress.*": [nested(_SIDECAR_LISTENER), _ingress_tls],
+        "spec.ingress.*": [Table(_SIDECAR_LISTENER), _ingress_tls],
         "spec.ingress.*.connectionPool": [CONNECTION_POOL],
         "spec.ingress.*.defaultEndpoint": [
             Must(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.webhook.common import DURATION, IP_BLOCK, TARGETS
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Must, Rule, Rules, needs, nested, rule
+from constructs_lib.objects.rules import Must, Rule, Rules, Table, needs, rule
 
 _IP_LISTS = ("ipBlocks", "notIpBlocks", "remoteIpBlocks", "notRemoteIpBlocks")
 _PEER_KEYS = ("source.namespace", "source.serviceAccount", "source.trustDomain", "source.principal")
@@ -149,7 +149,7 @@ _POLICY_RULE: Rules = {
 }
 
 RULES: dict[str, Rules] = {
-    "AuthorizationPolicy": {**TARGETS, "spec": [_action], "spec.rules.*": [nested(_POLICY_RULE)]},
+    "AuthorizationPolicy": {**TARGETS, "spec": [_action], "spec.rules.*": [Table(_POLICY_RULE)]},
     "RequestAuthentication": {
         **TARGETS,
         "spec.jwtRules.*": [needs("issuer", "jwksUri", "jwks_uri", code="jwt-rule")],

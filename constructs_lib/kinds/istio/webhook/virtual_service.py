@@ -14,7 +14,7 @@ from constructs_lib.kinds.istio.webhook.common import (
 )
 from constructs_lib.kinds.istio.webhook.http_routes import DESTINATIONS, HTTP_ROUTE, is_claim
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.rules import Rules, distinct, needs, nested, rule
+from constructs_lib.objects.rules import Rules, Table, distinct, needs, rule
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import select
 
@@ -87,7 +87,7 @@ def _gateways(holder: Cursor) -> Iterator[Finding]:
             return
 
 
-_OTHER_ROUTE = nested(
+_OTHER_ROUTE = Table(
     {
         **DESTINATIONS,
         "match.*.destinationSubnets.*": [IP_BLOCK],
@@ -107,7 +107,7 @@ RULES: dict[str, Rules] = {
             _gateways,
         ],
         "spec.*.*.match.*": [_gateways],
-        "spec.http.*": [nested(HTTP_ROUTE)],
+        "spec.http.*": [Table(HTTP_ROUTE)],
         "spec.tcp.*": [needs("route", code="route-action"), _OTHER_ROUTE],
         "spec.tls.*": [
             needs("route", code="route-action"),
