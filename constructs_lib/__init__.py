@@ -5,8 +5,7 @@ import gc
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 
 # A synth keeps nearly all that it allocates, so by default the collector of cycles spends a tenth
-# of the time on the same objects. `gc.freeze`, or `gc.disable` at exit, would save more, but a file
-# that the app has left open then loses its content. A threshold of 0 means that collecting is off.
+# of the time on the same objects. A threshold of 0 means that collecting is off.
 if 0 < gc.get_threshold()[0] < 100_000:
     gc.set_threshold(100_000)
 
