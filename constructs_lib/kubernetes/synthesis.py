@@ -11,7 +11,7 @@ from constructs_lib.kubernetes.renames import provider_swap_blocks, rename_alarm
 from constructs_lib.kubernetes.rendering import object_blocks, render_object
 from constructs_lib.kubernetes.stack_checks import check_cluster
 from constructs_lib.kubernetes.tasks.schedule import schedule_tasks
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.tokens import contains_token, is_plain
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import merged
 from constructs_lib.terraform.checks import check_addresses, check_providers
@@ -98,9 +98,12 @@ def _tokens(stack: StackModel) -> Iterator[Any]:
         bodies = [each.canonical.manifest for each in (declared, *declared.restart_on)]
         values = [*bodies, intent.field_manager, intent.wait and intent.wait.block]
         values += intent.release.values if intent.release else []
-        if not declared.construct.released:
+        overrides = [each.overrides.entries for each in (declared, *declared.restart_on)]
+        if not (
+            declared.construct.released or is_plain([values, declared.meta_arguments, overrides])
+        ):
             yield escape([*filter(contains_token, values), declared.meta_arguments])
-            yield [each.overrides.entries for each in (declared, *declared.restart_on)]
+            yield overrides
 
 
 def _products_blocks(stack: StackModel, tree: Collection[IConstruct]) -> Iterator[JsonObject]:

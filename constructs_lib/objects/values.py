@@ -129,8 +129,10 @@ class _ExactCopier:
     def copy(self, value: Any, path: FieldPath) -> Any:
         if type(value) is str and value.isascii():
             return value
-        if type(value) is dict and len(value) != 1:
+        if type(value) is dict and not is_token(value):
             return self._copy_mapping(value, path)
+        if type(value) is list and not is_token(value):
+            return self._copy_list(value, path)
         if value is None or value is NULL:
             return None
         if isinstance(value, Enum):
@@ -144,7 +146,7 @@ class _ExactCopier:
         if isinstance(value, MAPPING):
             return self._copy_mapping(value, path)
         if isinstance(value, (list, tuple)):
-            return [self.copy(item, (*path, index)) for index, item in enumerate(value)]
+            return self._copy_list(value, path)
         if isinstance(value, int) and -(2**63) <= value < 2**63:
             return int(value)
         if isinstance(value, float) and math.isfinite(value):
@@ -154,15 +156,14 @@ class _ExactCopier:
         self.problems.append(Finding(path, _value_problem(value)))
         return None
 
+    def _copy_list(self, value: Iterable[Any], path: FieldPath) -> list[Any]:
+        return [self.copy(item, (*path, index)) for index, item in enumerate(value)]
+
     def _copy_mapping(self, value: Mapping[Any, Any], path: FieldPath) -> JsonObject:
         copy: JsonObject = {}
         for key, item in value.items():
-            name = key.value if isinstance(key, Enum) else key
-            if isinstance(name, bool) or not isinstance(name, (str, int)):
-                hint = "Quote it: YAML reads on, off, yes and no as booleans."
-                self.problems.append(Finding(path, f"the key {name!r} is not a string. {hint}"))
+            if (name := key if type(key) is str else self._key(key, path)) is None:
                 continue
-            name = str(name)
             if name in copy:
                 self.problems.append(Finding((*path, name), "the key is given twice. Keep one."))
             elif not name.isascii() and (problem := _text_problem(name)):
@@ -172,6 +173,14 @@ class _ExactCopier:
             else:
                 copy[name] = self.copy(item, (*path, name))
         return copy
+
+    def _key(self, key: object, path: FieldPath) -> str | None:
+        name = key.value if isinstance(key, Enum) else key
+        if isinstance(name, (str, int)) and not isinstance(name, bool):
+            return str(name)
+        hint = "Quote it: YAML reads on, off, yes and no as booleans."
+        self.problems.append(Finding(path, f"the key {name!r} is not a string. {hint}"))
+        return None
 
 
 def _text_problem(text: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.istio.urls import url_scheme
@@ -33,6 +34,11 @@ def _is_module_url(text: str) -> bool:
     return (url_scheme(f"http://{text}") if scheme is None else scheme) in _MODULE_SCHEMES
 
 
+@lru_cache
+def _is_a_millisecond_or_more(text: str) -> bool:
+    return (parse_duration(text) or 0) >= Fraction(1, 1000)
+
+
 def _is_address(text: str) -> bool:
     if not text.startswith(_SOCKET):
         return True
@@ -41,7 +47,7 @@ def _is_address(text: str) -> bool:
 
 _DURATION = Must(
     str,
-    lambda text: (parse_duration(text) or 0) >= Fraction(1, 1000),
+    _is_a_millisecond_or_more,
     'must be a duration of 1ms or more, such as "250ms", "5s", "1h30m" or a timedelta.',
 )
 _PORT = Must(int, is_port, "must be a port number, from 1 to 65535.")

@@ -10,6 +10,7 @@ from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig
 
 _NOT_CONDITIONS = ("name", "statPrefix")
+_ENCODER = json.JSONEncoder(sort_keys=True, default=str)
 _ANY_URI = ({"prefix": "/"}, {"prefix": ""}, {"regex": ".*"}, {"regex": "/.*"})
 
 
@@ -22,7 +23,7 @@ def _conditions(match: JsonObject) -> JsonObject:
 
 
 def _key(conditions: JsonObject) -> str:
-    return json.dumps(conditions, sort_keys=True, default=str)
+    return _ENCODER.encode(conditions) if conditions else ""
 
 
 def _as_broad_or_broader(conditions: JsonObject) -> Iterator[JsonObject]:

@@ -1,6 +1,7 @@
 """The webhook's rules that several kinds share."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.rules import is_port
@@ -27,6 +28,7 @@ _TARGETS = (
 )
 
 
+@lru_cache
 def _is_whole_milliseconds(text: str) -> bool:
     seconds = parse_duration(text)
     return seconds is not None and seconds >= 0 and (seconds * 1000).denominator == 1
@@ -34,7 +36,9 @@ def _is_whole_milliseconds(text: str) -> bool:
 
 def check_exports(manifest: Cursor) -> Iterator[Finding]:
     """`exportTo`, in which `.` stands for the object's own namespace."""
-    entries, own = manifest["spec"]["exportTo"], manifest["metadata"]["namespace"]
+    if not (entries := manifest["spec"]["exportTo"]).filled:
+        return
+    own = manifest["metadata"]["namespace"]
     alone = ("*", "~") if manifest["kind"].text == "ServiceEntry" else ("*",)
     is_selective = manifest["kind"].text == "DestinationRule" and (
         manifest["spec"]["workloadSelector"].present

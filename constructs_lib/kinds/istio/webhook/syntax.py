@@ -1,6 +1,7 @@
 """Istio's grammars for names, addresses and header values."""
 
 import re
+from functools import lru_cache
 from ipaddress import ip_address, ip_network
 
 from constructs_lib.objects.regexes import compiles
@@ -32,6 +33,7 @@ def is_fqdn(text: str) -> bool:
     return len(text) <= 255 and bool(_LABELS.fullmatch(text)) and not is_number
 
 
+@lru_cache
 def is_wildcard_host(text: str) -> bool:
     """A DNS name whose first part may be `*`, `*label` or `*-label`."""
     first, _, rest = text.partition(".")
