@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from constructs_lib.admission.rules import Patches, with_patches
@@ -31,7 +31,7 @@ from constructs_lib.terraform.engine import (
     Node,
     framework,
     set_logical_id,
-    set_override,
+    set_overrides,
     unseen_by_node,
     without_callbacks,
 )
@@ -135,7 +135,8 @@ class Manifest(AdoptableResource, ReleasedMethods):
             delivery = delivery_of(chosen, canonical.identity)
             warnings = checked(canonical, intent, delivery)
         self.identity: Identity = canonical.identity
-        self._address: str | None = None
+        known = delivery.name_of(canonical.identity)
+        self._address = known and f"{delivery.resource_type}.{known}"
         self.declaration = declared = Declaration(
             construct=self,
             scope=scope,
@@ -160,8 +161,10 @@ class Manifest(AdoptableResource, ReleasedMethods):
             protect=protect,
             provider=chosen,
             depends_on=depends_on,
+            logical_id=known,
         )
-        if name := delivery.logical_id(canonical, intent, lambda: addresses.id_from_path(declared)):
+        own = partial(addresses.id_from_path, declared)
+        if not known and (name := delivery.logical_id(canonical, intent, own)):
             if delivery.has_fixed_address(intent):
                 self.fix_logical_id(name)
             else:
@@ -303,7 +306,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             self.declaration.has_meta_arguments_in_node = True
         if name == "depends_on":
             # The order emits it, as the bare addresses that Terraform needs.
-            set_override(self, name, None)
+            set_overrides(self, {name: None})
 
     def _assign_provider(self, provider: framework.TerraformProvider) -> None:
         with errors_at(self):

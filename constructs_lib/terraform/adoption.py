@@ -34,9 +34,16 @@ class AdoptableResource(Resource):
         protect: bool | None = None,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        logical_id: str | None = None,
     ) -> None:
         super().__init__(
-            scope, id, resource_type, arguments, provider=provider, depends_on=depends_on
+            scope,
+            id,
+            resource_type,
+            arguments,
+            provider=provider,
+            depends_on=depends_on,
+            logical_id=logical_id,
         )
         self._scope = scope
         self._import_id = import_id

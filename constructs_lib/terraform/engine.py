@@ -6,15 +6,18 @@ imported. `CONSTRUCTS_LIB_ENGINE` decides where the app has imported both, or ne
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partialmethod
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar, cast
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from constructs import Construct, IConstruct, IValidation, Node
-from jsii import create, implements, invoke
+from jsii import JSIIMeta, create, implements, invoke, kernel, sinvoke
 
 from constructs_lib.errors import ConfigError
+from constructs_lib.terraform import in_node
 
 _ENGINES = ("cdktf", "cdktn")
 _VARIABLE = "CONSTRUCTS_LIB_ENGINE"
@@ -35,6 +38,26 @@ if TYPE_CHECKING:
     import cdktf as framework
 else:
     framework = import_module(ENGINE)
+
+with TemporaryDirectory() as _folder:
+    in_node.write_package(_package := Path(_folder, "package.tar"), ENGINE)
+    kernel.load(in_node.NAME, in_node.VERSION, str(_package))
+
+
+class NodeResource(
+    framework.TerraformResource, metaclass=JSIIMeta, jsii_type=f"{in_node.NAME}.Resource"
+):
+    """A resource that Node makes and names in one call."""
+
+    # The base class's own. Inherited, jsii searches them anew for each subclass of each instance.
+    __jsii_ifaces__: ClassVar[list[type]] = []
+
+    def __init__(self, scope: Construct, id: str, resource_type: str, logical_id: str) -> None:
+        create(type(self), self, [scope, id, resource_type, logical_id])
+
+
+class _NodeOverrides(metaclass=JSIIMeta, jsii_type=f"{in_node.NAME}.Overrides"):
+    pass
 
 
 def stack_of(construct: IConstruct) -> "framework.TerraformStack":
@@ -59,20 +82,10 @@ def stack_of(construct: IConstruct) -> "framework.TerraformStack":
     raise ConfigError(f"{where}: is not inside a stack. Pass a TerraformStack as the scope.")
 
 
-def create_block(block: Construct, scope: Construct, id: str, resource_type: str) -> None:
-    """Do the work of a resource's or data source's `__init__`.
-
-    The generated `__init__` and `add_override` check their arguments' types by reflection on each
-    call, which is a tenth of a large synth. This and `set_override` go to jsii as they do.
-    """
-    if not isinstance(id, str):
-        raise ConfigError(f"an id is a string, not a {type(id).__name__}.")
-    create(type(block), block, [scope, id, {"terraformResourceType": resource_type}])
-
-
-def set_override(element: "framework.TerraformElement", path: str, value: object) -> None:
-    """Do the work of `add_override`."""
-    invoke(element, "addOverride", [path, value])
+def set_overrides(element: "framework.TerraformElement", values: Mapping[str, object]) -> None:
+    """Do the work of `add_override` for each path."""
+    if values:
+        sinvoke(_NodeOverrides, "add", [element, list(values), list(values.values())])
 
 
 def set_logical_id(element: "framework.TerraformElement", logical_id: str) -> None:
@@ -99,11 +112,11 @@ __all__ = [
     "IConstruct",
     "IValidation",
     "Node",
-    "create_block",
+    "NodeResource",
     "framework",
     "implements",
     "set_logical_id",
-    "set_override",
+    "set_overrides",
     "stack_of",
     "unseen_by_node",
     "without_callbacks",

@@ -1,17 +1,17 @@
 """Thin resources and data sources. Their arguments are escaped: text stays text."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import (
     Construct,
     IConstruct,
-    create_block,
+    NodeResource,
     framework,
-    set_override,
+    set_overrides,
 )
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape
@@ -19,11 +19,12 @@ from constructs_lib.terraform.logical_ids import logical_id_at, name_validly
 from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
 
 
-class Resource(framework.TerraformResource):
-    """A resource of any type. An argument that is None is left out."""
+class Resource(NodeResource):
+    """A resource of any type. An argument that is None is left out.
 
-    # The base class's own. Inherited, jsii searches them anew for each subclass of each instance.
-    __jsii_ifaces__: ClassVar[list[type]] = []
+    Args:
+        logical_id: Its name in Terraform. Default: one that comes from its path.
+    """
 
     def __init__(
         self,
@@ -34,8 +35,14 @@ class Resource(framework.TerraformResource):
         *,
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
+        logical_id: str | None = None,
     ) -> None:
-        self.provider_key = _add(self, scope, id, resource_type, provider, depends_on)
+        def create() -> None:
+            NodeResource.__init__(self, scope, id, resource_type, logical_id or "")
+            if logical_id is None:
+                name_validly(self, scope, id)
+
+        self.provider_key = _add(self, create, scope, id, resource_type, provider, depends_on)
         self.set_arguments({**arguments, **_provider_argument(self.provider_key)})
 
     @property
@@ -92,7 +99,11 @@ class DataSource(framework.TerraformDataSource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        self.provider_key = _add(self, scope, id, resource_type, provider, depends_on)
+        def create() -> None:
+            super(DataSource, self).__init__(scope, id, terraform_resource_type=resource_type)
+            name_validly(self, scope, id)
+
+        self.provider_key = _add(self, create, scope, id, resource_type, provider, depends_on)
         self.set_arguments({**arguments, **_provider_argument(self.provider_key)})
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
@@ -131,6 +142,7 @@ def _choose_provider(
 
 def _add(
     block: framework.TerraformElement,
+    create: Callable[[], None],
     scope: Construct,
     id: str,
     resource_type: str,
@@ -141,12 +153,13 @@ def _add(
     with errors_at(scope, id):
         key = _choose_provider(scope, resource_type, provider)
         dependencies = as_list(depends_on)
-        create_block(block, scope, id, resource_type)
+        if not isinstance(id, str):
+            raise ConfigError(f"an id is a string, not a {type(id).__name__}.")
+        create()
         stack = StackModel.of(scope)
         stack.remember(block)
         stack.paths[block] = (*stack.path_of(scope), id.replace("/", "--"))
         stack.blocks[block] = key
-        name_validly(block, scope, id)
         depend(block, dependencies)
     return key
 
@@ -156,6 +169,4 @@ def _provider_argument(key: str) -> dict[str, str]:
 
 
 def set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
-    for name, value in arguments.items():
-        if value is not None:
-            set_override(element, name, escape(value))
+    set_overrides(element, {name: escape(v) for name, v in arguments.items() if v is not None})

@@ -9,14 +9,8 @@ from jsii._kernel.providers.process import _NodeProcess
 from bench.apps import library
 
 
-@pytest.mark.parametrize(
-    ("provider", "for_each"),
-    [
-        ("KubernetesProvider", {"CreateRequest": 1}),
-        ("KubectlProvider", {"CreateRequest": 1, "InvokeRequest": 1}),
-    ],
-)
-def test_what_one_more_object_costs(provider, for_each, tmp_path, monkeypatch):
+@pytest.mark.parametrize("provider", ["KubernetesProvider", "KubectlProvider"])
+def test_one_more_object_costs_one_call(provider, tmp_path, monkeypatch):
     calls, send = Counter(), _NodeProcess.send
 
     def counted(process, request, response_type):
@@ -32,4 +26,4 @@ def test_what_one_more_object_costs(provider, for_each, tmp_path, monkeypatch):
 
     monkeypatch.setattr(_NodeProcess, "send", counted)
     synthesize(1)  # Loads what only the first synth does.
-    assert synthesize(12) - synthesize(2) == {name: 10 * n for name, n in for_each.items()}
+    assert synthesize(12) - synthesize(2) == {"CreateRequest": 10}

@@ -201,11 +201,15 @@ class Delivery(ABC):
     def content(self, address: str) -> str:
         """Code for a value that changes whenever the declared object does."""
 
+    def name_of(self, identity: Identity) -> str | None:
+        """The resource's name, where that depends on nothing else."""
+        return None
+
     def logical_id(
         self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]
     ) -> str | None:
         """The resource's name. None stands for `own()`, which comes from the construct's path."""
-        return None
+        return self.name_of(canonical.identity)
 
     def has_fixed_address(self, intent: Intent) -> bool:
         """Whether `override_logical_id` leaves alone the name that `logical_id` has given."""

@@ -11,7 +11,7 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from constructs_lib.charts.placeholders import Placeholders
 from constructs_lib.charts.values import split_at_tokens, token_paths
@@ -24,6 +24,7 @@ from constructs_lib.kubernetes.release import Release
 from constructs_lib.live.objects import Ref
 from constructs_lib.live.releases import DESCRIPTION, helm_alias, unfinished_uid
 from constructs_lib.live.yaml_text import as_yaml
+from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.readers.marks import OWNER
@@ -54,8 +55,8 @@ class HelmReleaseDelivery(Delivery):
     def findings(self, canonical: CanonicalObject, intent: Intent) -> tuple[Finding, ...]:
         return ()
 
-    def logical_id(self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]) -> str:
-        parts = (self._alias or "", *canonical.identity[2:])
+    def name_of(self, identity: Identity) -> str:
+        parts = (self._alias or "", *identity[2:])
         readable = re.sub(r"[^A-Za-z0-9_-]", "-", "_".join(filter(None, parts)))
         return f"release_{readable}_{hashlib.sha256('/'.join(parts).encode()).hexdigest()[:8]}"
 

@@ -20,7 +20,8 @@ from constructs_lib.kubernetes.delivery.left_to_others import first_values, othe
 from constructs_lib.kubernetes.delivery.waiting import patterns_for_go_only, wait_findings
 from constructs_lib.kubernetes.intent import Intent, SubsetUsers
 from constructs_lib.kubernetes.secret import known_values, secret_paths
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, leaves, remove
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.lineage import Lineage
@@ -60,17 +61,20 @@ class KubectlManifest(Delivery):
             message = "kubectl_manifest waits 20 minutes for a deletion, whatever this says."
             yield Finding.warning(("timeouts", "delete"), message, "ignored-timeout")
 
+    def name_of(self, identity: Identity) -> str | None:
+        group, kind, namespace, name = identity
+        if is_token(namespace) or is_token(name):
+            return None
+        # For a kind whose scope is unknown, the provider takes no namespace for `default`.
+        namespace = "" if namespace == "default" else namespace
+        readable = "_".join(filter(None, (self._alias, kind.lower(), namespace, name)))
+        return _logical_id(readable, "/".join((self._alias or "", group, kind, namespace, name)))
+
     def logical_id(self, canonical: CanonicalObject, intent: Intent, own: Callable[[], str]) -> str:
-        group, kind, namespace, name = canonical.identity
-        if contains_token([namespace, name]):
-            readable = unique = f"{kind.lower()}_{own()}"
-        else:
-            # For a kind whose scope is unknown, the provider takes no namespace for `default`.
-            namespace = "" if namespace == "default" else namespace
-            readable = "_".join(filter(None, (self._alias, kind.lower(), namespace, name)))
-            unique = "/".join((self._alias or "", group, kind, namespace, name))
-        digest = hashlib.sha256(unique.encode()).hexdigest()[:8]
-        return f"{re.sub(r'[^A-Za-z0-9_-]', '-', readable)[:120]}_{digest}"
+        if name := self.name_of(canonical.identity):
+            return name
+        from_path = f"{canonical.identity.kind.lower()}_{own()}"
+        return _logical_id(from_path, from_path)
 
     def lineage(
         self,
@@ -182,6 +186,11 @@ class KubectlManifest(Delivery):
             "subsets": intent.subset_users and _subsets(final.body, intent.subset_users),
         }
         return {name: value for name, value in claim.items() if value}
+
+
+def _logical_id(readable: str, unique: str) -> str:
+    digest = hashlib.sha256(unique.encode()).hexdigest()[:8]
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '-', readable)[:120]}_{digest}"
 
 
 def _name(final: FinalObject) -> str:
