@@ -6,7 +6,7 @@ Objects that wait for the same things share that one.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered
 from constructs_lib.kubernetes.tasks.owner import after_unfinished_deploy, unfinished_file
@@ -154,15 +154,15 @@ def _later_gate(members: list[Rendered], after: frozenset[str], order: Order, pr
         for each in members
         if each.claim
     ]
-    gate = Task.named_after(
+    return Task.named_after(
         leader,
         "gate",
         {"claims": claims or None, "prerequisites": list(_prerequisites(leader)) or None},
         settings=gate_settings(leader.provider_key) if claims else {},
         triggers=[retry_trigger(leader.provider_key)] if claims else [],
         for_review=takeovers(claims),
+        prefix=prefix,
     )
-    return replace(gate, address=f"{gate.address.removesuffix('gate')}{prefix}gate")
 
 
 def _prerequisites(final: FinalObject) -> Iterator[JsonObject]:

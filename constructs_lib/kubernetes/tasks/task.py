@@ -65,10 +65,11 @@ class Task:
         triggers: Sequence[Expression],
         for_review: JsonObject,
         follows: Sequence[str] = (),
+        prefix: str = "",
     ) -> Self:
         """A task that is named after an object."""
         return cls(
-            address=f"terraform_data.{leader.address.partition('.')[2]}_{name}",
+            address=f"terraform_data.{leader.address.partition('.')[2]}_{prefix}{name}",
             name=name,
             input=input,
             connection=leader.connection,
