@@ -24,6 +24,7 @@ def python(folder, *arguments):
 
 
 @pytest.mark.parametrize("template", list(Template))
+@pytest.mark.slow
 def test_a_new_project_synthesizes_and_its_snapshot_test_passes(tmp_path, template):
     """If a snapshot is stale, run make snapshots."""
     result = run("init", "--template", template, "--format", "json", tmp_path / "new")

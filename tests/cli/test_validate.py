@@ -114,6 +114,7 @@ def paths_in(value, at=()):
 
 
 @pytest.mark.parametrize("command", ["validate", "convert"])
+@pytest.mark.slow
 def test_no_value_of_the_wrong_type_ends_in_a_traceback(command):
     rng = random.Random(7)
     documents = [*read(AWKWARD), *read(CLUSTER), *read(ROUTE), *read(BANNERS)]

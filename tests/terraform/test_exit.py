@@ -41,6 +41,7 @@ app.synth()
     ],
     ids=["closed", "written-at-exit", "open-in-a-cycle", "generator", "finalizer"],
 )
+@pytest.mark.slow
 def test_what_an_app_leaves_unfinished_is_finished(tmp_path, before, after, ending):
     command = [sys.executable, "-c", APP.format(before=before, after=after)]
     result = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
