@@ -2,10 +2,11 @@
 
 import hashlib
 
+from constructs_lib.live.objects import MARK_PREFIX
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
 
-DIGEST_PREFIX = "constructs-lib/"
+DIGEST_PREFIX = MARK_PREFIX
 """Starts the key of each annotation that the library adds to an object."""
 ADOPTION_MARK = {LAST_APPLIED: "{}"}
 """The annotation that it adds to an object that `kubectl_manifest` adopts."""

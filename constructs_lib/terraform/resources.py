@@ -1,6 +1,7 @@
 """Thin resources and data sources. Their arguments are escaped: text stays text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding
@@ -37,13 +38,12 @@ class Resource(NodeResource):
         depends_on: Dependencies = (),
         logical_id: str | None = None,
     ) -> None:
-        def create() -> None:
-            NodeResource.__init__(self, scope, id, resource_type, logical_id or "")
+        with _adding(self, scope, id, resource_type, provider, depends_on) as key:
+            super().__init__(scope, id, resource_type, logical_id or "")
             if logical_id is None:
                 name_validly(self, scope, id)
-
-        self.provider_key = _add(self, create, scope, id, resource_type, provider, depends_on)
-        self.set_arguments({**arguments, **_provider_argument(self.provider_key)})
+        self.provider_key = key
+        self.set_arguments({**arguments, **_provider_argument(key)})
 
     @property
     def address(self) -> str:
@@ -99,12 +99,11 @@ class DataSource(framework.TerraformDataSource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        def create() -> None:
-            super(DataSource, self).__init__(scope, id, terraform_resource_type=resource_type)
+        with _adding(self, scope, id, resource_type, provider, depends_on) as key:
+            super().__init__(scope, id, terraform_resource_type=resource_type)
             name_validly(self, scope, id)
-
-        self.provider_key = _add(self, create, scope, id, resource_type, provider, depends_on)
-        self.set_arguments({**arguments, **_provider_argument(self.provider_key)})
+        self.provider_key = key
+        self.set_arguments({**arguments, **_provider_argument(key)})
 
     def set_arguments(self, arguments: Mapping[str, Any]) -> None:
         """Set arguments by name or dotted path, in place of any earlier value."""
@@ -140,28 +139,27 @@ def _choose_provider(
     return key
 
 
-def _add(
+@contextmanager
+def _adding(
     block: framework.TerraformElement,
-    create: Callable[[], None],
     scope: Construct,
     id: str,
     resource_type: str,
     provider: framework.TerraformProvider | None,
     depends_on: Dependencies,
-) -> str:
-    """Put a new block into the tree, and return the key of its provider."""
+) -> Iterator[str]:
+    """Around a block's creation: check before it, and record after. Gives its provider's key."""
     with errors_at(scope, id):
         key = _choose_provider(scope, resource_type, provider)
         dependencies = as_list(depends_on)
         if not isinstance(id, str):
             raise ConfigError(f"an id is a string, not a {type(id).__name__}.")
-        create()
+        yield key
         stack = StackModel.of(scope)
         stack.remember(block)
         stack.paths[block] = (*stack.path_of(scope), id.replace("/", "--"))
         stack.blocks[block] = key
         depend(block, dependencies)
-    return key
 
 
 def _provider_argument(key: str) -> dict[str, str]:

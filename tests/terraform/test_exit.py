@@ -13,10 +13,11 @@ frozen = gc.get_freeze_count()
 from cdktf import App, TerraformStack
 from constructs_lib.kubernetes import Kubeconfig, KubectlProvider
 
-def lines():
-    with open("out", "w") as file:
-        file.write("kept")
+def lines(file=open):
+    try:
         yield
+    finally:
+        file("out", "w").write("kept")
 
 app = App()
 stack = TerraformStack(app, "shop")

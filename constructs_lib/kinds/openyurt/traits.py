@@ -7,7 +7,7 @@ from typing import Any
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.openyurt import templates
 from constructs_lib.objects.metadata import check_metadata
-from constructs_lib.objects.rules import Must, Rules, Table
+from constructs_lib.objects.rules import Must, Table, one_of
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import JsonObject, dig, select
@@ -17,10 +17,6 @@ _POOL_SCOPED = (
     {"group": "discovery.k8s.io", "version": "v1", "resource": "endpointslices"},
 )
 _GATEWAY_LABEL = "raven.openyurt.io/gateway"
-
-
-def _one_of(*choices: str) -> Must:
-    return Must(str, ("", *choices).__contains__, f"must be {' or '.join(choices)}.")
 
 
 def _is_address(text: str) -> bool:
@@ -41,11 +37,7 @@ class NodePoolTraits(Traits):
     """A pool's kind of nodes is fixed when it is made."""
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        rules: Rules = {
-            "spec.type": [_one_of("Edge", "Cloud")],
-            "spec.leaderElectionStrategy": [_one_of("random", "mark")],
-        }
-        yield from Table(rules)(manifest)
+        yield from _POOL_RULES(manifest)
         if (
             dig(manifest, "spec", "type") == "Cloud"
             and dig(manifest, "spec", "hostNetwork") is True
@@ -97,12 +89,7 @@ class StaticSetTraits(Traits):
     """The webhook fills the pod's defaults in, and names the template after the object."""
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        strategy = Must(
-            str,
-            lambda name: name.lower() in ("", "ota", "advancedrollingupdate"),
-            "must be AdvancedRollingUpdate or OTA.",
-        )
-        yield from Table({"spec.upgradeStrategy.type": [strategy]})(manifest)
+        yield from _STATIC_SET_RULES(manifest)
         if is_token(manifest.get("spec")):
             return
         if not dig(manifest, "spec", "staticPodManifest"):
@@ -126,19 +113,7 @@ class GatewayTraits(Traits):
     """Raven's tunnel and proxy endpoints for a group of nodes."""
 
     def check(self, manifest: JsonObject) -> Iterable[Finding]:
-        if not manifest["apiVersion"].endswith("/v1beta1"):
-            return
-        rules: Rules = {
-            "spec.exposeType": [_one_of("PublicIP", "LoadBalancer")],
-            "spec.tunnelConfig.Replicas": [Must(int, lambda n: n <= 1, "must be at most 1.")],
-            "spec.endpoints.*.type": [
-                Must(str, ("tunnel", "proxy").__contains__, "must be tunnel or proxy.")
-            ],
-            "spec.endpoints.*.nodeName": [Must(str, bool, "cannot be empty.")],
-            "spec.endpoints.*.publicIP": [Must(str, _is_address, "must be an IP address.")],
-            "spec": [_check_endpoints],
-        }
-        yield from Table(rules)(manifest)
+        return _GATEWAY_RULES(manifest) if manifest["apiVersion"].endswith("/v1beta1") else ()
 
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         own = {"matchLabels": {_GATEWAY_LABEL: manifest["metadata"]["name"]}}
@@ -166,6 +141,32 @@ def _check_endpoints(spec: JsonObject, at: FieldPath) -> Iterator[Finding]:
     for path, replicas in select(spec, "proxyConfig.Replicas", at):
         if replicas > max(proxies, 1):
             yield Finding(path, f"is above the {proxies} endpoint(s) of type proxy. Add some.")
+
+
+_POOL_RULES = Table(
+    {
+        "spec.type": [one_of("Edge", "Cloud")],
+        "spec.leaderElectionStrategy": [one_of("random", "mark")],
+    }
+)
+_STRATEGY = Must(
+    str,
+    lambda name: name.lower() in ("", "ota", "advancedrollingupdate"),
+    "must be AdvancedRollingUpdate or OTA.",
+)
+_STATIC_SET_RULES = Table({"spec.upgradeStrategy.type": [_STRATEGY]})
+_GATEWAY_RULES = Table(
+    {
+        "spec.exposeType": [one_of("PublicIP", "LoadBalancer")],
+        "spec.tunnelConfig.Replicas": [Must(int, lambda n: n <= 1, "must be at most 1.")],
+        "spec.endpoints.*.type": [
+            Must(str, ("tunnel", "proxy").__contains__, "must be tunnel or proxy.")
+        ],
+        "spec.endpoints.*.nodeName": [Must(str, bool, "cannot be empty.")],
+        "spec.endpoints.*.publicIP": [Must(str, _is_address, "must be an IP address.")],
+        "spec": [_check_endpoints],
+    }
+)
 
 
 def traits_class(kind: str) -> type[Traits]:

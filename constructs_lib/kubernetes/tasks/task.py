@@ -100,8 +100,11 @@ class Task:
             code = hcl(self.input)
         else:
             local = INPUT_PREFIX + self.address.partition(".")[2]
-            read = (f"jsondecode(file({hcl(beside_the_stack(name))}))" for name in self.files)
-            yield {"locals": {local: escape(next(map(Expression, read), self.input))}}
+            value: JsonObject | Expression = self.input
+            if self.files:
+                (name,) = self.files
+                value = Expression(f"jsondecode(file({hcl(beside_the_stack(name))}))")
+            yield {"locals": {local: escape(value)}}
             code = f"local.{local}"
         run = provisioner(
             self.name,
