@@ -6,6 +6,7 @@ from pathlib import Path
 from constructs_lib.testing.tools import (
     HELM_PROVIDER_VERSION,
     KUBECTL_PROVIDER_VERSION,
+    LOCAL_PROVIDER_VERSION,
     tool_prefix,
 )
 
@@ -24,7 +25,7 @@ def add_to_mirror(folder: Path, source: str, version: str, executable: Path) -> 
 
 
 def write_mirror(folder: Path, kubernetes_version: str) -> Path:
-    """Offer both providers of objects and Helm's, and return the file for `TF_CLI_CONFIG_FILE`."""
+    """Offer every provider that the library uses, and return the file for `TF_CLI_CONFIG_FILE`."""
     kubernetes = _executable(f"provider-{kubernetes_version}")
     add_to_mirror(folder, "hashicorp/kubernetes", kubernetes_version, kubernetes)
     # conda-forge files it under hashicorp/.
@@ -32,6 +33,7 @@ def write_mirror(folder: Path, kubernetes_version: str) -> Path:
         folder, "alekc/kubectl", KUBECTL_PROVIDER_VERSION, _executable("provider-kubectl")
     )
     add_to_mirror(folder, "hashicorp/helm", HELM_PROVIDER_VERSION, _executable("provider-helm"))
+    add_to_mirror(folder, "hashicorp/local", LOCAL_PROVIDER_VERSION, _executable("provider-local"))
     path, mirror = folder / "terraformrc", json.dumps(str(folder / "mirror"))
     path.write_text(f"provider_installation {{\n filesystem_mirror {{ path = {mirror} }}\n}}\n")
     return path

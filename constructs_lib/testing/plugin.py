@@ -90,6 +90,7 @@ def _sandbox_tools(request: pytest.FixtureRequest) -> None:
             f"provider-{PROVIDER_VERSIONS[0]}",
             "provider-kubectl",
             "provider-helm",
+            "provider-local",
         ):
             tool_prefix(tool)
 

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 PROVIDER_VERSIONS = ("2.38.0", "3.1.0")
 KUBECTL_PROVIDER_VERSION = "2.1.3"
 HELM_PROVIDER_VERSION = "3.1.2"
+LOCAL_PROVIDER_VERSION = "2.9.0"
 
 _PACKAGES = {
     # The cdktf command ships its terminal module for no Node after 22.
@@ -27,6 +28,7 @@ _PACKAGES = {
     **{f"provider-{v}": (f"terraform-provider-kubernetes={v}",) for v in PROVIDER_VERSIONS},
     "provider-kubectl": (f"terraform-provider-kubectl={KUBECTL_PROVIDER_VERSION}",),
     "provider-helm": (f"terraform-provider-helm={HELM_PROVIDER_VERSION}",),
+    "provider-local": (f"terraform-provider-local={LOCAL_PROVIDER_VERSION}",),
 }
 
 
