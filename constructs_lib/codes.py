@@ -1,5 +1,7 @@
 """The catalogue of finding codes. `make docs` writes the manual's tables from it."""
 
+from collections.abc import Collection, Iterable
+
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 
 _OBJECTS = {
@@ -297,15 +299,16 @@ TABLES: dict[str, dict[str, str]] = {
 CODES = frozenset(code for table in TABLES.values() for code in table)
 
 
-def check_codes(option: str, codes: tuple[str, ...], *, own_rules: bool = False) -> None:
-    """Refuse a code that the catalogue lacks.
+def unknown_codes(option: str, codes: Iterable[str], own: Collection[str] = ()) -> list[Finding]:
+    """An error for each code that is neither in the catalogue nor a team's `own`."""
+    known = sorted({*CODES, *own})
+    return [
+        Finding((option,), f'there is no code "{code}".{did_you_mean(code, known)}')
+        for code in map(str, codes)
+        if code not in known and code != "*"
+    ]
 
-    Args:
-        own_rules: The user has rules with codes of their own, so refuse only a likely typo.
-    """
-    problems = []
-    for code in (each for each in map(str, codes) if each not in CODES and each != "*"):
-        hint = did_you_mean(code, sorted(CODES), cutoff=0.9 if own_rules else 0.6)
-        if hint or not own_rules:
-            problems.append(Finding((option,), f'there is no code "{code}".{hint}'))
-    raise_errors(problems)
+
+def check_codes(option: str, codes: Iterable[str]) -> None:
+    """Refuse a code that the catalogue lacks."""
+    raise_errors(unknown_codes(option, codes))

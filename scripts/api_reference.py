@@ -11,8 +11,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_origin
 
-from constructs_lib.kubernetes.compatibility import ReleasedMethods
-
 PAGE = Path(__file__).parents[1] / "docs/reference/api.md"
 PACKAGES = (
     *("", ".kubernetes", ".ack", ".asm", ".eksa", ".apps", ".fleet", ".kinds"),
@@ -31,10 +29,9 @@ change.
 # Public to the library's own packages and to cdktf, but of no use in a stack.
 _PLUMBING = frozenset(
     {"amend", "is_routed_by", "completion", "set_arguments", "report", "ignore", "traits", "node"}
-    | {"lineage", "former_addresses", "predecessors", "addresses_at", "can_change_stacks"}
-    | {"own_blocks", "fix_logical_id", "use_provider", "lookup", "key", "manager"}
+    | {"lineage", "addresses_at", "can_change_stacks"}
+    | {"own_blocks", "fix_logical_id", "use_provider", "lookup", "delivery", "key", "manager"}
     | {"shift", "copy_to", "has_keys", "lookup_provider", "cluster_key", "script_variables"}
-    | {name for name in vars(ReleasedMethods) if not name.startswith("_")}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {
         "stack_check",

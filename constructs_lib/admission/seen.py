@@ -1,17 +1,16 @@
 """What a synth needs of admission before it knows whether the cluster has any judge."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject, dig
 
 SKIPPED = "skipped-rule"
 ENFORCE = "pod-security.kubernetes.io/enforce"
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Seen:
     """An object that a cluster has, or is to get."""
 

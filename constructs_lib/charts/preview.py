@@ -157,15 +157,17 @@ def _add(
     try:
         canonical = document_set.prepare(document)
     except ConfigError as error:
-        for each in error.findings:
+        found = error.findings
+    else:
+        judged, found = canonical.manifest, canonical.warnings
+        result.checked += [] if () in opaque else [canonical]
+    for each in found:
+        if each.severity == "error":
             is_in_doubt = each.path in opaque or not result.is_sure_of(document, each.path)
             result.findings.append(_judged(each, is_in_doubt=is_in_doubt))
-    else:
-        judged = canonical.manifest
-        result.checked += [] if () in opaque else [canonical]
         # These say what the library would do to an object, which Helm sends as it is.
-        not_for_helm = ("unknown-scope", "job-ttl", "aggregated-rules")
-        result.findings += (each for each in canonical.warnings if each.code not in not_for_helm)
+        elif each.code not in ("unknown-scope", "job-ttl", "aggregated-rules"):
+            result.findings.append(each)
     if isinstance(body.get("metadata"), dict) and () not in opaque:
         if namespace := document_set.identity(document).namespace:
             body["metadata"]["namespace"] = namespace

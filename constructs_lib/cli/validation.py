@@ -12,7 +12,7 @@ from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
-from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.lowering import lowered
 from constructs_lib.objects.metadata import is_dns_label
 
 _EKSA = "anywhere.eks.amazonaws.com"
@@ -43,8 +43,7 @@ def check_all(
     passed: list[tuple[Document, CanonicalObject]] = []
     for document in documents:
         try:
-            with LOWERED.only(lower):
-                canonical = document_set.prepare(document)
+            canonical = document_set.prepare(document)
         except ConfigError as error:
             findings += error.findings
         else:

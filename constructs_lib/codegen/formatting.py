@@ -2,17 +2,20 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 from constructs_lib.errors import ConfigError
 
 
 def formatted(source: str, *, line_length: int, fixes: str = "", first_party: str = "") -> str:
-    """`source` as `ruff format` leaves it.
+    """`source` as `ruff format` leaves it, or unchanged where ruff is not installed.
 
     Args:
         fixes: The rules to fix first, such as `I` for the order of imports. Default: none.
         first_party: A package whose imports come last.
     """
+    if find_spec("ruff") is None:
+        return source
     common = ["--isolated", f"--line-length={line_length}", "-"]
     if fixes:
         # Without `src`, what counts as first party would depend on the current folder.

@@ -169,10 +169,6 @@ def _body(record: Record, annotations: list[ast.expr], *, is_kind: bool) -> Iter
             annotation = _with_alias(annotation, wire)
         default = "" if wire in record.required else " = None"
         yield f"    {names[wire]}: {ast.unparse(annotation)}{default}"
-    for wire, _ in record.fields:
-        if (former := naming.former_field_name(wire)) and former not in names.values():
-            yield f"    if TYPE_CHECKING:\n        {former}: Any = None"
-            yield f"    else:\n        {former} = FormerName({names[wire]!r})"
     if record.rules:
         calls = ", ".join(map(_call, record.rules))
         yield f"\n    __constraints__ = ({calls}{'' if record.rules[1:] else ','})"

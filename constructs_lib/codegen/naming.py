@@ -22,12 +22,12 @@ _NOT_PLURAL = (
 _FIELDS_THAT_IDENTIFY = 3
 
 IMPORTED_NAMES = {
-    "typing": ("TYPE_CHECKING", "Annotated", "Any", "Literal"),
+    "typing": ("Annotated", "Any", "Literal"),
     "pydantic": ("ConfigDict", "Field"),
     "constructs_lib.objects": ("Kind", "Traits"),
     "constructs_lib.objects.constraints": ("AtLeastOne", "AtMostOne", "ExactlyOne", "Unique"),
     "constructs_lib.objects.fields": ("Bool", "Choice", "Duration", "FreeForm", "Int", "UInt32"),
-    "constructs_lib.objects.model": ("FormerName", "Model", "PartialModel"),
+    "constructs_lib.objects.model": ("Model", "PartialModel"),
 }
 """What a generated module may import, by module."""
 
@@ -78,11 +78,6 @@ def module_name(class_name: str) -> str:
     """The module that holds a kind's class."""
     # VSphere is one word.
     return _unused(re.sub(r"^(.)_", r"\1", snake_case(class_name)), keyword.kwlist)
-
-
-def former_field_name(wire: str) -> str | None:
-    """The name that programs may still use for a field such as `memoryMiB`: `memory_mi_b`."""
-    return snake_case(wire) if _BYTE_UNIT.search(wire) else None
 
 
 def field_names(record: Record, *, is_kind: bool) -> dict[str, str]:

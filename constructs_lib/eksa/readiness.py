@@ -98,7 +98,9 @@ def _triggers(waiter: Waiter) -> JsonObject:
         and config.identity.kind not in _UNWATCHED
         and not config.released
     ]
-    contents = dict(sorted((each.address, each.delivery.content(each.address)) for each in watched))
+    contents = dict(
+        sorted((each.address, each.declaration.delivery.content(each.address)) for each in watched)
+    )
     return {
         "input": {waiter.cluster.address: "the cluster to be ready"},
         # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.

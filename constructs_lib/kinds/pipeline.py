@@ -15,7 +15,7 @@ from constructs_lib.kinds.registry import known_traits, typed
 from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.documents import locate, locate_error
 from constructs_lib.objects.kind import Checked, run_rules, still_checked
-from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.metadata import without_server_fields
 from constructs_lib.objects.rules import LACKING
 from constructs_lib.objects.values import NULL, JsonObject, copied, dig, exact_json, put
@@ -150,7 +150,7 @@ def _canonical(
         traits = replace(traits, namespaced=namespaced)
     subject = str(Identity.of(declared))
     try:
-        warnings = raise_errors(lowered(findings, LOWERED.codes))
+        warnings = raise_unless_lowerable(findings)
         manifest, left_out = exact_json(declared)
         for name in ("finalizers", "ownerReferences"):
             if manifest["metadata"].get(name) == []:

@@ -8,7 +8,6 @@ from constructs_lib.admission.selectors import Selector
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes import synthesis
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
-from constructs_lib.kubernetes.compatibility import keep_former_import_paths
 from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.provider import KubernetesProvider
@@ -63,7 +62,6 @@ else:
     )
 
 AppModel.passes = synthesis.PASSES
-keep_former_import_paths()
 
 __all__ = [
     "Bundle",

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Protocol, Self, runtime_checkable
 
 from constructs_lib.errors import ConfigError
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, IConstruct
 from constructs_lib.terraform.literals import Expression, hcl
@@ -108,7 +107,7 @@ class ClusterAccess(Protocol):
         """The connection for a provider. Any lookup goes under `scope`, in the provider's stack."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class KnownConnection:
     """An access for a second provider that is to go the same way as a first."""
 

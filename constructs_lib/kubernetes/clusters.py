@@ -11,7 +11,6 @@ from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.provider import ClusterProvider, connection_of
 from constructs_lib.kubernetes.scoped import Existing
 from constructs_lib.objects import Identity
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import forget
 from constructs_lib.terraform.engine import framework
@@ -91,7 +90,7 @@ class Clusters:
         return self._by_provider[stack, provider_key]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Definition:
     """A CRD in the model, recorded apart so that a constructor finds it without a search."""
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from constructs_lib.errors import Finding, raise_errors
+from constructs_lib.errors import Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.metadata_keys import declared_but_ignored
 from constructs_lib.kubernetes.secret import literal_values
 from constructs_lib.objects import Identity
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.engine import Construct, framework
@@ -59,10 +60,10 @@ class Declaration:
 
 
 def checked(canonical: CanonicalObject, intent: Intent, delivery: Delivery) -> list[Finding]:
-    """Raise the errors about an object and its options, and return the warnings."""
+    """Raise the errors about an object and its options, and return what synth is to judge."""
     found = [
         *literal_values(canonical),
         *delivery.findings(canonical, intent),
         *declared_but_ignored(canonical, intent.ignored_keys),
     ]
-    return raise_errors([*canonical.warnings, *map(canonical.place, found)])
+    return raise_unless_lowerable([*canonical.warnings, *map(canonical.place, found)])

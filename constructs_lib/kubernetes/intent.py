@@ -1,13 +1,12 @@
 """What the user wants done with an object, in no provider's terms."""
 
-from dataclasses import KW_ONLY, field
+from dataclasses import dataclass, field
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
 from constructs_lib.kubernetes.release import Release
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import Expression
 from constructs_lib.terraform.paths import parse_path
@@ -23,31 +22,28 @@ def check_switches(**switches: object) -> None:
     )
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Prerequisite:
     """Another object, which something else makes, that must be ready before the first write."""
 
-    _: KW_ONLY
     manifest: JsonObject
     """Its apiVersion, kind, namespace and name."""
     wait: Wait
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SubsetUsers:
     """The routes that use a DestinationRule's subsets, and must let go of one before it goes."""
 
-    _: KW_ONLY
     routes: tuple[JsonObject, ...]
     successor: str
     """The subset that gets their traffic until they are written."""
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Intent:
     """`Manifest`'s options, which say what each means. Protection is the guard's alone."""
 
-    _: KW_ONLY
     adopted: bool = False
     force_conflicts: bool | None = None
     field_manager: str | None = None

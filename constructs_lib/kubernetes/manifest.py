@@ -11,7 +11,6 @@ from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kubernetes import addresses, live_values
 from constructs_lib.kubernetes.clusters import crds_so_far, register
-from constructs_lib.kubernetes.compatibility import ReleasedMethods
 from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.intent import Intent, check_switches
@@ -30,10 +29,7 @@ from constructs_lib.terraform.engine import (
     Construct,
     Node,
     framework,
-    set_logical_id,
-    set_overrides,
     unseen_by_node,
-    without_callbacks,
 )
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.model import StackModel, errors_at
@@ -43,8 +39,7 @@ from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 
 
-@without_callbacks
-class Manifest(AdoptableResource, ReleasedMethods):
+class Manifest(AdoptableResource):
     """One object, checked at synth.
 
     It is itself the Terraform resource, so `add_override` and cdktf's other methods work on it:
@@ -137,7 +132,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
         self.identity: Identity = canonical.identity
         known = delivery.name_of(canonical.identity)
         self._address = known and f"{delivery.resource_type}.{known}"
-        self.declaration = declared = Declaration(
+        declared = Declaration(
             construct=self,
             scope=scope,
             id=id,
@@ -151,6 +146,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             restart_on=[each.declaration for each in configs],
             names_its_origin=origin is not None,
         )
+        self.declaration: Declaration = declared
         if protect is None and (adopt or canonical.traits.protected):
             protect = True
         super().__init__(
@@ -266,7 +262,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
 
     def fix_logical_id(self, logical_id: str) -> None:
         """Give the resource its name for good."""
-        set_logical_id(self, logical_id)
+        super().override_logical_id(logical_id)
         self._address = f"{self.declaration.delivery.resource_type}.{logical_id}"
 
     # Node holds only the address. What cdktf's methods are told goes into the declaration, so no
@@ -288,7 +284,8 @@ class Manifest(AdoptableResource, ReleasedMethods):
 
     @unseen_by_node
     def to_terraform(self) -> Any:
-        return merged([*self.render(), super().to_terraform()])
+        blocks = self.declaration.stack.hooks.output().by_resource.get(self, ())
+        return merged([*blocks, super().to_terraform()])
 
     @cached_property
     def node(self) -> Node:
@@ -306,7 +303,7 @@ class Manifest(AdoptableResource, ReleasedMethods):
             self.declaration.has_meta_arguments_in_node = True
         if name == "depends_on":
             # The order emits it, as the bare addresses that Terraform needs.
-            set_overrides(self, {name: None})
+            super().add_override(name, None)
 
     def _assign_provider(self, provider: framework.TerraformProvider) -> None:
         with errors_at(self):

@@ -1,12 +1,11 @@
 """What a `HelmRelease` adds to the intent of its resource."""
 
-from dataclasses import KW_ONLY
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.objects import Identity
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 
 if TYPE_CHECKING:
@@ -14,11 +13,10 @@ if TYPE_CHECKING:
     from constructs_lib.charts.preview import Preview
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Release:
     """`HelmRelease`'s options, which say what each means."""
 
-    _: KW_ONLY
     archive: "Archive"
     values: list[Any]
     preview: "Preview"

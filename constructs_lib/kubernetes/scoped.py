@@ -1,17 +1,17 @@
 """What a team has said for everything below a scope."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from constructs_lib.admission.patches import Patch
 from constructs_lib.admission.rules import Patches, Rule
 from constructs_lib.admission.selectors import Selector
-from constructs_lib.objects.records import record
 from constructs_lib.terraform.engine import IConstruct, framework
 from constructs_lib.terraform.model import StackModel
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Scoped:
     """A member of the app's model."""
 
@@ -23,14 +23,14 @@ class Scoped:
         return not self.path or f"{path}/".startswith(f"{self.path}/")
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ScopedRule(Scoped):
     """From `add_rule`."""
 
     rule: Rule
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Exemption(Scoped):
     """From `exempt_from_rule`."""
 
@@ -38,7 +38,7 @@ class Exemption(Scoped):
     select: Selector | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ScopedPatch(Scoped):
     """From `add_patches`."""
 
@@ -46,7 +46,7 @@ class ScopedPatch(Scoped):
     patch: Patch
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Existing:
     """From `declare_existing`."""
 

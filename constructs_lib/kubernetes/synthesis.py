@@ -18,14 +18,14 @@ from constructs_lib.terraform.checks import check_addresses, check_providers
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.guard import guard_blocks, guard_findings
 from constructs_lib.terraform.literals import escape
-from constructs_lib.terraform.model import Passes, StackModel
+from constructs_lib.terraform.model import AppModel, Passes, StackModel
 from constructs_lib.terraform.moves import check_moves, trace_lineages
 from constructs_lib.terraform.order import follow_node_dependencies
 from constructs_lib.terraform.provider import Provider
 from constructs_lib.terraform.references import References
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.synth_hooks import StackOutput
-from constructs_lib.terraform.warnings import judged, report, reports_of_one_synth
+from constructs_lib.terraform.warnings import check_choices, judged, report, reports_of_one_synth
 
 
 def synthesize(stack: StackModel) -> StackOutput:
@@ -75,19 +75,25 @@ def synthesize(stack: StackModel) -> StackOutput:
         ]
 
         # 7. Judge: which findings are errors, by the team's `Warnings`.
+        check_choices(stack.app, lambda: _own_codes(stack.app))
         errors, warnings = judged(stack)
 
     # Objects that are refused, such as two at one address, may have blocks that disagree.
     json = {} if errors and not stack.app.construct.skip_validation else merged(blocks)
     return StackOutput(
         json=json,
-        by_resource={each.final.construct: each for each in rendered},
+        by_resource={each.final.construct: each.blocks for each in rendered},
         files=objects_file(stack, tree, rendered, json)
         | schedule.files
         | {name: content for each in rendered for name, content in each.files.items()},
         errors=errors,
         warnings=warnings,
     )
+
+
+def _own_codes(app: AppModel) -> set[str]:
+    """Those that the traits of the app's objects declare."""
+    return {code for each in app.of_class(Declaration) for code in each.canonical.traits.codes}
 
 
 def _tokens(stack: StackModel) -> Iterator[Any]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, ca
 
 from pydantic import Field, ValidationError
 
-from constructs_lib.errors import Finding, did_you_mean, raise_errors
+from constructs_lib.errors import Finding, did_you_mean
 from constructs_lib.objects.identity import Identity
-from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.messages import explain
 from constructs_lib.objects.metadata import ObjectMeta, check_metadata, without_server_fields
 from constructs_lib.objects.model import Model, may_keep_unknown_fields
@@ -38,7 +38,7 @@ class Kind(Model):
         def __init__(self, /, **fields: Any) -> None:
             super().__init__(**fields)
             checked = run_rules(self)
-            raise_errors(lowered(checked.findings, LOWERED.codes))
+            raise_unless_lowerable(checked.findings)
             object.__setattr__(self, "_checked", checked)
 
         __init__.__pydantic_base_init__ = True

@@ -1,14 +1,13 @@
-"""Let a webhook's errors through as warnings, for a cluster that lacks the webhook.
+"""Errors that a team can make warnings, for a cluster that lacks a webhook or a policy.
 
-A typed kind is built outside any construct, so it cannot look a scope's choices up. It lets through
-whatever has been lowered anywhere in the app, and synth then judges each object by its own scope.
+A typed kind is built outside any construct, so it cannot look a scope's choices up. Constructors
+therefore pass such errors on, and synth judges each by the scope of its object.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
-from constructs_lib.errors import Finding
+from constructs_lib.errors import Finding, raise_errors
 
 EVERY_CODE = "*"
 
@@ -20,25 +19,8 @@ def lowered(findings: Iterable[Finding], codes: Collection[str]) -> Iterator[Fin
         yield replace(finding, severity="warning") if is_lowered else finding
 
 
-class _LoweredSoFar:
-    def __init__(self) -> None:
-        self.codes: set[str] = set()
-        self._app: object = None
-
-    def of(self, app: object) -> set[str]:
-        """The codes of the app that is being built. Another app starts with none."""
-        if app is not self._app:
-            self._app, self.codes = app, set()
-        return self.codes
-
-    @contextmanager
-    def only(self, codes: Iterable[str]) -> Iterator[None]:
-        """These codes for the length of a block, where there is no app."""
-        before, self.codes = self.codes, set(codes)
-        try:
-            yield
-        finally:
-            self.codes = before
-
-
-LOWERED = _LoweredSoFar()
+def raise_unless_lowerable(findings: Iterable[Finding]) -> list[Finding]:
+    """Raise together the errors that nobody can lower. With none, return all the findings."""
+    found = list(findings)
+    raise_errors(each for each in found if not each.lowerable)
+    return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
@@ -15,14 +14,6 @@ from constructs_lib.objects.strictness import innermost, strict_with_tokens
 from constructs_lib.objects.values import JsonObject
 
 _SCALARS = frozenset({str, int, float, bool})
-
-
-class FormerName(property):
-    """A name that a field used to have. It still works in a constructor and as an attribute."""
-
-    def __init__(self, current: str) -> None:
-        super().__init__(attrgetter(current), lambda model, value: setattr(model, current, value))
-        self.current = current
 
 
 class Model(BaseModel):
@@ -79,10 +70,6 @@ class Model(BaseModel):
             fields.pop("extra_fields", None)
         for field in fields.values():
             field["schema"] = strict_with_tokens(field["schema"])
-        for name, former in vars(cls).items():
-            if isinstance(former, FormerName):
-                wire = cls.__pydantic_fields__[former.current].alias
-                fields[former.current]["validation_alias"] = [[wire], [name]]
         return schema
 
     @classmethod

@@ -1,6 +1,7 @@
 """Hand-written rules as a table: which checks apply at which paths of an object."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -8,7 +9,6 @@ from typing import Any, TypeAlias
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects.constraints import Constraint, listed
 from constructs_lib.objects.cursor import Cursor
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 
@@ -16,7 +16,7 @@ LACKING = "incomplete-object"
 """The code of a finding about something absent, which an adopted object may have from others."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Must:
     """A test of one value. With a `code`, failing it is a warning."""
 
@@ -32,7 +32,7 @@ class Must:
         return [Finding(at, self.message, "warning" if self.code else "error", self.code)]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Keys:
     """A test of each key of a map."""
 

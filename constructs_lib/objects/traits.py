@@ -23,6 +23,9 @@ StackCheck: TypeAlias = Callable[
 class KindRules:
     """What the server, a webhook or a controller refuses."""
 
+    codes: ClassVar[tuple[str, ...]] = ()
+    """Those of a team's own findings, so that `Warnings` knows them from typos."""
+
     def check_name(self, name: str) -> Iterable[Finding]:
         """Findings about a literal `metadata.name`."""
         if not is_token(name) and not is_dns_subdomain(name):
@@ -176,11 +179,3 @@ class Traits(KindRules, KindStructure, StoredForm, OtherWriters, Lifecycle):
 
     default_namespace: ClassVar[str | None] = None
     """The one namespace that the kind works in, where there is one."""
-
-
-def has_own_rules(base: type[Traits] = Traits) -> bool:
-    """Whether the program has traits of its own, whose findings may have any code."""
-    return any(
-        not each.__module__.startswith("constructs_lib.") or has_own_rules(each)
-        for each in base.__subclasses__()
-    )

@@ -4,12 +4,11 @@ It is JSON. `docs/reference/objects-file.md` has the format.
 """
 
 import json
-from dataclasses import KW_ONLY
+from dataclasses import dataclass
 
 from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.live import objects
 from constructs_lib.live.releases import alias_behind
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 
 FILE_NAME = "constructs-lib.json"
@@ -20,11 +19,10 @@ DEFAULT_ALIAS = objects.DEFAULT_ALIAS
 refuse to go on, where for a default provider it makes up one that reads ~/.kube/config."""
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class StackObject:
     """One object, and what is intended for it."""
 
-    _: KW_ONLY
     address: str
     cluster: str
     body: JsonObject
@@ -34,11 +32,10 @@ class StackObject:
     ignored: list[FieldPath]
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class StackObjects:
     """The content of the file."""
 
-    _: KW_ONLY
     contexts: dict[str, str | None]
     """By cluster, the kubeconfig's context that its provider names."""
     objects: list[StackObject]

@@ -87,14 +87,6 @@ class AdoptableResource(Resource):
             succeeds=self._moved_from_id,
         )
 
-    def former_addresses(self) -> list[str]:
-        """A view of `lineage`: the addresses that are forgotten without deleting anything."""
-        return list(self.lineage().ended)
-
-    def predecessors(self) -> list[str]:
-        """A view of `lineage`: the addresses whose protection becomes this one's."""
-        return list(self.lineage().succeeds)
-
     def own_blocks(self) -> list[JsonObject]:
         is_imported = self._import_id is not None and not self.released
         return [import_block(self.address, str(self._import_id))] if is_imported else []

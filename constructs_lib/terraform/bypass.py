@@ -1,26 +1,21 @@
-"""Blocks that go into `cdk.tf.json` without passing through Node.
+"""Blocks that reach a stack's JSON without passing through Node.
 
 Sending a block to cdktf's resolver costs more than making and checking it, and changes nothing in
-one that has no token.
+one that has no token. So cdktf resolves the rest, and these are added to its result.
 """
 
 import json
-import re
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
 
-from constructs_lib.objects.tokens import is_plain, traced
+from constructs_lib.objects.tokens import is_plain
 from constructs_lib.objects.values import JsonObject, dig
 
 # How many keys lead from a section to each of its blocks.
 _DEPTHS = {"resource": 2, "locals": 1, "moved": 0, "removed": 0}
 # Terraform knows no such block, and so refuses what an interrupted synth leaves.
 _UNFINISHED = "synth_was_interrupted"
-# JavaScript writes 1.0 as 1, cdktf drops a null, and jsii refuses what is no JSON.
-_RESPELLED = re.compile(r"(?:\.0|e[-+]\d+|null|TfToken\[[\w.]+)[],}]")
 
 
 class Bypass:
@@ -35,22 +30,25 @@ class Bypass:
             else:
                 self.for_node[section] = part
 
-    def complete(self, file: Path, through_node: Callable[[], JsonObject]) -> None:
-        """Add the blocks to the file that cdktf has written."""
-        whole = json.loads(file.read_bytes())
-        if not whole.pop(_UNFINISHED, False):
-            return
-        # Where something else may set or remove the same value, only cdktf knows which one wins.
-        overridden = dig(whole, "//", "metadata", "overrides", "stack") or ()
-        if self._held.keys() & overridden or not _add(self._held, whole):
-            whole = through_node()
-        # The standard library indents in Python, at a third of this speed.
-        text = json.dumps(whole, sort_keys=True, ensure_ascii=False).encode(errors="replace")
-        file.write_bytes(to_json(json.loads(text), indent=2))
+    def complete(self, config: JsonObject) -> bool:
+        """Add the blocks to what cdktf has made of the rest.
+
+        False if something else may set or remove the same value. Only cdktf knows which one wins.
+        """
+        overridden = dig(config, "//", "metadata", "overrides", "stack") or ()
+        if not config.pop(_UNFINISHED, False):
+            return True
+        return self._held.keys().isdisjoint(overridden) and _add(self._held, config)
+
+
+def as_text(config: JsonObject) -> bytes:
+    """Sorted and indented. The standard library indents in Python, at a third of this speed."""
+    text = json.dumps(config, sort_keys=True, ensure_ascii=False).encode(errors="replace")
+    return to_json(json.loads(text), indent=2)
 
 
 def _sort_out(key: str, value: Any, depth: int, held: JsonObject, for_node: JsonObject) -> None:
-    if depth < 2 and is_plain(value) and not _RESPELLED.search(traced(value)):
+    if depth < 2 and is_plain(value):
         held[key] = value
     elif depth == 0:
         for_node[key] = value

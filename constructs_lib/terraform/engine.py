@@ -6,22 +6,18 @@ imported. `CONSTRUCTS_LIB_ENGINE` decides where the app has imported both, or ne
 
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partialmethod
 from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from constructs import Construct, IConstruct, IValidation, Node
-from jsii import JSIIMeta, create, implements, invoke, kernel, sinvoke
+from jsii import create, implements, invoke
 
 from constructs_lib.errors import ConfigError
-from constructs_lib.terraform import in_node
 
 _ENGINES = ("cdktf", "cdktn")
 _VARIABLE = "CONSTRUCTS_LIB_ENGINE"
-_Class = TypeVar("_Class", bound=type)
 _Method = TypeVar("_Method", bound=Callable[..., object])
 
 
@@ -38,26 +34,6 @@ if TYPE_CHECKING:
     import cdktf as framework
 else:
     framework = import_module(ENGINE)
-
-with TemporaryDirectory() as _folder:
-    in_node.write_package(_package := Path(_folder, "package.tar"), ENGINE)
-    kernel.load(in_node.NAME, in_node.VERSION, str(_package))
-
-
-class NodeResource(
-    framework.TerraformResource, metaclass=JSIIMeta, jsii_type=f"{in_node.NAME}.Resource"
-):
-    """A resource that Node makes and names in one call."""
-
-    # The base class's own. Inherited, jsii searches them anew for each subclass of each instance.
-    __jsii_ifaces__: ClassVar[list[type]] = []
-
-    def __init__(self, scope: Construct, id: str, resource_type: str, logical_id: str) -> None:
-        create(type(self), self, [scope, id, resource_type, logical_id])
-
-
-class _NodeOverrides(metaclass=JSIIMeta, jsii_type=f"{in_node.NAME}.Overrides"):
-    pass
 
 
 def stack_of(construct: IConstruct) -> "framework.TerraformStack":
@@ -82,28 +58,9 @@ def stack_of(construct: IConstruct) -> "framework.TerraformStack":
     raise ConfigError(f"{where}: is not inside a stack. Pass a TerraformStack as the scope.")
 
 
-def set_overrides(element: "framework.TerraformElement", values: Mapping[str, object]) -> None:
-    """Do the work of `add_override` for each path."""
-    if values:
-        sinvoke(_NodeOverrides, "add", [element, list(values), list(values.values())])
-
-
-def set_logical_id(element: "framework.TerraformElement", logical_id: str) -> None:
-    """Do the work of `override_logical_id`."""
-    invoke(element, "overrideLogicalId", [logical_id])
-
-
 def unseen_by_node(method: _Method) -> _Method:
     """Override a method for Python's callers alone. jsii would have Node call back for it too."""
     return cast(_Method, partialmethod(method))
-
-
-def without_callbacks(cls: _Class) -> _Class:
-    """Spare jsii the search of a class and its bases for overrides, which it repeats for each
-    instance. All of theirs must be `unseen_by_node`. A subclass's are still found.
-    """
-    cls.__jsii_declared_type__ = cls.__qualname__  # type: ignore[attr-defined]
-    return cls
 
 
 __all__ = [
@@ -112,12 +69,10 @@ __all__ = [
     "IConstruct",
     "IValidation",
     "Node",
-    "NodeResource",
+    "create",
     "framework",
     "implements",
-    "set_logical_id",
-    "set_overrides",
+    "invoke",
     "stack_of",
     "unseen_by_node",
-    "without_callbacks",
 ]

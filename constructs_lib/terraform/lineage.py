@@ -1,10 +1,9 @@
 """Where a resource has been in the state. Every `moved` and `removed` block derives from this."""
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import moved_blocks, removed
 
@@ -23,11 +22,10 @@ class Origin:
         return "/".join((self.stack, *self.path))
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Lineage:
     """One resource's addresses in one stack's state. Each tuple has the oldest first."""
 
-    _: KW_ONLY
     address: str
     protection: Protection | None = None
     is_guarded: bool = False

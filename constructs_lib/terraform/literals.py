@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import NUMBER_TOKEN_TEXT, STRING_TOKEN, is_token
 from constructs_lib.objects.values import MAPPING
 from constructs_lib.terraform.code_tokens import backslashed, code_string_token
@@ -42,7 +41,7 @@ class Expression:
         return code_string_token(self.code)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Escaped:
     """A value that is in Terraform's JSON syntax already."""
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import cast
 
-from constructs_lib.terraform.engine import Construct, framework, set_logical_id
+from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel
 
 _DISALLOWED = re.compile(r"[^A-Za-z0-9_-]")
@@ -30,10 +30,16 @@ def child_logical_id(parent: Construct, name: str) -> str:
     return logical_id_of(cast(framework.TerraformElement, child), parent, name)
 
 
+def valid_name_for(element: framework.TerraformElement, scope: Construct, id: str) -> str | None:
+    """Another name for a new element, if Terraform would refuse cdktf's, such as `01-base`."""
+    is_valid = is_valid_name(_cdktfs_id_of(element, scope, id))
+    return None if is_valid else logical_id_of(element, scope, id)
+
+
 def name_validly(element: framework.TerraformElement, scope: Construct, id: str) -> None:
-    """Rename a new element if Terraform would refuse cdktf's id for it, such as `01-base`."""
-    if not is_valid_name(_cdktfs_id_of(element, scope, id)):
-        set_logical_id(element, logical_id_of(element, scope, id))
+    """Give a new element that name."""
+    if name := valid_name_for(element, scope, id):
+        element.override_logical_id(name)
 
 
 def logical_id_at(path: Sequence[str]) -> str:

@@ -5,12 +5,10 @@ Constructors only add to this. At synth, `kubernetes.synthesis` makes each stack
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.objects.lowering import LOWERED
-from constructs_lib.objects.records import record
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
 from constructs_lib.terraform.lineage import Origin
@@ -32,11 +30,10 @@ class Extension:
     """Terraform JSON to add to the stack."""
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Passes:
     """How a model becomes output. It needs to know Kubernetes, so a higher package supplies it."""
 
-    _: KW_ONLY
     synthesize: Callable[["StackModel"], StackOutput]
     tokens: Callable[["StackModel"], Iterable[Any]]
     """Whatever may have a token in it that the output will have."""
@@ -83,7 +80,6 @@ class AppModel(_Members):
         """Those whose checks run in every stack."""
         self.warning_policies: dict[IConstruct, Any] = {}
         self.hooks = AppHooks(app)
-        LOWERED.of(app)
 
     @staticmethod
     def of(scope: IConstruct) -> "AppModel":

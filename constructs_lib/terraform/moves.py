@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from constructs_lib.errors import Finding, did_you_mean
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
@@ -43,7 +42,7 @@ def arrives(resource: IConstruct) -> bool:
     return origin is not None and origin.stack != stack.name
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Lineages:
     """The lineage of everything that a stack's state may have."""
 

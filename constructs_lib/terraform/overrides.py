@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, copied
 from constructs_lib.terraform.code_tokens import as_code, code_string_token
 
 _CODE, _ESCAPED = re.compile(r"[$%]\{"), re.compile(r"\$\$\{|%%\{")
@@ -23,8 +23,9 @@ class Overrides:
         return bool(self.entries)
 
     def plus(self, path: str, value: Any) -> Self:
-        """These and one more."""
-        return type(self)((*self.entries, (tuple(path.split(".")), value)))
+        """These and one more. As in cdktf, a None inside the value is left out."""
+        entry = tuple(path.split(".")), copied(value, keep_nulls=False)
+        return type(self)((*self.entries, entry))
 
     def split(self, *prefix: str) -> tuple[Self, Self]:
         """Those at or under a path, and the rest."""

@@ -10,17 +10,17 @@ from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import (
     Construct,
     IConstruct,
-    NodeResource,
+    create,
     framework,
-    set_overrides,
+    invoke,
 )
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape
-from constructs_lib.terraform.logical_ids import logical_id_at, name_validly
+from constructs_lib.terraform.logical_ids import logical_id_at, name_validly, valid_name_for
 from constructs_lib.terraform.model import StackModel, errors_at, in_same_stack
 
 
-class Resource(NodeResource):
+class Resource(framework.TerraformResource):
     """A resource of any type. An argument that is None is left out.
 
     Args:
@@ -39,9 +39,10 @@ class Resource(NodeResource):
         logical_id: str | None = None,
     ) -> None:
         with _adding(self, scope, id, resource_type, provider, depends_on) as key:
-            super().__init__(scope, id, resource_type, logical_id or "")
-            if logical_id is None:
-                name_validly(self, scope, id)
+            # As generated bindings call jsii, without their checks of each argument's type.
+            create(type(self), self, [scope, id, {"terraformResourceType": resource_type}])
+            if name := logical_id or valid_name_for(self, scope, id):
+                invoke(self, "overrideLogicalId", [name])
         self.provider_key = key
         self.set_arguments({**arguments, **_provider_argument(key)})
 
@@ -167,4 +168,6 @@ def _provider_argument(key: str) -> dict[str, str]:
 
 
 def set_arguments(element: framework.TerraformElement, arguments: Mapping[str, Any]) -> None:
-    set_overrides(element, {name: escape(v) for name, v in arguments.items() if v is not None})
+    for name, value in arguments.items():
+        if value is not None:
+            element.add_override(name, escape(value))

@@ -5,20 +5,19 @@ stack, it runs the aspects, the validations, and writes the JSON. So a validatio
 at which a stack's objects are final, and that is where the library's passes run.
 """
 
+import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import KW_ONLY
-from functools import cache, wraps
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import is_plain
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.bypass import Bypass
+from constructs_lib.terraform.bypass import Bypass, as_text
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements
 
 _ID = "constructs-lib"
@@ -29,14 +28,13 @@ _NO_HCL = (
 )
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class StackOutput:
     """What the passes make of a stack."""
 
-    _: KW_ONLY
     json: JsonObject
     """To be merged into `cdk.tf.json`."""
-    by_resource: dict[IConstruct, Any]
+    by_resource: dict[IConstruct, list[JsonObject]]
     """Each object's own part of it."""
     files: dict[str, bytes]
     """To be written beside it."""
@@ -51,16 +49,11 @@ class AppHooks:
     """
 
     def __init__(self, app: framework.App) -> None:
-        self.stacks: list[StackHooks] = []
         self.error: ConfigError | None = None
         self.memory: dict[object, Any] | None = None
         """What is worked out once in a synth. None outside one, where the app can still change."""
         self.wants_hcl = app.hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1"
-        self.may_bypass = False
-        """Whether cdktf is now writing files that are completed before anyone reads them."""
-        self._app, self._synth = app, app.synth
-        self._is_cdktfs_synth = getattr(app.synth, "__func__", None) is framework.App.synth
-        vars(app)["synth"] = self._synth_and_write
+        vars(app)["synth"] = partial(self.during, app.synth)
 
     def once(self, key: object, work_out: Callable[[], Any]) -> Any:
         """A value that holds for the whole of a synth."""
@@ -71,7 +64,9 @@ class AppHooks:
         return self.memory[key]
 
     def during(self, synth: Callable[[], Any]) -> Any:
-        """Run one of cdktf's ways to synthesize."""
+        """Run one of cdktf's ways to synthesize, which may be part of another."""
+        if self.memory is not None:
+            return synth()
         self.error, self.memory = None, {}
         try:
             return synth()
@@ -81,29 +76,6 @@ class AppHooks:
             raise ConfigError(*self.error.findings) from None
         finally:
             self.memory = None
-
-    @contextmanager
-    def bypassing(self, is_allowed: bool) -> Iterator[None]:
-        """Set `may_bypass` for a while."""
-        before, self.may_bypass = self.may_bypass, is_allowed
-        try:
-            yield
-        finally:
-            self.may_bypass = before
-
-    def _synth_and_write(self) -> None:
-        def synth() -> None:
-            outdir = self._app.outdir
-            try:
-                with self.bypassing(self._is_cdktfs_synth):
-                    self._synth()
-            finally:
-                for stack in self.stacks:
-                    stack.complete_json(outdir)
-            for stack in self.stacks:
-                stack.write_files(outdir)
-
-        self.during(synth)
 
 
 class StackHooks(framework.TerraformElement):
@@ -124,12 +96,12 @@ class StackHooks(framework.TerraformElement):
         self._synthesize, self._tokens = synthesize, tokens
         self._shown: set[tuple[IConstruct, Finding]] = set()
         self._json = framework.Lazy.any_value(_Producer(self._produce))
-        self._bypass: Bypass | None = None
-        # Whoever asks from Python gets every block. So does a subclass that Node calls back.
-        self._whole_json = app.bypassing(False)(stack.to_terraform)
-        vars(stack)["to_terraform"] = self._whole_json
+        self._bypass, self._sends_all = Bypass({}), False
+        self._resolve = stack.to_terraform
+        # Python code that asks for the JSON may edit any block, also where Node calls it back.
+        vars(stack)["to_terraform"] = self._resolved_whole
+        stack.synthesizer = _Synthesizer(stack.synthesizer, self)
         self.node.add_validation(_Validation(self.run_passes))
-        app.stacks.append(self)
         _hook_into_cdktfs_test_helpers()
 
     def output(self) -> StackOutput:
@@ -149,17 +121,18 @@ class StackHooks(framework.TerraformElement):
             self.app_hooks.error = error
             raise
 
-    def complete_json(self, outdir: str) -> None:
-        """Add what was kept from Node to the stack's `cdk.tf.json`, if cdktf has written that."""
-        bypass, self._bypass = self._bypass, None
-        if bypass and (file := Path(outdir, "stacks", self._name, "cdk.tf.json")).is_file():
-            bypass.complete(file, self._whole_json)
-
     def write_files(self, outdir: str) -> None:
-        """Put the output's files into the stack's folder, if cdktf has made that."""
+        """Complete the JSON that cdktf has written, once the files that it needs are beside it."""
         folder = Path(outdir, "stacks", self._name)
-        for name, content in self.output().files.items() if folder.is_dir() else ():
+        for name, content in self.output().files.items():
             (folder / name).write_bytes(content)
+        file = folder / "cdk.tf.json"
+        file.write_bytes(as_text(self._completed(json.loads(file.read_bytes()))))
+
+    def text_for_tests(self) -> str:
+        """The same JSON without cdktf's comments, as `Testing.synth` gives it."""
+        config = self._completed(self._resolve())
+        return as_text(_without_comments(config)).decode()
 
     def to_terraform(self) -> Any:
         return self._json
@@ -170,10 +143,21 @@ class StackHooks(framework.TerraformElement):
     def _produce(self, *, only_tokens: bool) -> JsonObject:
         if only_tokens:
             return {"tokens": [each for each in self._tokens() if not is_plain(each)]}
-        if not self.app_hooks.may_bypass:
+        if self._sends_all:
             return self.output().json
         self._bypass = Bypass(self.output().json)
         return self._bypass.for_node
+
+    def _resolved_whole(self) -> JsonObject:
+        self._sends_all = True
+        try:
+            whole: JsonObject = self._resolve()
+            return whole
+        finally:
+            self._sends_all = False
+
+    def _completed(self, config: JsonObject) -> JsonObject:
+        return config if self._bypass.complete(config) else self._resolved_whole()
 
     def _show(self, warnings: list[tuple[IConstruct, Finding]]) -> None:
         for construct, finding in (each for each in warnings if each not in self._shown):
@@ -193,6 +177,21 @@ class _Producer:
         return self._produce(only_tokens=context.preparing)
 
 
+@implements(framework.IStackSynthesizer)
+class _Synthesizer:
+    """Writes a stack's files along with its JSON, however that is asked for."""
+
+    def __init__(self, cdktfs: framework.IStackSynthesizer, hooks: StackHooks) -> None:
+        self._cdktfs, self._hooks = cdktfs, hooks
+
+    def synthesize(self, session: framework.ISynthesisSession) -> None:
+        def write() -> None:
+            self._cdktfs.synthesize(session)
+            self._hooks.write_files(session.outdir)
+
+        self._hooks.app_hooks.during(write)
+
+
 @implements(IValidation)
 class _Validation:
     def __init__(self, run: Callable[[], None]) -> None:
@@ -203,11 +202,17 @@ class _Validation:
         return []
 
 
+def _without_comments(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_comments(item) for key, item in value.items() if key != "//"}
+    return list(map(_without_comments, value)) if isinstance(value, list) else value
+
+
 @cache
 def _hook_into_cdktfs_test_helpers() -> None:
     """`Testing.synth` skips validations, and neither helper goes through the app's `synth`."""
 
-    def hooked(synth: Callable[..., str], *, writes: bool) -> Callable[..., str]:
+    def hooked(synth: Callable[..., str], *, gives_json: bool) -> Callable[..., str]:
         @wraps(synth)
         def hooked_synth(stack: framework.TerraformStack, *args: Any, **kwargs: Any) -> str:
             hooks = stack.node.try_find_child(_ID)
@@ -219,14 +224,12 @@ def _hook_into_cdktfs_test_helpers() -> None:
                 # The helper may run aspects yet.
                 (hooks.app_hooks.memory or {}).clear()
                 result = synth(stack, *args, **kwargs)
-                if writes:
-                    hooks.write_files(result)
-                return result
+                return hooks.text_for_tests() if gives_json else result
 
             return str(hooks.app_hooks.during(checked_synth))
 
         return hooked_synth
 
-    for name, writes in (("synth", False), ("full_synth", True)):
+    for name, gives_json in (("synth", True), ("full_synth", False)):
         synth = getattr(framework.Testing, name)
-        setattr(framework.Testing, name, staticmethod(hooked(synth, writes=writes)))
+        setattr(framework.Testing, name, staticmethod(hooked(synth, gives_json=gives_json)))

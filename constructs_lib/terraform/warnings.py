@@ -1,58 +1,60 @@
 """Findings reported at synth, and a team's say over the warnings among them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from constructs_lib.codes import check_codes
-from constructs_lib.errors import Finding
-from constructs_lib.objects.lowering import EVERY_CODE, LOWERED
-from constructs_lib.objects.traits import has_own_rules
+from constructs_lib.codes import check_codes, unknown_codes
+from constructs_lib.errors import Finding, raise_errors
+from constructs_lib.objects.lowering import EVERY_CODE
 from constructs_lib.terraform.engine import IConstruct
-from constructs_lib.terraform.model import AppModel, StackModel
+from constructs_lib.terraform.model import AppModel, StackModel, errors_at
 
 
 class Warnings:
     """What becomes of warnings under a construct, a stack or the app. The nearest choice wins.
 
-    A warning ends with its code in brackets, such as `[literal-secret]`. Unknown ones are refused.
+    A warning ends with its code in brackets, such as `[literal-secret]`. Synth refuses one
+    that is neither the library's nor among the `codes` of the traits of an object in the app.
     """
 
-    def __init__(self, app: IConstruct | None = None) -> None:
-        self._app = app
+    def __init__(self) -> None:
         self._choices: dict[str, Literal["silence", "error"]] = {}
         self._lowered: set[str] = set()
 
     @staticmethod
     def of(scope: IConstruct) -> "Warnings":
         """The choices made at `scope`."""
-        app = AppModel.of(scope)
-        policy: Warnings = app.warning_policies.setdefault(scope, Warnings(app.construct))
+        policy: Warnings = AppModel.of(scope).warning_policies.setdefault(scope, Warnings())
         return policy
 
     def silence(self, code: str, *more: str) -> None:
         """Stop reporting these warnings. A webhook's error with such a code is silenced too."""
-        check_codes("silence", (code, *more), own_rules=has_own_rules())
         self._choices.update(dict.fromkeys((code, *more), "silence"))
-        self._lower({code, *more} - {EVERY_CODE})
+        self._lowered |= {code, *more} - {EVERY_CODE}
 
     def lower(self, *codes: str) -> None:
         """Make these errors warnings; with no code, all that can be lowered.
 
-        It is for a cluster that lacks a webhook or a policy. Call it before the objects are made.
+        It is for a cluster that lacks a webhook or a policy.
         """
         check_codes("lower", codes)
-        self._lower(set(codes) or {EVERY_CODE})
+        self._lowered |= set(codes) or {EVERY_CODE}
 
     def make_errors(self, *codes: str) -> None:
         """Fail synth on these warnings; with no code, on every warning that is not silenced."""
-        check_codes("make_errors", codes, own_rules=has_own_rules())
         self._choices.update(dict.fromkeys(codes or (EVERY_CODE,), "error"))
 
-    def _lower(self, codes: set[str]) -> None:
-        self._lowered |= codes
-        LOWERED.of(self._app).update(codes)
+
+def check_choices(app: AppModel, own_codes: Callable[[], Collection[str]]) -> None:
+    """Refuse a choice about a code that nothing in the app can report."""
+    for scope, policy in app.warning_policies.items():
+        for code, choice in policy._choices.items():
+            option = "silence" if choice == "silence" else "make_errors"
+            if unknown_codes(option, [code]):
+                with errors_at(scope):
+                    raise_errors(unknown_codes(option, [code], own_codes()))
 
 
 def report(construct: IConstruct, findings: Iterable[Finding]) -> None:

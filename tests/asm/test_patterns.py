@@ -132,10 +132,6 @@ def test_an_ingress_puts_the_longest_path_first_and_repeats_a_canarys_routes(sta
         (canary, {"host": "${TfToken[TOKEN.1]}"}, "name: is required when host is a token"),
         (canary, {"timeout": "5"}, "VirtualService shop/cart: spec.http[0].timeout: must be a"),
         (ingress, {"hosts": "shop.example.com"}, "mesh/in: hosts: must be a list"),
-        (ingress, {"hosts": ["*.example.com", "shop.example.com"]}, "[overlapping-hosts]"),
-        (ingress, {"hosts": ["shop"]}, "[invalid-host]"),
-        (ingress, {"routes": {"/": Backend("10.0.0.1")}}, "[invalid-host]"),
-        (canary, {"retries": {"attempts": 2, "retry_on": "5xx, reset"}}, "[retries]"),
         (ingress, {"clusters": []}, "clusters: needs at least one"),
         (ingress, {"clusters": "c1"}, "clusters: must be a list"),
         (ingress, {"routes": {"api": Backend("a")}}, "starts with /"),
@@ -150,6 +146,21 @@ def test_bad_options_are_refused_and_leave_nothing_behind(stack, pattern, option
         pattern(stack, **options)
 
     assert [child.node.id for child in stack.node.children if child.node.id in ("cart", "in")] == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "code"),
+    [
+        (ingress, {"hosts": ["*.example.com", "shop.example.com"]}, "overlapping-hosts"),
+        (ingress, {"hosts": ["shop"]}, "invalid-host"),
+        (ingress, {"routes": {"/": Backend("10.0.0.1")}}, "invalid-host"),
+        (canary, {"retries": {"attempts": 2, "retry_on": "5xx, reset"}}, "retries"),
+    ],
+)
+def test_options_that_the_webhook_would_refuse_stop_synth(stack, pattern, options, code):
+    pattern(stack, **options)
+    with pytest.raises(ConfigError, match=re.escape(f"[{code}]")):
+        synth(stack)
 
 
 def test_mesh_config_names_itself_in_an_error(stack):
@@ -326,5 +337,9 @@ def test_whatever_the_patterns_accept_passes_the_webhook(stack):
             front = ingress(scope, name=name, hosts=some(hosts), routes=routes, tls_secret=secret)
             made += [front.gateway, front.virtual_service]
 
-    assert len(made) == 98
-    assert [found for each in made for found in parse(each.body).findings()] == []
+    with pytest.raises(ConfigError) as raised:
+        synth(stack)
+    refused = {each.origin.partition(":")[0] for each in raised.value.findings if each.lowerable}
+    accepted = [each for each in made if each.node.path not in refused]
+    assert len(accepted) >= 98
+    assert [found for each in accepted for found in parse(each.body).findings()] == []

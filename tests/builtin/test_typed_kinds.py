@@ -77,12 +77,13 @@ REFUSED = {
 
 
 @pytest.mark.parametrize("message", REFUSED)
-def test_everyday_refusals(message):
+def test_everyday_refusals(stack, message):
     document = REFUSED[message]
     with pytest.raises(ConfigError, match=re.escape(message)):
         parse(document)
     with pytest.raises(ConfigError, match=re.escape(message)):
-        getattr(k8s, document["kind"])(**document)
+        Manifest(stack, "refused", getattr(k8s, document["kind"])(**document))
+        synth(stack)
 
 
 def test_an_object_that_is_declared_in_part_is_not_refused_for_what_it_lacks():

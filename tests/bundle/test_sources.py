@@ -113,8 +113,9 @@ def test_an_adopted_object_may_mount_a_volume_that_it_does_not_declare(stack, co
     declared = deployment()
     container = declared["spec"]["template"]["spec"]["containers"][0]
     container["volumeMounts"] = [{"name": "theirs", "mountPath": "/a"}]
+    construct(stack, "created", declared)
     with pytest.raises(ConfigError, match="incomplete-object"):
-        construct(stack, "created", declared)
+        synth(stack)
     stack.node.try_remove_child("created")
     construct(stack, "adopted", declared, adopt=True)
     synth(stack).assert_warning("incomplete-object")

@@ -108,11 +108,11 @@ def test_a_finding_is_an_error_only_if_the_deploy_would_fail(stack, tmp_path, te
         "chart": copy_of_ledger(tmp_path, more=template),
         "values": {"mode": variable(stack)},
     }
+    ledger(stack, **options)
     if isinstance(outcome, str):
         with pytest.raises(ConfigError, match=f"^shop/db: (?s:.*){outcome}"):
-            ledger(stack, **options)
+            synth(stack)
         Warnings.of(stack).lower("chart-refused")
-    ledger(stack, **options)
     assert codes(stack) == (["chart-refused"] if isinstance(outcome, str) else outcome)
 
 
@@ -121,11 +121,12 @@ def test_the_values_schema_judges_all_but_tokens(stack, tmp_path):
         json.dumps(SCHEMA)
     )
     tokens = {"mode": variable(stack), "on": variable(stack, "bool")}
-    with pytest.raises(ConfigError, match="at '/count': got string, want integer"):
-        ledger(stack, chart=chart, values={**tokens, "count": "3"})
     assert ledger(stack, chart=chart, values=tokens).objects
     synth(stack).assert_warning("cannot render with the token in values.on")
     synth(stack).assert_warning("the values schema was not checked")
+    ledger(stack, "other", release="other", chart=chart, values={**tokens, "count": "3"})
+    with pytest.raises(ConfigError, match="at '/count': got string, want integer"):
+        synth(stack)
 
 
 @pytest.mark.parametrize(

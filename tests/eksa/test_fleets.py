@@ -13,7 +13,6 @@ from constructs_lib.eksa import (
     VSphereSite,
     WorkloadCluster,
 )
-from constructs_lib.kinds.eksa.models.vsphere_machine_config import VSphereMachineConfigSpec
 from constructs_lib.kinds.eksa.updates import check_update
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
@@ -174,11 +173,3 @@ def test_only_a_new_nutanix_datacenter_needs_a_credential(stack):
     with pytest.raises(ConfigError, match=r"credentialRef: is required.*\[eksa-required\]"):
         workload(stack, config)
     assert workload(stack, config, adopt=True).manifest.adopted
-
-
-def test_sizes_take_their_former_names_too():
-    spec = VSphereMachineConfigSpec(datastore="a", resource_pool="b", memory_mi_b=1, disk_gib=2)
-    spec.disk_gi_b += 1
-
-    assert (spec.memory_mib, spec.memory_mi_b, spec.disk_gib) == (1, 1, 3)
-    assert spec.to_wire() == {"datastore": "a", "resourcePool": "b", "memoryMiB": 1, "diskGiB": 3}

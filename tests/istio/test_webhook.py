@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from cdktf import TerraformStack
+from cdktf import App, TerraformStack
 
 from constructs_lib import ConfigError
 from constructs_lib.asm import declare_asm_version
@@ -299,17 +299,25 @@ def new_stack(app, name="mesh"):
 
 def test_a_lowered_code_is_a_warning_in_its_scope_and_an_error_elsewhere(app):
     stack, spec = new_stack(app), route(timeout="1500us")["spec"]
-    with pytest.raises(ConfigError, match="invalid-duration"):
-        VirtualService(metadata={"name": "a"}, spec=spec)
-
-    Warnings.of(stack).lower("invalid-duration")
     Manifest(stack, "typed", VirtualService(metadata={"name": "a"}, spec=spec))
     Bundle(stack, "read", json.dumps(route(timeout="1500us"), indent=1))
+    Warnings.of(stack).lower("invalid-duration")
     assert sum("[invalid-duration]" in each for each in synth(stack).warnings) == 2
 
     Manifest(new_stack(app, "strict"), "route", route(timeout="1500us"))
     with pytest.raises(ConfigError, match=r"^strict/route: .*\[invalid-duration\]$"):
         synth(stack)
+
+
+def test_what_one_app_lowers_holds_in_it_alone(tmp_path):
+    lenient, strict = (new_stack(App(outdir=str(tmp_path / name))) for name in "ab")
+    Warnings.of(lenient).lower("invalid-duration")
+    for stack in (strict, lenient):
+        typed = VirtualService(metadata={"name": "a"}, spec=route(timeout="1500us")["spec"])
+        Manifest(stack, "typed", typed)
+    synth(lenient).assert_warning("invalid-duration")
+    with pytest.raises(ConfigError, match="invalid-duration"):
+        synth(strict)
 
 
 def test_the_rules_follow_the_declared_version(app):

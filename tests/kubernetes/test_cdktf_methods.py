@@ -27,8 +27,7 @@ def stack(new_stack):
 
 
 def waited_for(result, manifest):
-    (first,) = manifest.first_addresses()
-    return result.resources[first].get("depends_on", ())
+    return result.resources[manifest.address].get("depends_on", ())
 
 
 def test_overrides_come_last_and_add_to_the_ignored_keys(stack):

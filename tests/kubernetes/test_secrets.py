@@ -11,6 +11,7 @@ from cdktf import Fn, TerraformLocal, TerraformVariable
 from constructs_lib import ConfigError
 from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kubernetes import Bundle, KubernetesProvider, Manifest, Warnings
+from constructs_lib.objects import Kind, Traits
 from constructs_lib.testing import synth
 from tests.eksa.samples import sample
 from tests.kubernetes.objects import config_map, secret
@@ -75,9 +76,22 @@ def test_the_rest_of_a_value_that_passes_as_a_key_is_announced_without_it(stack)
 
 
 @pytest.mark.parametrize("choice", ["silence", "make_errors"])
-def test_a_misspelled_code_is_refused(app, choice):
+def test_a_code_must_be_the_librarys_or_declared_by_an_objects_traits(stack, choice):
+    class OwnTraits(Traits):
+        codes = ("too-large",)
+
+    class Gizmo(Kind):
+        traits = OwnTraits(group="codes.example.com", kind="Gizmo", namespaced=False)
+
+    getattr(Warnings.of(stack), choice)("too-large")
+    with pytest.raises(ConfigError, match=f'^shop: {choice}: there is no code "too-large"'):
+        synth(stack)
+    gizmo = Gizmo(api_version="codes.example.com/v1", kind="Gizmo", metadata={"name": "a"})
+    Manifest(stack, "gizmo", gizmo)
+    synth(stack)
+    getattr(Warnings.of(stack), choice)("literal-secrets")
     with pytest.raises(ConfigError, match=r'"literal-secrets". Did you mean "literal-secret"'):
-        getattr(Warnings.of(app), choice)("literal-secrets")
+        synth(stack)
 
 
 def test_a_plain_run_prints_each_warning_once(tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from constructs_lib.cli.conversion.clusters import find_clusters
 from constructs_lib.cli.conversion.stack import Member, Provider, StackContents, StackWriter
@@ -15,7 +15,7 @@ from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document
-from constructs_lib.objects.lowering import LOWERED
+from constructs_lib.objects.lowering import lowered
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.sources import documents_or_raise
 
@@ -95,8 +95,9 @@ def prepare_all(documents: Sequence[Document], settings: Settings) -> list[Canon
     errors: list[Finding] = []
     for document in documents:
         try:
-            with LOWERED.only(settings.lowered):
-                objects.append(document_set.prepare(document))
+            canonical = document_set.prepare(document)
+            warnings = raise_errors(lowered(canonical.warnings, settings.lowered))
+            objects.append(replace(canonical, warnings=tuple(warnings)))
         except ConfigError as error:
             errors += error.findings
     raise_errors(errors)

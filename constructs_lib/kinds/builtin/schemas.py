@@ -1,16 +1,15 @@
 """The shapes of built-in kinds, from the table that `scripts/builtin_schemas.py` writes."""
 
 import json
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from constructs_lib.objects.records import record
-
 _CONTAINERS = {"[]": "array", "{}": "map"}
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Shape:
     """What one field may hold."""
 

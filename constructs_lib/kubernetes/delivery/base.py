@@ -4,7 +4,7 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -17,7 +17,6 @@ from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.secret import is_secret, without_secrets
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Traits
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.blocks import block_at, nested_at
@@ -30,11 +29,10 @@ from constructs_lib.terraform.references import References
 from constructs_lib.terraform.warnings import report
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class FinalObject:
     """An object as it is at synth, and where in the stack its blocks go."""
 
-    _: KW_ONLY
     construct: Construct
     delivery: "Delivery"
     canonical: CanonicalObject
@@ -136,11 +134,10 @@ class FinalObject:
         return nested_at(self.address, overrides.applied_to(own))
 
 
-@record
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Rendered:
     """What a delivery makes of an object."""
 
-    _: KW_ONLY
     final: FinalObject
     sent: JsonObject
     """What its resource declares, without the user's overrides."""

@@ -6,12 +6,12 @@ first write gives them their declared values, and takes them from the body's fie
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from constructs_lib.errors import FieldPath, format_path
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Traits
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.paths import parse_path
@@ -20,7 +20,7 @@ from constructs_lib.terraform.paths import parse_path
 _SHARED_ANYWAY = (("metadata", "annotations"), ("metadata", "labels"))
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class OthersFields:
     """Declared fields whose live value is not this stack's business."""
 

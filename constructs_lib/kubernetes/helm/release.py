@@ -28,7 +28,7 @@ from constructs_lib.kubernetes.provider import ClusterProvider
 from constructs_lib.kubernetes.release import Release
 from constructs_lib.live.releases import API_VERSION, KIND
 from constructs_lib.objects import Identity
-from constructs_lib.objects.lowering import LOWERED, lowered
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import JsonObject, copied, exact_json, leaves, listed, select
 from constructs_lib.terraform.dependencies import Dependencies, forget
@@ -135,7 +135,7 @@ class HelmRelease(Component):
                 helm, archive, request, layers, crds_so_far(stack, provider)
             )
             findings = [*seen.findings, *_literal_secrets(layers, seen)]
-            warnings = raise_errors(lowered(findings, LOWERED.codes))
+            warnings = raise_unless_lowerable(findings)
         if protect is None and (take_ownership or _may_hold_data(seen)):
             protect = True
         super().__init__(

@@ -9,6 +9,7 @@ is replaced whenever one changes. Terraform destroys it before it touches any of
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
@@ -29,7 +30,6 @@ from constructs_lib.kubernetes.tasks.program import (
 )
 from constructs_lib.kubernetes.tasks.task import OwnTask, Task, when_made_anew
 from constructs_lib.kubernetes.tasks.waits import assign_waits
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.readers import objects_file
@@ -46,7 +46,7 @@ STACK_RESOURCES = (OWNER, _FIRST_GATE, _RECHECK, _TOOLS, BODIES)
 """What the addresses start with of those that change along with any object."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Schedule:
     """A stack's tasks."""
 

@@ -1,7 +1,7 @@
 # Generated from CustomResourceDefinitions by `make generate`. Do not edit.
 """The VSphereMachineConfig kind of anywhere.eks.amazonaws.com, and its parts."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ from constructs_lib.kinds.eksa.models.shared import User as User
 from constructs_lib.kinds.eksa.traits import traits_class
 from constructs_lib.objects import Kind
 from constructs_lib.objects.fields import Choice, Int
-from constructs_lib.objects.model import FormerName, Model
+from constructs_lib.objects.model import Model
 
 
 class VSphereMachineConfigSpec(Model):
@@ -42,14 +42,6 @@ class VSphereMachineConfigSpec(Model):
     tags: list[str] | None = None
     template: str | None = None
     users: list[User] | None = None
-    if TYPE_CHECKING:
-        disk_gi_b: Any = None
-    else:
-        disk_gi_b = FormerName("disk_gib")
-    if TYPE_CHECKING:
-        memory_mi_b: Any = None
-    else:
-        memory_mi_b = FormerName("memory_mib")
 
 
 class VSphereMachineConfig(Kind):

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
-from constructs_lib.objects.records import record
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, dig, select
 
@@ -15,7 +15,7 @@ SIDECARS = "mesh"
 EVERYWHERE = "*"
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Member:
     """One object of the mesh. It may be malformed, and any value in it may be a token."""
 
