@@ -13,14 +13,14 @@ from typing import Any
 
 from constructs_lib.admission.judges import Judges
 from constructs_lib.admission.seen import SKIPPED, Seen
-from constructs_lib.cli.live.api import Reply, connected
+from constructs_lib.deploy.objects import Ref
+from constructs_lib.documents.sources import scan
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import defined_kind
 from constructs_lib.kinds.document_set import DocumentSet
-from constructs_lib.live.objects import Ref
 from constructs_lib.objects import Document, Identity
-from constructs_lib.objects.sources import scan
 from constructs_lib.objects.values import JsonObject, copied, dig, select
+from constructs_lib.review.api import Reply, connected
 from constructs_lib.testing.cluster import Cluster
 from constructs_lib.testing.tools import program
 

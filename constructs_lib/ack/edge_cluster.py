@@ -21,7 +21,7 @@ from constructs_lib.errors import raise_errors
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 

@@ -8,9 +8,9 @@ from constructs_lib.errors import ConfigError
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.references import local_string
 from constructs_lib.terraform.resources import DataSource, precondition, provider_key
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
 
 class ExistingCluster(Construct, ClusterAdditions):

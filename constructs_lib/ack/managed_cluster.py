@@ -20,12 +20,12 @@ from constructs_lib.ack.pools import Pool
 from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.state.adoption import AdoptableResource
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 

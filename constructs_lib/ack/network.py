@@ -13,8 +13,8 @@ from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
 _VSWITCH_PREFIX = 24
 

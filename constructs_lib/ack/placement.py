@@ -8,8 +8,8 @@ from constructs_lib.ack.pools import Pool
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.openyurt.facts import APPS
 from constructs_lib.kubernetes import Manifest
-from constructs_lib.kubernetes.clusters import Clusters
 from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.synth.clusters import Clusters
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.terraform.engine import Construct

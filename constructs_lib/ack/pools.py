@@ -13,7 +13,7 @@ from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
 
 def pool_construct_id(name: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 from constructs_lib.ack.echo import unset_echoes
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.values import JsonObject, select
-from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.resources import precondition
+from constructs_lib.terraform.state.adoption import AdoptableResource
 
 
 class AlibabaResource(AdoptableResource):

@@ -11,8 +11,8 @@ from constructs_lib.apps.options import AppOptions
 from constructs_lib.apps.pods import Pods
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
-from constructs_lib.kubernetes.clusters import withdraw
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.synth.clusters import withdraw
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct

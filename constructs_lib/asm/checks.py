@@ -14,8 +14,8 @@ from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kinds.istio.traits import MeshTraits
 from constructs_lib.kubernetes import Manifest
-from constructs_lib.kubernetes.clusters import Clusters
 from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.synth.clusters import Clusters
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select

@@ -24,7 +24,7 @@ from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import StackModel, errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 

@@ -10,11 +10,11 @@ from constructs_lib.charts.archive import Archive
 from constructs_lib.charts.hooks import is_never_deployed
 from constructs_lib.charts.programs import find_program, run_program
 from constructs_lib.charts.sources import Chart
+from constructs_lib.documents.sources import documents_or_raise
+from constructs_lib.documents.streams import decode, parse_stream
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.versions import served_kinds
 from constructs_lib.objects import Document
-from constructs_lib.objects.sources import documents_or_raise
-from constructs_lib.objects.streams import decode, parse_stream
 from constructs_lib.objects.tokens import contains_token
 
 _SOURCE = re.compile(r"^---\r?\n# Source: (.*?)\r?\n", re.MULTILINE)

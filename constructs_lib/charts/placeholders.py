@@ -10,8 +10,8 @@ from collections.abc import Container, Mapping
 from contextlib import suppress
 from typing import Any
 
+from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath
-from constructs_lib.live.yaml_text import as_yaml
 from constructs_lib.objects import Document
 from constructs_lib.objects.tokens import NUMBER_TOKEN_TEXT, STRING_TOKEN, is_token
 from constructs_lib.objects.values import select

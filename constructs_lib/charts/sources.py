@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from constructs_lib.charts.programs import find_program, run_program
+from constructs_lib.documents.cache import cache_file, digest_option, keep, verify
 from constructs_lib.errors import ConfigError, Finding
-from constructs_lib.objects.cache import cache_file, digest_option, keep, verify
 
 _EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+(?:[-+][\w.+-]+)?")
 

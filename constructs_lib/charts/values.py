@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from constructs_lib.documents.sources import documents_or_raise
+from constructs_lib.documents.streams import decode, parse_yaml
 from constructs_lib.errors import FieldPath, Finding
-from constructs_lib.objects.sources import documents_or_raise
-from constructs_lib.objects.streams import decode, parse_yaml
 from constructs_lib.objects.tokens import STRING_TOKEN, contains_token, is_token
 from constructs_lib.objects.values import NULL, JsonObject
 

@@ -17,8 +17,8 @@ from constructs_lib.cli.join_command import join_command
 from constructs_lib.cli.plan_stacks import plan as plan_stacks
 from constructs_lib.cli.sandbox import sandbox
 from constructs_lib.cli.validate import validate
+from constructs_lib.deploy.objects import Failure
 from constructs_lib.errors import ConfigError
-from constructs_lib.live.objects import Failure
 
 BAD_INPUT = 2
 """The exit code when a command cannot do its work. 1 means that a check found a problem."""

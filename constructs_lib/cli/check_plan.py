@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from constructs_lib.cli.cluster_options import ContextOption, KubeconfigOption, ProviderOption
-from constructs_lib.cli.stacks import for_each_stack, grouped
+from constructs_lib.cli.stacks import for_each_stack
 from constructs_lib.cli.validate import Format
 from constructs_lib.codes import check_codes
 from constructs_lib.errors import format_path
+from constructs_lib.review.grouping import grouped
 
 if TYPE_CHECKING:
-    from constructs_lib.cli.plan.review import PlanFinding, Review
+    from constructs_lib.review.plan.review import PlanFinding, Review
 
 
 def check_plan(
@@ -93,10 +94,10 @@ def check_plan(
 def _review(
     name: str, kubeconfig: Path | None, context: str | None, provider: str | None
 ) -> "Review":
-    from constructs_lib.cli.inputs import read_plan
-    from constructs_lib.cli.plan.changes import parse_plan
-    from constructs_lib.cli.plan.clusters import Access, asking
-    from constructs_lib.cli.plan.review import review
+    from constructs_lib.review.inputs import read_plan
+    from constructs_lib.review.plan.changes import parse_plan
+    from constructs_lib.review.plan.clusters import Access, asking
+    from constructs_lib.review.plan.review import review
 
     access = Access.of(kubeconfig, context, provider)
     plan, stack = read_plan(name, parse_plan)
@@ -110,7 +111,7 @@ def _skipped(name: str, each: "PlanFinding") -> dict[str, Any]:
 
 
 def _list_not_checked(skipped: list["PlanFinding"]) -> None:
-    from constructs_lib.cli.plan.dry_runs import READ_ONLY
+    from constructs_lib.review.plan.dry_runs import READ_ONLY
 
     if any(each.finding.message == READ_ONLY for each in skipped):
         typer.echo(f"not checked: {len(skipped)} objects: {READ_ONLY}")

@@ -89,10 +89,11 @@ def convert(
       constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet --delivery kubectl
       terraform state pull | constructs-lib convert --from-state - -o main.py
     """
-    from constructs_lib.cli.conversion.from_state import write_program_for_state
-    from constructs_lib.cli.conversion.program import Settings, write_program
-    from constructs_lib.cli.inputs import read_json, scan_arguments
-    from constructs_lib.cli.state import SOURCE, parse_state
+    from constructs_lib.cli.inputs import scan_arguments
+    from constructs_lib.convert.from_state import write_program_for_state
+    from constructs_lib.convert.program import Settings, write_program
+    from constructs_lib.review.inputs import read_json
+    from constructs_lib.review.state import SOURCE, parse_state
 
     check_codes("--lower", tuple(lower or ()))
     provider_name = (delivery or Delivery.KUBERNETES).value

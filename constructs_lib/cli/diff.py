@@ -11,7 +11,7 @@ from constructs_lib.cli.cluster_options import ContextOption, KubeconfigOption, 
 from constructs_lib.cli.stacks import for_each_stack
 
 if TYPE_CHECKING:
-    from constructs_lib.cli.plan.summary import Entry
+    from constructs_lib.review.plan.summary import Entry
 
 
 class DiffFormat(StrEnum):
@@ -52,11 +52,11 @@ def diff(
       terraform show -json plan | constructs-lib diff -
       constructs-lib diff --format markdown fleet.json mesh.json > comment.md
     """
-    from constructs_lib.cli.inputs import read_plan
-    from constructs_lib.cli.plan.changes import parse_plan
-    from constructs_lib.cli.plan.clusters import Access, asking
-    from constructs_lib.cli.plan.report import as_markdown, as_text
-    from constructs_lib.cli.plan.summary import summarize
+    from constructs_lib.review.inputs import read_plan
+    from constructs_lib.review.plan.changes import parse_plan
+    from constructs_lib.review.plan.clusters import Access, asking
+    from constructs_lib.review.plan.report import as_markdown, as_text
+    from constructs_lib.review.plan.summary import summarize
 
     access = Access.of(kubeconfig, context, provider)
 
@@ -90,7 +90,7 @@ def diff(
 
 
 def _record(name: str, entry: "Entry") -> dict[str, Any]:
-    from constructs_lib.cli.fields.display import change_record
+    from constructs_lib.review.fields.display import change_record
 
     return {
         "file": name,

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from constructs_lib.cli.cluster_options import ContextOption, ProviderOption
-from constructs_lib.cli.stacks import for_each_stack, grouped, heading
+from constructs_lib.cli.stacks import for_each_stack
 from constructs_lib.cli.validate import Format
+from constructs_lib.deploy.objects import Failure
 from constructs_lib.errors import ConfigError
-from constructs_lib.live.objects import Failure
+from constructs_lib.review.grouping import grouped, heading
 
 if TYPE_CHECKING:
-    from constructs_lib.cli.live.kubectl import Cluster
-    from constructs_lib.cli.live.survey import Drift
+    from constructs_lib.review.cluster import Cluster
+    from constructs_lib.review.drift.survey import Drift
 
 _GONE = "is not in the cluster. A deploy makes it"
 _GONE_FROM_RELEASE = "is not in the cluster. The release's next upgrade makes it"
@@ -54,10 +55,10 @@ def drift(
       constructs-lib drift cdktf.out/stacks/shop --kubeconfig ~/.kube/config
       constructs-lib drift cdktf.out/stacks/shop --kubeconfig ~/.kube/config --revert
     """
-    from constructs_lib.cli.live.declared import read_stack
-    from constructs_lib.cli.live.kubectl import Cluster
-    from constructs_lib.cli.live.releases import with_release_objects
-    from constructs_lib.cli.live.survey import survey
+    from constructs_lib.review.cluster import Cluster
+    from constructs_lib.review.drift.declared import read_stack
+    from constructs_lib.review.drift.releases import with_release_objects
+    from constructs_lib.review.drift.survey import survey
 
     if state and len(stack_dir) > 1:
         raise ConfigError("--state is one stack's. Leave it out, or name one folder.")
@@ -136,7 +137,7 @@ def _is_confirmed(yes: bool) -> bool:
 
 
 def _revert(found: list["Drift"], kubectl: "Cluster") -> None:
-    from constructs_lib.cli.live.survey import revert
+    from constructs_lib.review.drift.survey import revert
 
     for each in found:
         try:
@@ -146,7 +147,7 @@ def _revert(found: list["Drift"], kubectl: "Cluster") -> None:
 
 
 def _lines(each: "Drift", with_obstacles: bool, *, with_times: bool) -> Iterator[str]:
-    from constructs_lib.cli.fields.display import change_lines, printable
+    from constructs_lib.review.fields.display import change_lines, printable
 
     is_in_release = re.match(r"helm_release\..*\[", each.declared.address)
     gone = _GONE_FROM_RELEASE if is_in_release else _GONE
@@ -160,7 +161,7 @@ def _lines(each: "Drift", with_obstacles: bool, *, with_times: bool) -> Iterator
 
 
 def _record(each: "Drift", is_reverted: bool) -> dict[str, Any]:
-    from constructs_lib.cli.fields.display import change_record
+    from constructs_lib.review.fields.display import change_record
 
     return {
         "object": str(each.declared.identity),

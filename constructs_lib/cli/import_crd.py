@@ -53,8 +53,8 @@ def import_crd(
 def _definitions(sources: list[str]) -> list["Definition"]:
     from constructs_lib.cli.inputs import scan_arguments
     from constructs_lib.codegen.crd import is_crd, read_definition
+    from constructs_lib.documents.sources import documents_or_raise
     from constructs_lib.objects.documents import locate_error
-    from constructs_lib.objects.sources import documents_or_raise
 
     found: dict[tuple[str, str], Definition] = {}
     for document in filter(is_crd, documents_or_raise(scan_arguments(sources))):

@@ -1,6 +1,6 @@
-"""Run a command for several stacks, and show once what they have in common."""
+"""Run a command for several stacks."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,14 +8,12 @@ from typing import Generic, TypeVar
 
 import typer
 
+from constructs_lib.deploy.objects import Failure
 from constructs_lib.errors import ConfigError
-from constructs_lib.live.objects import Failure
+from constructs_lib.review.grouping import grouped
 
-PLAN_FILE = "plan.json"
-"""What `constructs-lib plan` writes into a stack's folder."""
 _AT_ONCE = 8
 _Result = TypeVar("_Result")
-_Item = TypeVar("_Item", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -50,21 +48,3 @@ def for_each_stack(
             except (ConfigError, Failure) as error:
                 outcomes.failed[name] = str(error)
     return outcomes
-
-
-def grouped(by_name: Mapping[str, Sequence[_Item]]) -> list[tuple[tuple[str, ...], list[_Item]]]:
-    """The items by the stacks that have them. What most have comes first, and the odd ones last."""
-    names: dict[_Item, dict[str, None]] = {}
-    for name, items in by_name.items():
-        for item in items:
-            names.setdefault(item, {})[name] = None
-    groups: dict[tuple[str, ...], list[_Item]] = {}
-    for item, having in names.items():
-        groups.setdefault(tuple(having), []).append(item)
-    return sorted(groups.items(), key=lambda group: -len(group[0]))
-
-
-def heading(names: Sequence[str], count: int) -> str:
-    """For what these stacks have, of `count` in all."""
-    share = f"all {count}" if len(names) == count else f"{len(names)} of {count}"
-    return f"# {share}: {', '.join(names)}" if len(names) > 1 else f"# {names[0]}"

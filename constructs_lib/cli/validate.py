@@ -64,9 +64,9 @@ def validate(
       helm template ./chart | constructs-lib validate -
     """
     from constructs_lib.admission.seen import SKIPPED
+    from constructs_lib.admission.validation import check_all
     from constructs_lib.cli.inputs import scan_arguments
-    from constructs_lib.cli.validation import check_all
-    from constructs_lib.objects.sources import documents_or_raise
+    from constructs_lib.documents.sources import documents_or_raise
 
     check_codes("--ignore", tuple(ignore or ()))
     check_codes("--lower", tuple(lower or ()))
@@ -102,7 +102,7 @@ def _as_text(finding: Finding) -> str:
 
 
 def _as_json(finding: Finding) -> dict[str, Any]:
-    from constructs_lib.cli.validation import place_of
+    from constructs_lib.admission.validation import place_of
 
     file, line = place_of(finding)
     return {

@@ -24,9 +24,9 @@ from constructs_lib.objects.values import JsonObject, copied, listed
 from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.model import Extension, Inherited, StackModel, errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.warnings import report
 
 

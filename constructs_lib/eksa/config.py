@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from constructs_lib.documents.sources import Source, read
 from constructs_lib.eksa.packages import namespace_of
 from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_errors
 from constructs_lib.kinds import eksa
@@ -18,7 +19,6 @@ from constructs_lib.kinds.pipeline import CanonicalObject, prepare
 from constructs_lib.kinds.registry import typed
 from constructs_lib.objects import Identity, Kind
 from constructs_lib.objects.documents import locate
-from constructs_lib.objects.sources import Source, read
 from constructs_lib.objects.values import JsonObject, copied
 
 ConfigItem: TypeAlias = Source | Kind | Mapping[str, Any]

@@ -8,11 +8,11 @@ from datetime import timedelta
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS, node_groups
 from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.checks.program import provisioner
+from constructs_lib.kubernetes.checks.task import OwnTask
 from constructs_lib.kubernetes.delivery.base import ref_of
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.provider import connection_of
-from constructs_lib.kubernetes.tasks.program import provisioner
-from constructs_lib.kubernetes.tasks.task import OwnTask
+from constructs_lib.kubernetes.providers.kubernetes import connection_of
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl

@@ -6,11 +6,11 @@ from constructs_lib.admission.patches import Patch
 from constructs_lib.admission.rules import Rule
 from constructs_lib.admission.selectors import Selector
 from constructs_lib.kinds.pipeline import CanonicalObject
-from constructs_lib.kubernetes import synthesis
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
-from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.provider import KubernetesProvider
+from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
+from constructs_lib.kubernetes.providers.kubernetes import KubernetesProvider
+from constructs_lib.kubernetes.synth import passes as synthesis
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.lazy import lazy_names
 from constructs_lib.terraform import Timeouts, Warnings, forget_resources

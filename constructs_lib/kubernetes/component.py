@@ -6,7 +6,7 @@ from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.terraform.dependencies import Dependencies, address_of, as_list, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.model import Inherited, StackModel, errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
 
 class ComponentOptions(TypedDict, total=False):

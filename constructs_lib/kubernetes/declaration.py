@@ -11,11 +11,11 @@ from constructs_lib.kubernetes.secret import literal_values
 from constructs_lib.objects import Identity
 from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.resources import DataSource
+from constructs_lib.terraform.state.adoption import AdoptableResource
 
 
 @dataclass(eq=False, kw_only=True)

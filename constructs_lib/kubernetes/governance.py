@@ -8,7 +8,7 @@ from constructs_lib.admission.selectors import Selector, names
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes.bundles.sources import BundleSource, Download, gather
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.scoped import Exemption, Existing, ScopedPatch, ScopedRule
+from constructs_lib.kubernetes.synth.scoped import Exemption, Existing, ScopedPatch, ScopedRule
 from constructs_lib.objects import Identity
 from constructs_lib.terraform.engine import IConstruct, framework
 from constructs_lib.terraform.model import AppModel, StackModel, errors_at

@@ -9,20 +9,20 @@ from constructs_lib.admission.rules import Patches, with_patches
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.pipeline import CanonicalObject, prepare
-from constructs_lib.kubernetes import addresses, live_values
-from constructs_lib.kubernetes.clusters import crds_so_far, register
+from constructs_lib.kubernetes import live_values
 from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.intent import Intent, check_switches
-from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, with_keys
-from constructs_lib.kubernetes.provider import delivery_of
-from constructs_lib.kubernetes.restarts import check_restart_on
-from constructs_lib.kubernetes.scoped import patches_around
+from constructs_lib.kubernetes.providers.kubectl import default_provider
+from constructs_lib.kubernetes.providers.kubernetes import delivery_of
+from constructs_lib.kubernetes.synth import addresses
+from constructs_lib.kubernetes.synth.clusters import crds_so_far, register
+from constructs_lib.kubernetes.synth.restarts import check_restart_on
+from constructs_lib.kubernetes.synth.scoped import patches_around
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Document, Identity, Kind, Traits
 from constructs_lib.objects.values import JsonObject, listed
-from constructs_lib.terraform.adoption import AdoptableResource
 from constructs_lib.terraform.blocks import merged
 from constructs_lib.terraform.dependencies import Dependencies, depend
 from constructs_lib.terraform.engine import (
@@ -33,8 +33,9 @@ from constructs_lib.terraform.engine import (
 )
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.model import StackModel, errors_at
-from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import DataSource
+from constructs_lib.terraform.state.adoption import AdoptableResource
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 

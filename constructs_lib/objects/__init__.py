@@ -12,10 +12,13 @@ from constructs_lib.objects.tokens import Resolvable
 from constructs_lib.objects.traits import Traits
 from constructs_lib.objects.values import NULL, JsonObject
 
+# The manual has these two here.
 if TYPE_CHECKING:
-    from constructs_lib.objects.sources import Source, read
+    from constructs_lib.documents.sources import Source, read
 else:
-    __getattr__, __dir__ = lazy_names(__name__, {"Source": "sources", "read": "sources"})
+    __getattr__, __dir__ = lazy_names(
+        __name__, dict.fromkeys(("Source", "read"), ".documents.sources")
+    )
 
 __all__ = [
     "NULL",

@@ -24,7 +24,7 @@ class Excerpt:
     def lines(self) -> dict[FieldPath, int]:
         """How far below `first_line` each field starts."""
         # Imported here so that a program that reads no YAML does not pay for the parser.
-        from constructs_lib.objects.yaml_tree import lines_of
+        from constructs_lib.documents.yaml_tree import lines_of
 
         return lines_of(self.text)
 

@@ -1,7 +1,7 @@
 """Thin Terraform building blocks, on cdktf or cdktn."""
 
-from constructs_lib.terraform.guard import forget_resources
 from constructs_lib.terraform.paths import attribute_path
+from constructs_lib.terraform.state.guard import forget_resources
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import Warnings
 

@@ -6,9 +6,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from constructs_lib.kubernetes.tasks.task import INPUT_PREFIX
+from constructs_lib.kubernetes.checks.task import INPUT_PREFIX
 from constructs_lib.objects.values import JsonObject, dig, select
-from constructs_lib.readers import Reader, reader_for
+from constructs_lib.review.readers import Reader, reader_for
 from constructs_lib.terraform.engine import framework
 
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from constructs_lib.kubernetes.renames import STAMP_RESOURCES
-from constructs_lib.kubernetes.tasks.schedule import STACK_RESOURCES
+from constructs_lib.kubernetes.checks.schedule import STACK_RESOURCES
+from constructs_lib.kubernetes.synth.renames import STAMP_RESOURCES
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.mirror import add_to_mirror, write_mirror

@@ -14,7 +14,7 @@ from constructs_lib.ack import (
     NodePool,
 )
 from constructs_lib.asm import ServiceMesh
-from constructs_lib.cli.plan import review_plan
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, MANAGED, MESH, POOL
 from tests.ack.clusters import NETWORK, NODES, alicloud_stack, edge_cluster, workers

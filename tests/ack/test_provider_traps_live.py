@@ -15,7 +15,7 @@ from constructs_lib.ack import (
     SystemDisk,
 )
 from constructs_lib.asm import ServiceMesh
-from constructs_lib.cli.plan import review_plan
+from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform import Timeouts
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import (

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from bench.verdicts import compare, mutations
-from constructs_lib.objects.sources import scan
+from constructs_lib.documents.sources import scan
 from constructs_lib.objects.values import copied
 from tests.kubernetes.objects import deployment
 

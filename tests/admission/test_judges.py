@@ -9,6 +9,7 @@ import pytest
 from cdktf import TerraformVariable
 
 from constructs_lib import ConfigError
+from constructs_lib.documents.sources import scan
 from constructs_lib.kubernetes import (
     Bundle,
     KubectlProvider,
@@ -16,7 +17,6 @@ from constructs_lib.kubernetes import (
     Warnings,
     declare_existing,
 )
-from constructs_lib.objects.sources import scan
 from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import copied
 from constructs_lib.schemas.crd import Crd

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import select
-from constructs_lib.readers.marks import DIGEST_PREFIX
+from constructs_lib.review.readers.marks import DIGEST_PREFIX
 
 AWKWARD = Path(__file__).parent / "samples" / "awkward.yaml"
 BANNERS = Path(__file__).parents[2] / "examples" / "addons" / "banners.yaml"

@@ -10,8 +10,8 @@ import pytest
 from cdktf import TerraformStack
 
 from constructs_lib import ConfigError
+from constructs_lib.documents.urls import fetch
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
-from constructs_lib.objects.urls import fetch
 from constructs_lib.testing import synth
 
 BODY = b"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: remote}\n"

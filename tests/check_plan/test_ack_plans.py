@@ -2,7 +2,7 @@
 
 import json
 
-from constructs_lib.cli.plan import review_plan
+from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform.engine import framework
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 

@@ -2,9 +2,9 @@
 
 import json
 
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kubernetes import Manifest
+from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.testing import EksAnywhere

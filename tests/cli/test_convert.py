@@ -9,7 +9,7 @@ import sys
 import pytest
 from cdktf import App, TerraformStack
 
-from constructs_lib.cli.conversion import syntax
+from constructs_lib.convert import syntax
 from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubernetesProvider
 from constructs_lib.objects import read

@@ -6,7 +6,7 @@ import pytest
 from cdktf import App, DataResource, TerraformVariable
 
 from constructs_lib.kubernetes import KubectlProvider, Manifest, Timeouts, Wait
-from constructs_lib.readers.inferred import is_bookkeeping
+from constructs_lib.review.readers.inferred import is_bookkeeping
 from constructs_lib.testing import CommandFailed, synth
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.cli.command import run

@@ -5,7 +5,7 @@ import pytest
 from cdktf import TerraformStack, TerraformVariable
 
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubectlProvider, Manifest
-from constructs_lib.readers.unknowns import UNKNOWN, evaluated
+from constructs_lib.review.readers.unknowns import UNKNOWN, evaluated
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program

@@ -8,8 +8,8 @@ from datetime import timedelta
 
 import pytest
 
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.kubernetes import Bundle, KubernetesProvider, Manifest, Timeouts, Wait
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed
 from tests.kubernetes.objects import autoscaler, deployment, namespace, pod_template
 

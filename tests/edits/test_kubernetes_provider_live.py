@@ -6,8 +6,8 @@ import json
 import pytest
 from cdktf import TerraformOutput, TerraformVariable
 
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.kubernetes import Bundle, Manifest
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
 from tests.edits import cases
 from tests.kubernetes.objects import config_map, secret

@@ -12,7 +12,7 @@ from constructs_lib.eksa import KubeconfigSecret, ManagementCluster, Readiness, 
 from constructs_lib.kinds import parse
 from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest
 from constructs_lib.terraform.engine import framework
-from constructs_lib.terraform.guard import GUARD
+from constructs_lib.terraform.state.guard import GUARD
 from constructs_lib.testing.synthesis import synth
 from tests.eksa.rule_cases import refused_by
 from tests.eksa.samples import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, sibling

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from constructs_lib import ConfigError
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kinds.eksa.config import check_config
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import synth
 from tests.cli.test_diff import change, shown
 from tests.eksa.samples import PROVIDERS, sample

@@ -9,11 +9,11 @@ from datetime import timedelta
 import pytest
 import yaml
 
+from constructs_lib.deploy.kubectl import Kubectl
+from constructs_lib.deploy.objects import Failure
+from constructs_lib.deploy.waiting import wait_until_ready
 from constructs_lib.eksa import Readiness, WorkloadCluster
 from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest
-from constructs_lib.live.kubectl import Kubectl
-from constructs_lib.live.objects import Failure
-from constructs_lib.live.waiting import wait_until_ready
 from constructs_lib.terraform.engine import framework
 from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed

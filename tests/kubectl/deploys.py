@@ -6,7 +6,7 @@ import signal
 import subprocess
 from contextlib import suppress
 
-from constructs_lib.live.ownership import marks_of
+from constructs_lib.deploy.ownership import marks_of
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
 

@@ -8,7 +8,6 @@ from cdktf import TerraformOutput, TerraformStack, TerraformVariable
 
 from constructs_lib.ack import ClusterCredentials
 from constructs_lib.asm import Backend, Canary, Ingress, MeshConfig
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.eksa import ManagementCluster, Readiness, WorkloadCluster
 from constructs_lib.kubernetes import (
     Bundle,
@@ -18,6 +17,7 @@ from constructs_lib.kubernetes import (
     Manifest,
 )
 from constructs_lib.objects import read
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, EksAnywhere
 from tests.ack.clusters import alicloud_stack, edge_cluster, workers
 from tests.bundle.live import AWKWARD, live_objects, stored_by_kubectl

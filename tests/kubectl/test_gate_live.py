@@ -8,7 +8,6 @@ from random import Random
 import pytest
 from cdktf import DataResource, TerraformOutput, TerraformStack, TerraformVariable
 
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.kubernetes import (
     Bundle,
     Endpoint,
@@ -17,6 +16,7 @@ from constructs_lib.kubernetes import (
     ObjectOptions,
     Wait,
 )
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, Terraform, synth
 from tests.kubectl.deploys import owner_of, state_of
 from tests.kubernetes.objects import config_map, deployment, namespace, widget

@@ -10,7 +10,7 @@ from cdktf import TerraformOutput, Testing
 from constructs_lib import ConfigError
 from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
-from constructs_lib.terraform.guard import GUARD
+from constructs_lib.terraform.state.guard import GUARD
 from constructs_lib.testing import synth
 from tests.kubernetes.objects import (
     config_map,

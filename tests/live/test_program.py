@@ -7,12 +7,12 @@ from io import BytesIO
 
 import pytest
 
-from constructs_lib.kubernetes.tasks.program import packed_program
-from constructs_lib.live import managers
-from constructs_lib.live.ownership import Owner, resumed_owner
-from constructs_lib.live.patterns import compiled
-from constructs_lib.live.readiness import judge
-from constructs_lib.live.state import Recorded
+from constructs_lib.deploy import managers
+from constructs_lib.deploy.ownership import Owner, resumed_owner
+from constructs_lib.deploy.patterns import compiled
+from constructs_lib.deploy.readiness import judge
+from constructs_lib.deploy.state import Recorded
+from constructs_lib.kubernetes.checks.program import packed_program
 
 ADDRESS = "kubectl_manifest.a"
 
@@ -27,7 +27,7 @@ def test_it_needs_only_the_standard_library_of_python_3_9():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
     foreign = {n for n in imported if n.partition(".")[0] not in sys.stdlib_module_names}
-    assert {".".join(name.split(".")[:2]) for name in foreign} == {"constructs_lib.live"}
+    assert {".".join(name.split(".")[:2]) for name in foreign} == {"constructs_lib.deploy"}
 
 
 @pytest.mark.parametrize(

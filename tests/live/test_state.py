@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from constructs_lib.live import state
+from constructs_lib.deploy import state
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from constructs_lib.live.objects import Failure
-from constructs_lib.live.trial import try_release
+from constructs_lib.deploy.helm.dry_run import try_release
+from constructs_lib.deploy.objects import Failure
 
 
 def test_only_a_release_with_a_secret_needs_helm(monkeypatch):

@@ -7,9 +7,9 @@ from unittest import mock
 import pytest
 from cdktf import TerraformStack
 
-from constructs_lib.cli.plan import review_plan
 from constructs_lib.kubernetes import KubectlProvider
 from constructs_lib.objects import read
+from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, Synthesized
 from tests.cli.command import run
 from tests.upgrade import format_1, format_2

@@ -10,7 +10,6 @@ from constructs_lib.admission.selectors import Selector, as_selectors, matching,
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import Declared, DocumentSet
-from constructs_lib.kubernetes.addresses import id_in_bundle
 from constructs_lib.kubernetes.bundles.members import (
     Member,
     ObjectOptions,
@@ -24,19 +23,20 @@ from constructs_lib.kubernetes.bundles.sources import (
     gather,
     naming_the_right_construct,
 )
-from constructs_lib.kubernetes.clusters import crds_so_far
-from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.provider import delivery_of
-from constructs_lib.kubernetes.scoped import patches_around
+from constructs_lib.kubernetes.providers.kubectl import default_provider
+from constructs_lib.kubernetes.providers.kubernetes import delivery_of
+from constructs_lib.kubernetes.synth.addresses import id_in_bundle
+from constructs_lib.kubernetes.synth.clusters import crds_so_far
+from constructs_lib.kubernetes.synth.scoped import patches_around
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.model import Inherited, StackModel, errors_at, in_same_stack
-from constructs_lib.terraform.moves import declare_move, parse_origin
 from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.warnings import report
 
 _RBAC = "rbac.authorization.k8s.io"

@@ -9,10 +9,10 @@ from typing import Unpack
 import yaml
 
 from constructs_lib.charts.programs import find_program, run_program
+from constructs_lib.documents.sources import documents_or_raise
+from constructs_lib.documents.streams import decode, parse_stream
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kubernetes.bundles.bundle import Bundle, BundleOptions
-from constructs_lib.objects.sources import documents_or_raise
-from constructs_lib.objects.streams import decode, parse_stream
 from constructs_lib.objects.values import dig, listed
 from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.model import errors_at

@@ -8,10 +8,10 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from constructs_lib.documents.sources import MAX_BYTES, is_text, is_url, scan
+from constructs_lib.documents.streams import decode, parse_stream
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.objects import Kind
-from constructs_lib.objects.sources import MAX_BYTES, is_text, is_url, scan
-from constructs_lib.objects.streams import decode, parse_stream
 from constructs_lib.objects.tokens import is_token
 
 BundleSource: TypeAlias = str | os.PathLike[str] | Kind | Mapping[str, Any]
@@ -51,7 +51,7 @@ class Download:
     def entries(self, url: str) -> Iterator[_Entry]:
         """The documents at `url`, after a warning if nothing pins them."""
         # Only here, because the HTTP modules take a twentieth of a small app's time to import.
-        from constructs_lib.objects import urls
+        from constructs_lib.documents import urls
 
         digest = self.sha256.get(url) if isinstance(self.sha256, Mapping) else self.sha256
         data = urls.fetch(

@@ -15,19 +15,19 @@ from collections.abc import Iterator
 
 from constructs_lib.charts.placeholders import Placeholders
 from constructs_lib.charts.values import split_at_tokens, token_paths
+from constructs_lib.deploy.helm.releases import DESCRIPTION, helm_alias, unfinished_uid
+from constructs_lib.deploy.objects import Ref
+from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery import kubectl_body
 from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered, ref_of
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.release import Release
-from constructs_lib.live.objects import Ref
-from constructs_lib.live.releases import DESCRIPTION, helm_alias, unfinished_uid
-from constructs_lib.live.yaml_text import as_yaml
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.readers.marks import OWNER
+from constructs_lib.review.readers.marks import OWNER
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 

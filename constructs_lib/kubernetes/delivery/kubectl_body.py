@@ -14,13 +14,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
+from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
-from constructs_lib.live.yaml_text import as_yaml
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.readers.marks import ADOPTION_MARK, DIGEST_PREFIX, OWNER
+from constructs_lib.review.readers.marks import ADOPTION_MARK, DIGEST_PREFIX, OWNER
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 
 _DIGEST_LENGTH = 16

@@ -27,7 +27,7 @@ from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.metadata import written_by_server
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.readers.marks import DIGEST_PREFIX
+from constructs_lib.review.readers.marks import DIGEST_PREFIX
 from constructs_lib.terraform.blocks import block_at, import_block
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape, hcl

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from constructs_lib.deploy.managers import TYPED_RESOURCES
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered, lookup_before_apply
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import ImportingDelivery
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.live.managers import TYPED_RESOURCES
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.blocks import block_at, nested_at

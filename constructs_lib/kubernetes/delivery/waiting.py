@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from constructs_lib.deploy.patterns import compiled
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.wait import Wait
-from constructs_lib.live.patterns import compiled
 from constructs_lib.objects.regexes import compiles
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig

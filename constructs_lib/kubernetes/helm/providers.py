@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from constructs_lib.deploy.helm.releases import helm_alias
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.environment import alarm_for
-from constructs_lib.kubernetes.kubectl_provider import KubectlProvider, without_environment
-from constructs_lib.kubernetes.provider import ClusterProvider
-from constructs_lib.live.releases import helm_alias
+from constructs_lib.kubernetes.providers.environment import alarm_for
+from constructs_lib.kubernetes.providers.kubectl import KubectlProvider, without_environment
+from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import Extension, StackModel

@@ -13,20 +13,20 @@ from constructs_lib.charts.helm import Request
 from constructs_lib.charts.preview import Preview, preview
 from constructs_lib.charts.sources import Chart, locate_chart
 from constructs_lib.charts.values import Values, layers_of, split_at_tokens
+from constructs_lib.deploy.helm.releases import API_VERSION, KIND
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.builtin.versions import FACT
 from constructs_lib.kinds.pipeline import prepare
-from constructs_lib.kubernetes.clusters import crds_so_far, record_crds
 from constructs_lib.kubernetes.component import Component
 from constructs_lib.kubernetes.helm.providers import FORMER_STACKS, HELM_PROVIDERS
 from constructs_lib.kubernetes.helm.shared import helm_of
 from constructs_lib.kubernetes.intent import check_switches
-from constructs_lib.kubernetes.kubectl_provider import default_provider
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.provider import ClusterProvider
+from constructs_lib.kubernetes.providers.kubectl import default_provider
+from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
 from constructs_lib.kubernetes.release import Release
-from constructs_lib.live.releases import API_VERSION, KIND
+from constructs_lib.kubernetes.synth.clusters import crds_so_far, record_crds
 from constructs_lib.objects import Identity
 from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.metadata import is_dns_label
@@ -34,8 +34,8 @@ from constructs_lib.objects.values import JsonObject, copied, exact_json, leaves
 from constructs_lib.terraform.dependencies import Dependencies, forget
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel, errors_at
-from constructs_lib.terraform.moves import parse_origin
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE
+from constructs_lib.terraform.state.moves import parse_origin
 from constructs_lib.terraform.warnings import report
 
 _HOLD_DATA = {

@@ -1,1 +1,0 @@
-"""Compare a synthesized stack with its cluster, and undo what people changed there."""

@@ -1,0 +1,99 @@
+"""A Helm release as one more object, so that the rule of ownership holds for it too.
+
+Helm keeps each revision in a Secret. A deploy leaves its mark in the revision's description, and
+the newest revision that has a mark says whose the release is.
+"""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import json
+import re
+from collections.abc import Iterable
+
+from constructs_lib.deploy.objects import MARK_PREFIX, Json, Ref, dig
+
+API_VERSION, KIND = "helm.sh/v3", "HelmRelease"
+RELEASE = ("helm.sh", KIND)
+HELM_ALIAS = "call_uninstall_on_the_last_release"
+"""Starts the alias of each helm provider. Terraform quotes it when the state has a release whose
+provider has left the code, and that is the only way to say what to do then."""
+DESCRIPTION = "Deployed by the Terraform state "
+"""The mark follows."""
+
+
+def is_release(ref: Ref) -> bool:
+    """Whether this stands for a release."""
+    return (ref.group, ref.kind) == RELEASE
+
+
+def helm_alias(alias: str | None) -> str:
+    """That of the helm provider which comes with a provider of objects."""
+    return "_of_".join(filter(None, (HELM_ALIAS, alias)))
+
+
+def alias_behind(alias: str) -> str:
+    """The reverse of `helm_alias`. Any other alias is returned as it is."""
+    return re.sub(rf"^{HELM_ALIAS}(_of_)?", "", alias)
+
+
+def unfinished_uid(ref: Ref) -> str:
+    """The uid of a release whose install has not succeeded, and which so can have no mark.
+
+    The state records it once a gate has found the name free.
+    """
+    return f"first install of {ref.namespace}/{ref.name}"
+
+
+def revision_in(secret: Json) -> Json:
+    """The record in one of Helm's Secrets."""
+    record: Json = json.loads(
+        gzip.decompress(base64.b64decode(base64.b64decode(secret["data"]["release"])))
+    )
+    return record
+
+
+def marked_object(ref: Ref, description: str) -> Json:
+    """A release as an object, with the mark that a description has, if any."""
+    mark = description.partition(DESCRIPTION)[2]
+    annotations = {MARK_PREFIX + "0" * 16: mark} if mark else {}
+    metadata = {"name": ref.name, "namespace": ref.namespace, "annotations": annotations}
+    return {"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata}
+
+
+def live_object(ref: Ref, revisions: Iterable[Json]) -> Json | None:
+    """A release as an object, from its revisions, newest first. None if it has none.
+
+    Its `latest` is the newest revision, and its `marked` the newest that has a mark.
+    """
+    seen, marked = [], None
+    for each in revisions:
+        seen.append(each)
+        if str(dig(each, "info", "description")).startswith(DESCRIPTION):
+            marked = each
+            break
+    if not seen:
+        return None
+    live = marked_object(ref, dig(marked, "info", "description") or "")
+    was_deployed = any(each["info"]["status"] in ("deployed", "superseded") for each in seen)
+    live["metadata"]["uid"] = str(ref) if was_deployed else unfinished_uid(ref)
+    live["metadata"]["managedFields"] = [{"manager": "Helm"}]
+    return {**live, "latest": seen[0], "marked": marked}
+
+
+def obstacle(live: Json) -> str | None:
+    """Why Helm would refuse to upgrade a release, and the step that ends that."""
+    ref, latest = Ref.of(live), live["latest"]
+    status = latest["info"]["status"]
+    if status.startswith("pending"):
+        record = f"sh.helm.release.v1.{ref.name}.v{latest['version']}"
+        return (
+            f"{ref}: is {status}. If no deploy is running, one was killed. Then run `kubectl "
+            f"--namespace={ref.namespace} delete secret {record}`, which deletes none of the "
+            "release's objects, and deploy again."
+        )
+    if status.startswith("uninstall"):
+        command = f"helm --namespace={ref.namespace} uninstall {ref.name}"
+        return f"{ref}: is {status}. To install it anew, first run `{command}`."
+    return None

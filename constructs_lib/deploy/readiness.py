@@ -1,0 +1,155 @@
+"""Whether an object is ready, by its status. Rollouts are judged as kstatus judges them."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from constructs_lib.deploy.objects import Json, dig
+from constructs_lib.deploy.patterns import compiled
+
+_PAUSED = "anywhere.eks.amazonaws.com/paused"
+
+
+class Unready(NamedTuple):
+    """Why an object is not ready."""
+
+    reason: str
+    is_trouble: bool = False
+    """Something is wrong, which may yet pass."""
+    is_final: bool = False
+    """It will never be ready."""
+
+
+def judge(wait: Json, live: Json, related: Sequence[Json | None] = ()) -> Unready | None:
+    """The first reason, or None when the object is ready."""
+    if "eksa" in wait:
+        return _eksa_cluster(live, related, wait["eksa"])
+    return next(_reasons(wait, live), None)
+
+
+def _reasons(wait: Json, live: Json) -> Iterator[Unready]:
+    generation, seen = (
+        dig(live, "metadata", "generation"),
+        dig(live, "status", "observedGeneration"),
+    )
+    if (failure := _condition(live, wait.get("gives_up_on"))).get("status") == "True":
+        reason = f"has failed: {failure.get('reason', '')}. To run it again, delete it and deploy."
+        yield Unready(reason, is_final=True)
+    # A workload's controller always says what it has seen. Others may not.
+    if (wait.get("rollout") and seen is None) or (isinstance(seen, int) and seen < generation):
+        yield Unready(f"its controller to see generation {generation}")
+    if wait.get("rollout"):
+        yield from _rollout(live)
+    for name, status in wait.get("conditions", {}).items():
+        condition = _condition(live, name)
+        is_current = (condition.get("observedGeneration") or generation) == generation
+        if not is_current or condition.get("status") != status:
+            yield Unready(f"the condition {name} to be {status} ({_told(live, condition)})")
+    for each in wait.get("patterns", ()):
+        yield from _field(live, each)
+    for path, other in wait.get("copies", {}).items():
+        if (dig(live, *path.split(".")) or "") != (dig(live, *other.split(".")) or ""):
+            yield Unready(f"{path} to equal {other}")
+
+
+def _conditions(live: Json) -> list[Json]:
+    conditions = dig(live, "status", "conditions")
+    return [c for c in conditions if isinstance(c, dict)] if isinstance(conditions, list) else []
+
+
+def _condition(live: Json, name: str | None) -> Json:
+    return next((each for each in _conditions(live) if name and each.get("type") == name), {})
+
+
+def _told(live: Json, condition: Json) -> str:
+    if condition:
+        said = (condition.get(name) for name in ("status", "reason", "message"))
+        return "now " + ": ".join(map(str, filter(None, said)))
+    others = ", ".join(str(each.get("type")) for each in _conditions(live))
+    return f"it has only {others}" if others else "it has no conditions"
+
+
+def _field(live: Json, wanted: Json) -> Iterator[Unready]:
+    steps, path = wanted["steps"], wanted["path"]
+    try:
+        pattern = compiled(str(wanted["pattern"]))
+    except re.error:
+        yield Unready(f"the pattern for {path} is no regular expression.", is_final=True)
+        return
+    if (value := dig(live, *steps)) is None:
+        depth = max(n for n in range(len(steps)) if dig(live, *steps[:n]) is not None)
+        yield Unready(f"{path} to be there ({_what_is_at(live, steps[:depth])})")
+    elif not pattern.search(text := value if isinstance(value, str) else json.dumps(value)):
+        now = f" (now {json.dumps(text[:200], ensure_ascii=False)})" if wanted.get("shown") else ""
+        yield Unready(f"{path} to match its pattern{now}")
+
+
+def _what_is_at(live: Json, steps: list[Any]) -> str:
+    holder, name = dig(live, *steps), ".".join(map(str, steps)) or "the object"
+    if isinstance(holder, dict):
+        return f"{name} has {', '.join(holder) or 'no fields'}"
+    return f"{name} has {len(holder)} elements" if isinstance(holder, list) else f"{name} is no map"
+
+
+def _rollout(live: Json) -> Iterator[Unready]:
+    spec, status, kind = live.get("spec") or {}, live.get("status") or {}, live["kind"]
+    wanted = spec.get("replicas", 1)
+
+    def short_of(least: int, **counts: str) -> Iterator[Unready]:
+        for name, word in counts.items():
+            if (count := status.get(name, 0)) < least:
+                yield Unready(f"the rollout: {count} of {least} pods are {word}")
+
+    def surplus() -> Iterator[Unready]:
+        if (count := status.get("replicas", 0) - wanted) > 0:
+            yield Unready(f"the rollout: {count} old pods are still there")
+
+    if kind == "Deployment":
+        if _condition(live, "Progressing").get("reason") == "ProgressDeadlineExceeded":
+            yield Unready("has exceeded its progress deadline.", is_final=True)
+        yield from short_of(wanted, updatedReplicas="updated")
+        yield from surplus()
+        yield from short_of(wanted, availableReplicas="available")
+    elif dig(spec, "updateStrategy", "type") == "OnDelete":
+        # Its pods are replaced only when someone deletes them, so nothing is rolling out.
+        return
+    elif kind == "DaemonSet":
+        nodes = status.get("desiredNumberScheduled", 0)
+        yield from short_of(nodes, updatedNumberScheduled="updated", numberAvailable="available")
+    else:
+        yield from short_of(wanted, readyReplicas="ready")
+        yield from surplus()
+        if partition := dig(spec, "updateStrategy", "rollingUpdate", "partition"):
+            yield from short_of(wanted - partition, updatedReplicas="updated")
+        elif status.get("currentRevision") != status.get("updateRevision"):
+            yield Unready(f"the rollout: {status.get('updatedReplicas', 0)} pods are updated")
+
+
+def _eksa_cluster(live: Json, configs: Sequence[Json | None], wait: Json) -> Unready | None:
+    """Until the controller has finished with the Cluster and its configs as they are now."""
+    if None in configs:
+        return Unready("cannot read its configs: one is not found", is_trouble=True)
+    status, generation = live.get("status") or {}, live["metadata"]["generation"]
+    # The controller adds up the generations of all the configs that it follows.
+    total = sum(dig(each, "metadata", "generation") or 0 for each in configs)
+    applied = status.get("childrenReconciledGeneration") or total
+    ready = _condition(live, "Ready")
+    if failure := status.get("failureMessage"):
+        reason = status.get("failureReason") or "a failure"
+        return Unready(f"the controller reports {reason}: {failure}", is_trouble=True)
+    if status.get("observedGeneration") != generation:
+        pending = f"the controller has not seen generation {generation} yet"
+    elif ready.get("status") != "True":
+        pending = f"not ready: {ready.get('reason', '')} {ready.get('message', '')}"
+    elif (status.get("reconciledGeneration") or generation) != generation:
+        pending = f"the controller is still applying generation {generation}"
+    elif applied < total or (applied > total and not wait.get("may_have_more_configs")):
+        pending = "the controller has not applied the changed configs yet"
+    else:
+        return None
+    if dig(live, "metadata", "annotations", _PAUSED) == "true":
+        return Unready(f"it is paused, so {pending}", is_trouble=True)
+    return Unready(pending)

@@ -1,0 +1,38 @@
+"""Before a subset of a DestinationRule goes, point the live routes that use it at another.
+
+Subsets are written before routes, which suits a new one. This makes it safe for a removal too. The
+deploy then overwrites these patches.
+"""
+
+from __future__ import annotations
+
+from constructs_lib.deploy.kubectl import Kubectl
+from constructs_lib.deploy.objects import Json, Ref, dig
+
+
+def retire_subsets(kubectl: Kubectl, rule: Json, manager: str, plan: Json) -> None:
+    """`plan` has the `host`, the names that are `kept`, the `successor` and the `routes`."""
+    successor = plan["successor"]
+
+    def add_successor(live: Json) -> list[Json]:
+        # A DestinationRule that is adopted may have no list to add to.
+        names = [each.get("name") for each in dig(live, "spec", "subsets") or ()]
+        is_missing = names and successor["name"] not in names
+        return [{"op": "add", "path": "/spec/subsets/-", "value": successor}] if is_missing else []
+
+    def redirect(live: Json) -> list[Json]:
+        return [
+            {
+                "op": "replace",
+                "path": f"/spec/http/{i}/route/{j}/destination/subset",
+                "value": successor["name"],
+            }
+            for i, route in enumerate(dig(live, "spec", "http") or ())
+            for j, share in enumerate(route.get("route") or ())
+            if dig(share, "destination", "host") == plan["host"]
+            and dig(share, "destination", "subset") not in (None, "", *plan["kept"])
+        ]
+
+    kubectl.edit(rule, manager, add_successor)
+    for routes in filter(None, kubectl.get([Ref.parse(each) for each in plan["routes"]])):
+        kubectl.edit(routes, manager, redirect)

@@ -1,0 +1,1 @@
+"""Reading YAML from text, files and URLs. Plain Python."""

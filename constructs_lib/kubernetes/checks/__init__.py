@@ -1,0 +1,1 @@
+"""The blocks that run the deploy's program: gates, preparations and waits."""

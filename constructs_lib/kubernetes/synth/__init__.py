@@ -1,0 +1,1 @@
+"""From a stack's declarations to its output."""

@@ -1,0 +1,72 @@
+"""Roll a workload's pods when a ConfigMap or a Secret changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from constructs_lib.errors import Finding
+from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.delivery.base import digest_of
+from constructs_lib.kubernetes.secret import is_secret
+from constructs_lib.objects import Identity
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, copied, dig
+from constructs_lib.review.readers.marks import DIGEST_PREFIX, restart_mark
+from constructs_lib.terraform.blocks import block_at
+from constructs_lib.terraform.literals import Expression, hcl
+
+_CONTENT = ("data", "stringData", "binaryData")
+
+
+def check_restart_on(workload: CanonicalObject, configs: Sequence[object]) -> None:
+    """Raise unless the one has a pod template that can be marked, and the others are configs."""
+    if not configs:
+        return
+    if (at := workload.traits.rolled_template_path(workload.manifest)) is None:
+        message = f"is for a workload with a pod template, and this is a {workload.identity.kind}."
+        raise Finding(("restart_on",), message).as_error()
+    path = (*at, "metadata", "annotations")
+    if any(is_token(dig(workload.manifest, *path[:length])) for length in range(len(path) + 1)):
+        raise Finding(path, "cannot be a token as a whole beside restart_on.").as_error()
+    for index, config in enumerate(configs):
+        identity = getattr(config, "identity", None)
+        if (
+            not identity
+            or identity[:2] not in (("", "ConfigMap"), ("", "Secret"))
+            or contains_token(identity)
+        ):
+            message = "must be the Manifest of a ConfigMap or a Secret with a literal name."
+            raise Finding(("restart_on", index), message).as_error()
+
+
+def with_restart_marks(
+    workload: CanonicalObject, configs: Sequence[JsonObject], cluster: str
+) -> tuple[CanonicalObject, list[JsonObject]]:
+    """The workload with an annotation on its pods for each config, and the blocks those need.
+
+    Args:
+        cluster: Tells the objects of a stack's clusters apart.
+    """
+    manifest = holder = copied(workload.manifest)
+    for step in (
+        *(workload.traits.rolled_template_path(manifest) or ()),
+        "metadata",
+        "annotations",
+    ):
+        holder = holder.setdefault(step, {})
+    blocks = []
+    for config in configs:
+        identity, content = Identity.of(config), [config.get(field) for field in _CONTENT]
+        key = restart_mark(cluster, identity)
+        mark = digest_of(content)
+        if is_secret(identity) or isinstance(mark, Expression):
+            # A digest would let whoever can read the workload test guesses at the secret. The id
+            # is random, and is new whenever the digest is.
+            address = "terraform_data.content_of_" + key.removeprefix(DIGEST_PREFIX).replace(
+                "-", "_"
+            )
+            blocks.append(
+                block_at(address, {"triggers_replace": Expression(f"sensitive({hcl(mark)})")})
+            )
+            mark = Expression(f"{address}.id").as_token()
+        holder[key] = mark
+    return replace(workload, manifest=manifest), blocks

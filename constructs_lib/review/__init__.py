@@ -1,0 +1,1 @@
+"""Plans, states and clusters, read and compared. Plain Python: nothing here starts Node."""

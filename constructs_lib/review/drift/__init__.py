@@ -1,0 +1,1 @@
+"""What people have changed in a stack's live objects, and its undoing."""

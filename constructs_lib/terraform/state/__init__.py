@@ -1,0 +1,1 @@
+"""What keeps a state whole: adoption, moves and the guard."""
