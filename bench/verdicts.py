@@ -4,7 +4,6 @@
 """
 
 import argparse
-import json
 import os
 import random
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,9 @@ from typing import Any
 
 from constructs_lib.admission.judges import Judges
 from constructs_lib.admission.seen import SKIPPED, Seen
+from constructs_lib.deploy.api import Reply
+from constructs_lib.deploy.client import connected
+from constructs_lib.deploy.kubectl import Kubectl
 from constructs_lib.deploy.objects import Ref
 from constructs_lib.documents.sources import scan
 from constructs_lib.errors import ConfigError, FieldPath, Finding
@@ -20,7 +22,6 @@ from constructs_lib.kinds.builtin.layers import defined_kind
 from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.values import JsonObject, copied, dig, select
-from constructs_lib.review.api import Reply, connected
 from constructs_lib.testing.cluster import Cluster
 from constructs_lib.testing.tools import program
 
@@ -51,17 +52,13 @@ def compare(
     path = os.pathsep.join([str(program("kubernetes").parent), os.environ["PATH"]])
     tally, before, os.environ["PATH"] = Tally(), os.environ["PATH"], path
     try:
-        with connected(cluster.kubeconfig, "sandbox") as api:
-            api.discover(list(map(Ref.of, objects)))
+        with connected(Kubectl(str(cluster.kubeconfig), context="sandbox")) as api:
 
             def dry_run(manifest: JsonObject) -> Reply:
-                return api.request(
-                    "PATCH",
-                    api.path(Ref.of(manifest)) or "/unserved",
-                    content=json.dumps(manifest, ensure_ascii=False).encode(),
-                    headers={"Content-Type": "application/apply-patch+yaml"},
-                    params={"dryRun": "All", "fieldManager": "test"},
-                )
+                ref = Ref.of(manifest)
+                if not api.path(ref):
+                    return Reply(404, {})
+                return api.send_apply(ref, manifest, "test", forces=False, dryRun="All")
 
             replies = api.each(dry_run, objects)
     finally:

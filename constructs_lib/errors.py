@@ -1,13 +1,15 @@
 """How a mistake in the user's input is described and raised."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Literal, TypeAlias
+from typing import Literal, Union
 
-FieldPath: TypeAlias = tuple[str | int, ...]
+FieldPath = tuple[Union[str, int], ...]
 """Keys and list indexes, from the top of an object down to one field."""
 
 _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
@@ -50,19 +52,19 @@ class Finding:
     """Only a webhook refuses this, so a team whose cluster lacks it can make it a warning."""
 
     @classmethod
-    def warning(cls, path: FieldPath, message: str, code: str) -> "Finding":
+    def warning(cls, path: FieldPath, message: str, code: str) -> Finding:
         """A finding that does not stop synth."""
         return cls(path, message, "warning", code)
 
-    def about(self, subject: str) -> "Finding":
+    def about(self, subject: str) -> Finding:
         """The same finding with its object named, unless it names one already."""
         return self if self.subject else replace(self, subject=subject)
 
-    def within(self, origin: str) -> "Finding":
+    def within(self, origin: str) -> Finding:
         """The same finding with `origin` put in front of where it came from."""
         return replace(self, origin=": ".join(filter(None, (origin, self.origin))))
 
-    def as_error(self) -> "ConfigError":
+    def as_error(self) -> ConfigError:
         """An error with this one finding."""
         return ConfigError(self)
 
@@ -80,11 +82,11 @@ class ConfigError(ValueError):
         super().__init__(*problems)
         self.findings = tuple(Finding((), p) if isinstance(p, str) else p for p in problems)
 
-    def about(self, subject: str) -> "ConfigError":
+    def about(self, subject: str) -> ConfigError:
         """The same error with the object named on each line."""
         return ConfigError(*(finding.about(subject) for finding in self.findings))
 
-    def within(self, origin: str) -> "ConfigError":
+    def within(self, origin: str) -> ConfigError:
         """The same error with a construct path or a file in front of each line."""
         return ConfigError(*(finding.within(origin) for finding in self.findings))
 

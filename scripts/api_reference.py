@@ -30,8 +30,17 @@ change.
 _PLUMBING = frozenset(
     {"amend", "is_routed_by", "completion", "set_arguments", "report", "ignore", "traits", "node"}
     | {"lineage", "addresses_at", "can_change_stacks"}
-    | {"own_blocks", "fix_logical_id", "use_provider", "lookup", "delivery", "key", "manager"}
-    | {"shift", "copy_to", "has_keys", "lookup_provider", "cluster_key", "script_variables"}
+    | {
+        "own_blocks",
+        "fix_logical_id",
+        "use_provider",
+        "lookup",
+        "criteria",
+        "delivery",
+        "key",
+        "manager",
+    }
+    | {"shift", "copy_to", "has_keys", "lookup_provider", "cluster_key"}
     | {"wire_items", "to_input", "walk", "kind_traits", "provider_arguments", "kubeconfig_text"}
     | {
         "stack_check",

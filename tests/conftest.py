@@ -4,7 +4,7 @@ from importlib import import_module
 import pytest
 from platformdirs import user_cache_path
 
-from tests.upstream import UPSTREAM_DIR, WHY_SKIPPED
+from tests.support.upstream import UPSTREAM_DIR, WHY_SKIPPED
 
 pytest_plugins = ["pytester"]
 
@@ -62,7 +62,7 @@ def every_engine(request, sandbox):
 
 @pytest.fixture(scope="session")
 def _shared_sandbox(_sandbox_tools):
-    from tests.lean_sandbox import LeanSandbox
+    from tests.support.lean_sandbox import LeanSandbox
 
     with LeanSandbox() as started:
         yield started
@@ -104,8 +104,14 @@ def new_stack(app):
 
 
 @pytest.fixture
-def stack(new_stack):
-    return new_stack()
+def stack_options():
+    """A module or a folder overrides this for another name or provider."""
+    return {}
+
+
+@pytest.fixture
+def stack(new_stack, stack_options):
+    return new_stack(**stack_options)
 
 
 @pytest.fixture

@@ -135,6 +135,7 @@ class Application(Component):
             self._objects[id].update(manifest)
         else:
             self._objects[id] = Manifest(self, id, manifest, **options)
+            self._objects[id].amend(has_fixed_version=True)
         return self._objects[id]
 
     def _object(

@@ -94,15 +94,13 @@ def check_plan(
 def _review(
     name: str, kubeconfig: Path | None, context: str | None, provider: str | None
 ) -> "Review":
-    from constructs_lib.review.inputs import read_plan
-    from constructs_lib.review.plan.changes import parse_plan
     from constructs_lib.review.plan.clusters import Access, asking
+    from constructs_lib.review.plan.loading import read_plan
     from constructs_lib.review.plan.review import review
 
     access = Access.of(kubeconfig, context, provider)
-    plan, stack = read_plan(name, parse_plan)
-    with asking(plan, access, stack) as (whole, asked):
-        return review(whole, asked)
+    with asking(read_plan(name), access) as (plan, asked):
+        return review(plan, asked)
 
 
 def _skipped(name: str, each: "PlanFinding") -> dict[str, Any]:

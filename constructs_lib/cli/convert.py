@@ -92,8 +92,7 @@ def convert(
     from constructs_lib.cli.inputs import scan_arguments
     from constructs_lib.convert.from_state import write_program_for_state
     from constructs_lib.convert.program import Settings, write_program
-    from constructs_lib.review.inputs import read_json
-    from constructs_lib.review.state import SOURCE, parse_state
+    from constructs_lib.review.state import read_state
 
     check_codes("--lower", tuple(lower or ()))
     provider_name = (delivery or Delivery.KUBERNETES).value
@@ -114,7 +113,7 @@ def convert(
     elif sources or adopt or provider or namespace != "default":
         raise ConfigError("--from-state takes no YAML, --adopt, --provider or --namespace.")
     else:
-        instances = read_json(from_state, parse_state, SOURCE)
+        instances = read_state(from_state)
         chosen = settings.provider_class if delivery else None
         code, warnings = write_program_for_state(instances, settings, chosen)
     if output != "-":

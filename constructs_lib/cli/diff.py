@@ -52,18 +52,16 @@ def diff(
       terraform show -json plan | constructs-lib diff -
       constructs-lib diff --format markdown fleet.json mesh.json > comment.md
     """
-    from constructs_lib.review.inputs import read_plan
-    from constructs_lib.review.plan.changes import parse_plan
     from constructs_lib.review.plan.clusters import Access, asking
+    from constructs_lib.review.plan.loading import read_plan
     from constructs_lib.review.plan.report import as_markdown, as_text
     from constructs_lib.review.plan.summary import summarize
 
     access = Access.of(kubeconfig, context, provider)
 
     def entries_of(argument: str) -> list["Entry"]:
-        plan, stack = read_plan(argument, parse_plan)
-        with asking(plan, access, stack) as (whole, asked):
-            return summarize(whole, stack, asked)
+        with asking(read_plan(argument), access) as (plan, asked):
+            return summarize(plan, asked)
 
     outcomes = for_each_stack(plans, entries_of)
     by_file = outcomes.done

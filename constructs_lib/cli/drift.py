@@ -18,7 +18,9 @@ from constructs_lib.errors import ConfigError
 from constructs_lib.review.grouping import grouped, heading
 
 if TYPE_CHECKING:
-    from constructs_lib.review.cluster import Cluster
+    from constructs_lib.deploy.client import Client
+    from constructs_lib.deploy.kubectl import Kubectl
+    from constructs_lib.review.drift.stack import Stack
     from constructs_lib.review.drift.survey import Drift
 
 _GONE = "is not in the cluster. A deploy makes it"
@@ -32,7 +34,9 @@ def drift(
     provider: ProviderOption = None,
     state: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Gives tokens their values. Default: the local state."),
+        typer.Option(
+            metavar="FILE", help="Says what is the stack's. Default: its backend's state."
+        ),
     ] = None,
     controller: Annotated[
         list[str] | None,
@@ -46,46 +50,48 @@ def drift(
 ) -> None:
     """List what people changed, added or removed in a stack's live objects.
 
-    Defaults, controllers' writes and ignored paths are not drift. --revert asks first where it
-    runs on a terminal. Exits with 0 if there is no drift or none is left, 1 if there is, and 2 if
-    the comparison could not run.
+    Defaults, controllers' writes and ignored paths are not drift. --revert asks first, and without
+    a terminal needs --yes. Exits with 0 if there is no drift or none is left, 1 if there is, and 2
+    if the comparison could not run.
 
     \b
     Examples:
       constructs-lib drift cdktf.out/stacks/shop --kubeconfig ~/.kube/config
       constructs-lib drift cdktf.out/stacks/shop --kubeconfig ~/.kube/config --revert
     """
-    from constructs_lib.review.cluster import Cluster
-    from constructs_lib.review.drift.declared import read_stack
-    from constructs_lib.review.drift.releases import with_release_objects
+    from constructs_lib.review.cluster import asked_cluster, chosen_context
+    from constructs_lib.review.drift.releases import unpack_releases
+    from constructs_lib.review.drift.stack import read_stack
     from constructs_lib.review.drift.survey import survey
 
     if state and len(stack_dir) > 1:
         raise ConfigError("--state is one stack's. Leave it out, or name one folder.")
+    if revert and not (yes or sys.stdin.isatty()):
+        raise ConfigError("--revert asks first, and there is no terminal. Pass --yes.")
 
     def look(folder: str) -> _Look:
         stack = read_stack(Path(folder), state, provider)
-        kubectl = Cluster(kubeconfig, context, stack.context, stack.fleet_member)
-        with kubectl.api() as api:
-            stack = with_release_objects(stack, kubectl)
-            found = survey(stack.objects, api, controller or ())
-        return _Look(kubectl, len(stack.objects), stack.skipped, found, found)
+        kubectl = chosen_context(kubeconfig, context, stack.context, stack.fleet_member)
+        with asked_cluster(kubectl) as client:
+            stack = unpack_releases(stack, client)
+            found = survey(stack, client, controller or ())
+        return _Look(kubectl, stack, found, found)
 
     def undo(name: str) -> _Look:
         before = looks[name]
         if not any(each.revertible for each in before.found):
             return before
-        _revert(before.found, before.kubectl)
-        with before.kubectl.api() as api:
-            return replace(
-                before, left=survey([e.declared for e in before.found], api, controller or ())
-            )
+        with asked_cluster(before.kubectl) as client:
+            _revert(before.found, client)
+            drifted = replace(before.stack, objects=[each.declared for each in before.found])
+            return replace(before, left=survey(drifted, client, controller or ()))
 
     outcomes, is_json = for_each_stack(map(str, stack_dir), look), output_format is Format.JSON
     looks = outcomes.done
     _show(looks, len(stack_dir), with_obstacles=revert, is_json=is_json)
     found = [each for one in looks.values() for each in one.found]
-    typer.echo(f"{len(found)} of {sum(e.count for e in looks.values())} objects drifted.", err=True)
+    count = sum(len(each.stack.objects) for each in looks.values())
+    typer.echo(f"{len(found)} of {count} objects drifted.", err=True)
     if revert and any(each.revertible for each in found) and _is_confirmed(yes):
         looks = {name: undo(name) for name in looks}
         left = sum(len(each.left) for each in looks.values())
@@ -103,20 +109,19 @@ def drift(
 class _Look:
     """What one stack's cluster has."""
 
-    kubectl: "Cluster"
-    count: int
-    skipped: list[str]
+    kubectl: "Kubectl"
+    stack: "Stack"
     found: list["Drift"]
     left: list["Drift"]
 
     def record(self) -> dict[str, Any]:
         remaining = {each.declared.address for each in self.left}
         drift = [_record(each, each.declared.address not in remaining) for each in self.found]
-        return {"objects": self.count, "skipped": self.skipped, "drift": drift}
+        return {"objects": len(self.stack.objects), "skipped": self.stack.skipped, "drift": drift}
 
 
 def _show(looks: dict[str, _Look], count: int, *, with_obstacles: bool, is_json: bool) -> None:
-    for names, notes in grouped({name: each.skipped for name, each in looks.items()}):
+    for names, notes in grouped({name: each.stack.skipped for name, each in looks.items()}):
         for note in notes:
             typer.echo(f"skipped: {', '.join(names) + ': ' if count > 1 else ''}{note}", err=True)
     # The same edit is made at another second on each cluster.
@@ -133,15 +138,15 @@ def _show(looks: dict[str, _Look], count: int, *, with_obstacles: bool, is_json:
 
 
 def _is_confirmed(yes: bool) -> bool:
-    return yes or not sys.stdin.isatty() or typer.confirm("Revert this?", err=True)
+    return yes or typer.confirm("Revert this?", err=True)
 
 
-def _revert(found: list["Drift"], kubectl: "Cluster") -> None:
+def _revert(found: list["Drift"], client: "Client") -> None:
     from constructs_lib.review.drift.survey import revert
 
     for each in found:
         try:
-            revert(each, kubectl)
+            revert(each, client)
         except Failure as error:
             typer.echo(f"error: {each.declared.identity}: not reverted: {error}", err=True)
 
@@ -151,7 +156,8 @@ def _lines(each: "Drift", with_obstacles: bool, *, with_times: bool) -> Iterator
 
     is_in_release = re.match(r"helm_release\..*\[", each.declared.address)
     gone = _GONE_FROM_RELEASE if is_in_release else _GONE
-    yield printable(f"{each.declared.identity}{f' {gone}' if each.live is None else ''}")
+    remark = gone if each.live is None else each.not_owned
+    yield printable(f"{each.declared.identity} {remark}".strip())
     for edit, change in each.fields:
         notes = [f"by {edit.by.name}" if edit.by else "by an unknown manager"]
         notes += [f"at {edit.by.time}"] if edit.by and edit.by.time and with_times else []
@@ -167,6 +173,7 @@ def _record(each: "Drift", is_reverted: bool) -> dict[str, Any]:
         "object": str(each.declared.identity),
         "address": each.declared.address,
         "missing": each.live is None,
+        "not_owned": each.not_owned or None,
         "reverted": is_reverted,
         "fields": [
             {

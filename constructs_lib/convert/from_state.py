@@ -13,6 +13,7 @@ from constructs_lib.convert.program import Settings, prepare_all, program_text
 from constructs_lib.convert.releases import is_convertible, release_arguments
 from constructs_lib.convert.stack import Member, Provider, StackContents
 from constructs_lib.convert.values import Call
+from constructs_lib.deploy.state import Instance
 from constructs_lib.documents.sources import documents_or_raise
 from constructs_lib.documents.streams import parse_stream
 from constructs_lib.errors import ConfigError, FieldPath, Finding
@@ -24,8 +25,8 @@ from constructs_lib.objects.values import JsonObject, copied, dig, leaves, selec
 from constructs_lib.review.fields.comparison import Hidden
 from constructs_lib.review.fields.secrecy import concealed
 from constructs_lib.review.readers import reader_for
-from constructs_lib.review.readers.inferred import is_bookkeeping
-from constructs_lib.review.state import Instance
+from constructs_lib.review.readers.bookkeeping import is_bookkeeping
+from constructs_lib.review.state import declaration_of, sensitive_paths_of
 
 _CLASSES = {"kubernetes_manifest": "KubernetesProvider", "kubectl_manifest": "KubectlProvider"}
 _SOURCES = {"hashicorp/kubernetes": "KubernetesProvider", "alekc/kubectl": "KubectlProvider"}
@@ -94,7 +95,7 @@ def write_program_for_state(
 
 
 def _document(instance: Instance) -> Document:
-    manifest = copied(instance.declaration, keep_nulls=instance.type == "kubectl_manifest")
+    manifest = copied(declaration_of(instance), keep_nulls=instance.type == "kubectl_manifest")
     if not isinstance(manifest.get("metadata"), dict):
         raise ConfigError("has no object. Apply the project first.").within(instance.address)
     if namespace := instance.attributes.get("override_namespace"):
@@ -138,7 +139,7 @@ def _secret_texts(instance: Instance, canonical: CanonicalObject) -> list[FieldP
     skipped = ("data", "stringData") if canonical.identity[:2] == ("", "Secret") else ()
     return [
         path
-        for path, value in leaves(concealed(canonical.manifest, instance.sensitive_paths))
+        for path, value in leaves(concealed(canonical.manifest, sensitive_paths_of(instance)))
         if isinstance(value, Hidden) and path not in _NEVER_SECRET and path[0] not in skipped
     ]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from constructs_lib.convert.values import Call
+from constructs_lib.deploy.state import Instance
 from constructs_lib.documents.streams import parse_yaml
 from constructs_lib.errors import FieldPath
 from constructs_lib.objects.values import JsonObject, dig, leaves, select
 from constructs_lib.review.fields.comparison import Hidden
 from constructs_lib.review.fields.secrecy import concealed
-from constructs_lib.review.state import Instance
 
 # What the provider puts in place of a `set_sensitive` value, where it understands the name.
 _CLOAKED = "(sensitive value)"

@@ -1,5 +1,5 @@
-"""What runs beside a cluster: ownership, readiness and field managers.
+"""The program that runs in a deploy: ownership, preparation and waits. The review shares it.
 
-Synth packs this package into a program that Terraform runs, and the command imports it. So it uses
-the standard library alone, and nothing that Python 3.9 lacks.
+Synth packs this package, with the few modules that it imports, into a file that Terraform runs. So
+all of those use the standard library alone, and nothing that Python 3.9 lacks.
 """

@@ -7,26 +7,38 @@ manager of their own instead, so that the provider's applies leave them alone.
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from constructs_lib.deploy import managers
-from constructs_lib.deploy.kubectl import Kubectl
+from constructs_lib.deploy.client import Client
+from constructs_lib.deploy.description import Declared
 from constructs_lib.deploy.managers import Field
-from constructs_lib.deploy.objects import Json, Ref, dig, say
+from constructs_lib.deploy.objects import MARK_PREFIX, Ref, say
+from constructs_lib.errors import format_path
+from constructs_lib.objects.values import JsonObject, dig
 
 
-def give_first_values(kubectl: Kubectl, live: Json, manager: str, left: Sequence[Json]) -> None:
-    """Do so for one object. Each of `left` has a field's `path`, its `names` and its `value`."""
+def create_with_initial_values(client: Client, declared: Declared, owner: str) -> JsonObject:
+    """The provider's first write, as the same manager, replaces this mark with its own."""
+    body = declared.initial_body
+    mark = {MARK_PREFIX + "0" * 16: f"{owner}/{declared.address.partition('.')[2]}"}
+    annotations = {**(body["metadata"].get("annotations") or {}), **mark}
+    marked = {**body, "metadata": {**body["metadata"], "annotations": annotations}}
+    return client.apply(marked, declared.field_manager, has_secrets=declared.has_secrets)
+
+
+def give_initial_values(client: Client, declared: Declared, live: JsonObject) -> None:
+    """Do so for an object that exists."""
+    manager = declared.field_manager
     initial = managers.initial_manager(manager)
 
-    def other_writer(live: Json, field: Field) -> str | None:
-        owners = managers.owners_of(managers.entries_of(live), field)
+    def other_writer(live: JsonObject, field: Field) -> str | None:
+        owners = managers.managers_of(managers.entries_of(live), field)
         return next((name for name in owners if name not in (manager, initial)), None)
 
-    def set_aside(live: Json) -> list[Json]:
+    def set_aside(live: JsonObject) -> list[JsonObject]:
         entries, version = managers.entries_of(live), live["apiVersion"]
-        fields = [tuple(each["names"]) for each in left]
+        fields = [each.names for each in declared.initial_fields]
         own = managers.fields_of(entries, manager)
         inside = {o for o in own if any(o[: len(field)] == field for field in fields)}
         untouched = [f for f in fields if not other_writer(live, f) and _value(live, f) is not None]
@@ -37,27 +49,17 @@ def give_first_values(kubectl: Kubectl, live: Json, manager: str, left: Sequence
         entries = managers.with_fields(entries, manager, own - inside, version, applies=True)
         return managers.replacing(live, entries)
 
-    for each in left:
-        field = tuple(each["names"])
-        if _value(live, field) == each["value"]:
+    for each in declared.initial_fields:
+        value = dig(declared.initial_body, *each.steps)
+        if _value(live, each.names) == value:
             continue
-        if other := other_writer(live, field):
-            say(f"{Ref.of(live)}: {each['path']} keeps the value that {other} gave it.")
+        if other := other_writer(live, each.names):
+            say(f"{Ref.of(live)}: {format_path(each.steps)} keeps the value that {other} gave it.")
         else:
-            patch_type = "strategic" if any(name[:2] == "k:" for name in field) else "merge"
-            live = kubectl.patch(Ref.of(live), _patch(field, each["value"]), initial, patch_type)
-    kubectl.edit(live, initial, set_aside)
-
-
-def take_back(kubectl: Kubectl, live: Json, manager: str, left: Sequence[Json]) -> Json:
-    """Return to the provider's manager what is no longer left to others.
-
-    Its next apply then removes such a field, unless it is declared.
-    """
-    initial, keep = managers.initial_manager(manager), [tuple(each["names"]) for each in left]
-    return kubectl.edit(
-        live, initial, lambda now: managers.handed_over(now, initial, manager, keep)
-    )
+            has_keys = any(name[:2] == "k:" for name in each.names)
+            patch_type = "strategic-merge" if has_keys else "merge"
+            live = client.patch(Ref.of(live), _patch(each.names, value), initial, patch_type)
+    client.edit(live, initial, set_aside)
 
 
 def _value(live: Any, field: Field) -> Any:

@@ -4,34 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from constructs_lib.deploy.objects import Json
+from constructs_lib.objects.values import JsonObject
 
 Field = tuple[str, ...]
 """The names down to a field in `fieldsV1`, such as `("f:spec", "f:replicas")`."""
 
 TYPED_RESOURCES = "HashiCorp"
 """The manager that the kubernetes provider's typed resources write as."""
+READY_PREFIX = "constructs-lib-ready-"
+"""Starts the name of the entry that is no writer, but the record of a wait."""
 _LONGEST_NAME = 128
 
 
 def initial_manager(manager: str) -> str:
-    """The manager that holds the first values of the fields that are left to others."""
+    """The manager that holds the initial values of the fields that are left to others."""
     suffix = "-initial"
     return manager.encode()[: _LONGEST_NAME - len(suffix)].decode(errors="ignore") + suffix
 
 
-def entries_of(live: Json) -> list[Json]:
+def entries_of(live: JsonObject) -> list[JsonObject]:
     """An object's `managedFields`."""
     return list(live["metadata"].get("managedFields") or ())
 
 
-def fields_of(entries: Sequence[Json], manager: str) -> set[Field]:
+def is_ready_record(entry: JsonObject) -> bool:
+    """Whether an entry is the record of a wait."""
+    return str(entry.get("manager")).startswith(READY_PREFIX)
+
+
+def writers_of(live: JsonObject) -> list[str]:
+    """The managers that have written an object."""
+    names = (each.get("manager", "") for each in entries_of(live) if not is_ready_record(each))
+    return list(filter(None, dict.fromkeys(names)))
+
+
+def fields_of(entries: Sequence[JsonObject], manager: str) -> set[Field]:
     """What one manager owns."""
     own = (each for each in entries if each.get("manager") == manager)
     return {field for each in own for field in _fields(each.get("fieldsV1") or {}, ())}
 
 
-def owners_of(entries: Sequence[Json], field: Field) -> list[str]:
+def managers_of(entries: Sequence[JsonObject], field: Field) -> list[str]:
     """The managers that own a field, or something in it."""
     return [
         each.get("manager", "")
@@ -41,8 +54,13 @@ def owners_of(entries: Sequence[Json], field: Field) -> list[str]:
 
 
 def with_fields(
-    entries: Sequence[Json], manager: str, fields: set[Field], api_version: str, *, applies: bool
-) -> list[Json]:
+    entries: Sequence[JsonObject],
+    manager: str,
+    fields: set[Field],
+    api_version: str,
+    *,
+    applies: bool,
+) -> list[JsonObject]:
     """`managedFields` in which a manager owns just these fields.
 
     Args:
@@ -61,7 +79,9 @@ def with_fields(
     return [*others, {**head, "fieldsV1": _tree(fields)}] if fields else others
 
 
-def handed_over(live: Json, source: str, target: str, keep: Sequence[Field] = ()) -> list[Json]:
+def handed_over(
+    live: JsonObject, source: str, target: str, keep: Sequence[Field] = ()
+) -> list[JsonObject]:
     """JSON patch operations that give one manager the fields of another, apart from some."""
     entries = entries_of(live)
     owned = fields_of(entries, source)
@@ -73,14 +93,14 @@ def handed_over(live: Json, source: str, target: str, keep: Sequence[Field] = ()
     return replacing(live, with_fields(entries, source, owned - moving, version, applies=False))
 
 
-def replacing(live: Json, entries: list[Json]) -> list[Json]:
+def replacing(live: JsonObject, entries: list[JsonObject]) -> list[JsonObject]:
     """JSON patch operations that give an object these `managedFields`. None if it has them."""
     if entries == entries_of(live):
         return []
     return [{"op": "add", "path": "/metadata/managedFields", "value": entries}]
 
 
-def _fields(tree: Json, at: Field) -> Iterator[Field]:
+def _fields(tree: JsonObject, at: Field) -> Iterator[Field]:
     for name, inner in tree.items():
         if name == ".":
             yield at
@@ -88,8 +108,8 @@ def _fields(tree: Json, at: Field) -> Iterator[Field]:
             yield from _fields(inner, (*at, name)) if inner else [(*at, name)]
 
 
-def _tree(fields: set[Field]) -> Json:
-    root: Json = {}
+def _tree(fields: set[Field]) -> JsonObject:
+    root: JsonObject = {}
     # The longest first, so that a field which has others in it is seen to need its own mark.
     for field in sorted(fields, key=lambda each: (-len(each), each)):
         node = root

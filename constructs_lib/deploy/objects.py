@@ -1,13 +1,17 @@
-"""How the program names objects and reaches into them."""
+"""How the program names objects, and how it speaks."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-Json = dict[str, Any]
-DEFAULT_ALIAS = "constructs_lib"
 MARK_PREFIX = "constructs-lib/"
+"""Starts the key of each annotation that the library adds to an object."""
+DEFAULT_ALIAS = "constructs_lib"
+"""Objects always name a `KubectlProvider` by an alias. Were that to leave the code, Terraform would
+refuse to go on, where for a default provider it makes up one that reads ~/.kube/config."""
+
+Key = tuple[str, str, str, str]
 
 
 class Failure(Exception):
@@ -15,7 +19,7 @@ class Failure(Exception):
 
 
 class Ref(NamedTuple):
-    """What kubectl needs to find an object."""
+    """What it takes to find an object."""
 
     api_version: str
     kind: str
@@ -30,8 +34,8 @@ class Ref(NamedTuple):
         return cls(manifest["apiVersion"], manifest["kind"], namespace, str(metadata["name"]))
 
     @classmethod
-    def parse(cls, fields: list[Any]) -> Ref:
-        """From the program's input, where a token may have made a number of a name."""
+    def parse(cls, fields: Iterable[Any]) -> Ref:
+        """From JSON, where a token may have made a number of a name."""
         return cls(*map(str, fields))
 
     @property
@@ -40,7 +44,7 @@ class Ref(NamedTuple):
         return self.api_version.rpartition("/")[0]
 
     @property
-    def key(self) -> tuple[str, str, str, str]:
+    def key(self) -> Key:
         """Equal for one object. A provider takes no namespace for `default`."""
         return self.group, self.kind, self.namespace or "default", self.name
 
@@ -48,18 +52,6 @@ class Ref(NamedTuple):
         return f"{self.kind} {'/'.join(filter(None, (self.namespace, self.name)))}"
 
 
-def dig(value: Any, *path: str | int) -> Any:
-    """The value at `path`, or None where the path ends early."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
-
-
 def say(text: str) -> None:
-    """Show a line in Terraform's output at once."""
+    """Show a line of progress at once."""
     print(text, flush=True)

@@ -1,73 +1,77 @@
-"""Whose an object is.
+"""What a deploy may not touch. The gates, `check-plan` and `drift` all ask `judge`.
 
-It is a state's if it has that state's mark. Without any state's mark, it is that of the state which
-records its uid.
+An object is a state's if it has that state's mark. Without any state's mark, it is that of the
+state which records its uid.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from constructs_lib.deploy.helm.releases import API_VERSION
-from constructs_lib.deploy.objects import MARK_PREFIX, Json, dig
-from constructs_lib.deploy.state import Recorded
+from constructs_lib.deploy import managers
+from constructs_lib.deploy.description import Declared
+from constructs_lib.deploy.helm.releases import is_release, obstacle, uninstalls
+from constructs_lib.deploy.marks import UNNAMED, marks_of, stack_of
+from constructs_lib.deploy.objects import Key, Ref
+from constructs_lib.deploy.recorded import Recorded
+from constructs_lib.objects.tokens import UNKNOWN
+from constructs_lib.objects.values import JsonObject
 
 RESUME = "CONSTRUCTS_LIB_RESUME"
-UNNAMED = "unnamed"
-"""Stands for the owner in a mark of format version 2, which has none."""
-_MARK_KEY = re.compile(rf"{MARK_PREFIX}[0-9a-f]{{16}}")
 
 
-class Mark(NamedTuple):
-    """The annotation that each write through `kubectl_manifest` or `helm_release` leaves."""
+class Seen(NamedTuple):
+    """What a cluster has said of an object."""
 
-    key: str
-    owner: str
+    live: JsonObject | None
+    is_served: bool = True
+    is_namespaced: bool = True
+
+
+class Refusal(NamedTuple):
+    """Why an object stops a deploy, and the way out."""
+
     address: str
+    ref: Ref
+    message: str
+    code: str = "not-owned"
 
 
-def marks_of(manifest: Json) -> list[Mark]:
-    """An object's marks. It has several if states with different field managers share it."""
-    marks = []
-    resource_type = (
-        "helm_release" if manifest.get("apiVersion") == API_VERSION else "kubectl_manifest"
-    )
-    for key, value in (dig(manifest, "metadata", "annotations") or {}).items():
-        if _MARK_KEY.fullmatch(key):
-            owner, _, name = str(value).rpartition("/")
-            marks.append(Mark(key, owner or UNNAMED, f"{resource_type}.{name}"))
-    return marks
+@dataclass
+class Verdict:
+    """The outcome for some objects of one cluster."""
+
+    refusals: list[Refusal] = field(default_factory=list)
+    lost_states: list[str] = field(default_factory=list)
+    """The owners of refused objects that may be this stack's own former state."""
+    resumed: str | None = None
+    taken_back: int = 0
+    leaving: list[Recorded] = field(default_factory=list)
+    """What the deploy deletes before it writes."""
+    in_the_way: list[Ref] = field(default_factory=list)
+    """Those of them that must be gone by then, or their deletion would take what was written."""
 
 
+@dataclass(frozen=True)
 class Owner:
-    """One Terraform state.
+    """One Terraform state."""
 
-    Args:
-        read_state: Called at most once, and only where the marks do not decide.
-    """
-
-    def __init__(self, id: str, read_state: Callable[[], Sequence[Recorded] | None]) -> None:
-        self.id = id
-        self._read_state = read_state
-
-    @cached_property
-    def recorded(self) -> Sequence[Recorded] | None:
-        """What the state has. None if it cannot be read."""
-        return self._read_state()
+    id: str
+    recorded: Sequence[Recorded]
 
     @cached_property
     def addresses(self) -> set[str]:
-        """The addresses that the state has."""
-        return {each.address for each in self.recorded or ()}
+        """The addresses that it has."""
+        return {each.address for each in self.recorded}
 
     @cached_property
     def _uids(self) -> set[str]:
-        return {each.uid for each in self.recorded or ()}
+        return {each.uid for each in self.recorded}
 
-    def owns(self, live: Json, addresses: Collection[str]) -> bool:
+    def owns(self, live: JsonObject, addresses: Collection[str]) -> bool:
         """Whether an object is this state's.
 
         Args:
@@ -83,19 +87,80 @@ class Owner:
         is_restored = any(m.address in addresses and m.address in self.addresses for m in marks)
         return live["metadata"]["uid"] in self._uids or is_restored
 
-    def others(self, live: Json) -> list[str]:
+    def others(self, live: JsonObject) -> list[str]:
         """The other states whose marks an object has."""
         return [mark.owner for mark in marks_of(live) if mark.owner not in (self.id, UNNAMED)]
 
-    def describe(self, live: Json) -> str:
+    def describe(self, live: JsonObject) -> str:
         """Whose an object is, given that it is not this state's."""
         if others := self.others(live):
             return f"the state {others[0]} owns it"
         if any(mark.owner == UNNAMED for mark in marks_of(live)):
             return f"a state that an earlier release left {UNNAMED} owns it"
-        entries = dig(live, "metadata", "managedFields") or ()
-        writers = dict.fromkeys(each["manager"] for each in entries if each.get("manager"))
-        return f"no state owns it (written by {', '.join(writers) or 'nobody on record'})"
+        writers = ", ".join(managers.writers_of(live)) or "nobody on record"
+        return f"no state owns it (written by {writers})"
+
+    def former_names(self, declared: Declared) -> list[Ref]:
+        """The other objects that its resource stands for, since a token has changed its name."""
+        own = (each.ref for each in self.recorded if each.address in declared.addresses)
+        return [ref for ref in own if ref and ref.key != declared.ref.key]
+
+
+class _Foreign(NamedTuple):
+    """An object that is not the state's, unless one of `former_owners` is taken for that."""
+
+    refusal: Refusal
+    former_owners: list[str]
+
+
+def judge(
+    owner: Owner,
+    declared: Sequence[Declared],
+    seen: Mapping[Key, Seen],
+    *,
+    recorded: Sequence[Recorded] = (),
+    writes: bool = True,
+    resume: str = "",
+) -> Verdict:
+    """A function of what is declared, recorded and live, and of nothing else.
+
+    Args:
+        seen: What it lacks was not asked about, and is not judged.
+        recorded: Those of the state's objects that the run may repair or delete.
+        writes: False where the run may be a destroy, which no declared object is to stop.
+        resume: The value of `RESUME`.
+    """
+    by_address = {address: each for each in declared for address in each.addresses}
+    leaving = [each for each in recorded if each.ref and each.address not in by_address]
+    verdict = Verdict(leaving=[e for e in leaving if not (e.is_never_deleted or e.is_deleted_last)])
+    verdict.refusals += _renames(owner, leaving, declared)
+    foreign: dict[Key, _Foreign] = {}
+    for each in recorded:
+        code = by_address.get(each.address)
+        if each.ref and code and code.adopted:
+            verdict.refusals += _taint(each, each.ref)
+        elif each.ref and (lost := _no_longer_ours(owner, each, each.ref, seen, bool(code))):
+            foreign[each.ref.key] = lost
+    releases = [each.ref for each in verdict.leaving if each.ref and is_release(each.ref)]
+    for code in (each for each in declared if writes and each.ref.key in seen):
+        found = seen[code.ref.key]
+        verdict.refusals += (
+            Refusal(code.address, code.ref, *p) for p in _obstacles(owner, code, found)
+        )
+        if found.live and (uninstalled := [r for r in releases if uninstalls(r, found.live)]):
+            verdict.in_the_way += uninstalled
+        elif found.live and not _may_write(owner, code, found.live):
+            foreign.setdefault(code.ref.key, _taken(owner, code, found.live))
+        if code.chart and code.chart.takes_ownership:
+            verdict.in_the_way += [each.ref for each in verdict.leaving if each.ref]
+
+    owners = {name for each in foreign.values() for name in each.former_owners}
+    verdict.resumed = resumed_owner(resume, owners)
+    refused = [each for each in foreign.values() if verdict.resumed not in each.former_owners]
+    verdict.refusals[:0] = [each.refusal for each in refused]
+    verdict.taken_back = len(foreign) - len(refused)
+    verdict.lost_states = sorted({name for each in refused for name in each.former_owners})
+    return verdict
 
 
 def resumed_owner(setting: str, candidates: Collection[str]) -> str | None:
@@ -103,3 +168,90 @@ def resumed_owner(setting: str, candidates: Collection[str]) -> str | None:
     if setting.lower() in ("1", "true"):
         return next(iter(candidates)) if len(candidates) == 1 else None
     return setting if setting in candidates else None
+
+
+def _no_longer_ours(
+    owner: Owner, each: Recorded, ref: Ref, seen: Mapping[Key, Seen], is_declared: bool
+) -> _Foreign | None:
+    live = seen[ref.key].live if ref.key in seen else None
+    # HashiCorp's resources leave no mark, and keep no uid.
+    if not live or (owner.owns(live, each.marked_as) if each.is_marked else not owner.others(live)):
+        return None
+    way_out = f'forget_resources(stack, "{each.address}") leaves it alone'
+    if is_declared:
+        way_out = "Pass adopt=True to take it over, or release() it"
+    message = f"is no longer this state's: {owner.describe(live)}. {way_out}."
+    return _Foreign(Refusal(each.address, ref, message), owner.others(live))
+
+
+def _may_write(owner: Owner, code: Declared, live: JsonObject) -> bool:
+    """Whether an object that exists is the owner's, or the code says to take it."""
+    if code.adopted or owner.owns(live, code.addresses):
+        return True
+    if not code.is_marked:
+        is_recorded = not owner.addresses.isdisjoint(code.addresses)
+        return is_recorded and not owner.former_names(code) and not owner.others(live)
+    if marks := marks_of(live):
+        stacks = (stack_of(each.owner) for each in marks)
+        return bool(code.from_stack) and any(each in ("", code.from_stack) for each in stacks)
+    return code.migrates and _is_from_kubernetes_provider(code, live)
+
+
+def _taken(owner: Owner, code: Declared, live: JsonObject) -> _Foreign:
+    message = f"exists already, and {owner.describe(live)}. "
+    message += "Pass adopt=True to take it over, or rename it."
+    if code.is_marked and not marks_of(live) and _is_from_kubernetes_provider(code, live):
+        message += (
+            " If this stack deployed it through KubernetesProvider, pass migrate=True to "
+            "KubectlProvider instead."
+        )
+    former_owners = [mark.owner for mark in marks_of(live) if mark.address in code.addresses]
+    return _Foreign(Refusal(code.address, code.ref, message), former_owners)
+
+
+def _is_from_kubernetes_provider(code: Declared, live: JsonObject) -> bool:
+    writers = {code.field_manager, managers.TYPED_RESOURCES}
+    return code.is_bare or not writers.isdisjoint(managers.writers_of(live))
+
+
+def _obstacles(owner: Owner, code: Declared, found: Seen) -> Iterator[tuple[str, str]]:
+    """What stops a write, whoever has the object. Each with its code."""
+    if not found.is_served and not (code.may_lack_kind or code.has_later_gate):
+        advice = "Add its CRD to the stack, or name what installs it in depends_on."
+        yield f"the cluster does not serve this kind. {advice}", "refused"
+    elif code.adopted and not found.live:
+        if owner.addresses.isdisjoint(code.addresses) and not code.has_later_gate:
+            advice = "Remove adopt=True to create it."
+            yield f"is to be adopted, but does not exist. {advice}", "not-owned"
+    elif found.live and is_release(code.ref) and (problem := obstacle(found.live)):
+        yield problem, "refused"
+    if code.namespace_is_assumed and found.is_served and not found.is_namespaced:
+        # A namespace is part of the address, so one that the kind lacks must not be deployed.
+        option = f'options={{"{code.ref.kind}": ObjectOptions(namespaced=False)}}'
+        yield f"its kind has no namespace. Pass {option}.", "refused"
+    for former in owner.former_names(code) if code.protected else ():
+        yield f"would replace {former}, which is protected. Deploy protect=False first.", "replace"
+
+
+def _renames(
+    owner: Owner, leaving: Sequence[Recorded], declared: Sequence[Declared]
+) -> Iterator[Refusal]:
+    """An address comes from the object's name, unless that has a token in it."""
+    new = [e for e in declared if e.is_marked and owner.addresses.isdisjoint(e.addresses)]
+    for old, each in ((old, each) for old in leaving for each in new):
+        if old.ref and all(a == b or UNKNOWN in a for a, b in zip(each.ref.key, old.ref.key)):
+            message = (
+                f"would be deleted, and {each.path} may declare the same object under another "
+                f'address. If so, call move_from_id("{old.address}") on it, or pass moved_from= '
+                "if only its id is new. If not, remove the one in a deploy of its own."
+            )
+            yield Refusal(old.address, old.ref, message, "rename")
+
+
+def _taint(each: Recorded, ref: Ref) -> Iterator[Refusal]:
+    if each.is_tainted and not each.is_never_deleted:
+        message = (
+            "is adopted and tainted, so Terraform would delete it, with others' fields. Run "
+            f"`terraform untaint {each.address}`."
+        )
+        yield Refusal(each.address, ref, message, "tainted")

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from constructs_lib.deploy.objects import Json, dig
+from constructs_lib.deploy.description import Criteria, Pattern
 from constructs_lib.deploy.patterns import compiled
+from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.objects.values import JsonObject, dig
 
 _PAUSED = "anywhere.eks.amazonaws.com/paused"
 
@@ -23,48 +25,54 @@ class Unready(NamedTuple):
     """It will never be ready."""
 
 
-def judge(wait: Json, live: Json, related: Sequence[Json | None] = ()) -> Unready | None:
+def why_not_ready(
+    wait: Criteria, live: JsonObject | None, configs: Sequence[JsonObject | None] = ()
+) -> Unready | None:
     """The first reason, or None when the object is ready."""
-    if "eksa" in wait:
-        return _eksa_cluster(live, related, wait["eksa"])
+    if wait.is_gone:
+        return Unready("its deletion") if live else None
+    if live is None:
+        return Unready("it is not found", is_trouble=True)
+    if wait.is_eksa_cluster:
+        return _eksa_cluster(live, configs, wait)
     return next(_reasons(wait, live), None)
 
 
-def _reasons(wait: Json, live: Json) -> Iterator[Unready]:
+def _reasons(wait: Criteria, live: JsonObject) -> Iterator[Unready]:
     generation, seen = (
         dig(live, "metadata", "generation"),
         dig(live, "status", "observedGeneration"),
     )
-    if (failure := _condition(live, wait.get("gives_up_on"))).get("status") == "True":
+    if (failure := _condition(live, wait.gives_up_on)).get("status") == "True":
         reason = f"has failed: {failure.get('reason', '')}. To run it again, delete it and deploy."
         yield Unready(reason, is_final=True)
     # A workload's controller always says what it has seen. Others may not.
-    if (wait.get("rollout") and seen is None) or (isinstance(seen, int) and seen < generation):
+    if (wait.rollout and seen is None) or (isinstance(seen, int) and seen < generation):
         yield Unready(f"its controller to see generation {generation}")
-    if wait.get("rollout"):
+    if wait.rollout:
         yield from _rollout(live)
-    for name, status in wait.get("conditions", {}).items():
+    for name, status in wait.conditions.items():
         condition = _condition(live, name)
         is_current = (condition.get("observedGeneration") or generation) == generation
         if not is_current or condition.get("status") != status:
             yield Unready(f"the condition {name} to be {status} ({_told(live, condition)})")
-    for each in wait.get("patterns", ()):
+    for each in wait.patterns:
         yield from _field(live, each)
-    for path, other in wait.get("copies", {}).items():
+    for path, other in wait.copies.items():
         if (dig(live, *path.split(".")) or "") != (dig(live, *other.split(".")) or ""):
             yield Unready(f"{path} to equal {other}")
 
 
-def _conditions(live: Json) -> list[Json]:
+def _conditions(live: JsonObject) -> list[JsonObject]:
     conditions = dig(live, "status", "conditions")
     return [c for c in conditions if isinstance(c, dict)] if isinstance(conditions, list) else []
 
 
-def _condition(live: Json, name: str | None) -> Json:
+def _condition(live: JsonObject, name: str | None) -> JsonObject:
     return next((each for each in _conditions(live) if name and each.get("type") == name), {})
 
 
-def _told(live: Json, condition: Json) -> str:
+def _told(live: JsonObject, condition: JsonObject) -> str:
     if condition:
         said = (condition.get(name) for name in ("status", "reason", "message"))
         return "now " + ": ".join(map(str, filter(None, said)))
@@ -72,10 +80,10 @@ def _told(live: Json, condition: Json) -> str:
     return f"it has only {others}" if others else "it has no conditions"
 
 
-def _field(live: Json, wanted: Json) -> Iterator[Unready]:
-    steps, path = wanted["steps"], wanted["path"]
+def _field(live: JsonObject, wanted: Pattern) -> Iterator[Unready]:
+    steps, path = wanted.steps, format_path(wanted.steps)
     try:
-        pattern = compiled(str(wanted["pattern"]))
+        pattern = compiled(str(wanted.pattern))
     except re.error:
         yield Unready(f"the pattern for {path} is no regular expression.", is_final=True)
         return
@@ -83,18 +91,18 @@ def _field(live: Json, wanted: Json) -> Iterator[Unready]:
         depth = max(n for n in range(len(steps)) if dig(live, *steps[:n]) is not None)
         yield Unready(f"{path} to be there ({_what_is_at(live, steps[:depth])})")
     elif not pattern.search(text := value if isinstance(value, str) else json.dumps(value)):
-        now = f" (now {json.dumps(text[:200], ensure_ascii=False)})" if wanted.get("shown") else ""
+        now = f" (now {json.dumps(text[:200], ensure_ascii=False)})" if wanted.is_shown else ""
         yield Unready(f"{path} to match its pattern{now}")
 
 
-def _what_is_at(live: Json, steps: list[Any]) -> str:
+def _what_is_at(live: JsonObject, steps: FieldPath) -> str:
     holder, name = dig(live, *steps), ".".join(map(str, steps)) or "the object"
     if isinstance(holder, dict):
         return f"{name} has {', '.join(holder) or 'no fields'}"
     return f"{name} has {len(holder)} elements" if isinstance(holder, list) else f"{name} is no map"
 
 
-def _rollout(live: Json) -> Iterator[Unready]:
+def _rollout(live: JsonObject) -> Iterator[Unready]:
     spec, status, kind = live.get("spec") or {}, live.get("status") or {}, live["kind"]
     wanted = spec.get("replicas", 1)
 
@@ -128,7 +136,9 @@ def _rollout(live: Json) -> Iterator[Unready]:
             yield Unready(f"the rollout: {status.get('updatedReplicas', 0)} pods are updated")
 
 
-def _eksa_cluster(live: Json, configs: Sequence[Json | None], wait: Json) -> Unready | None:
+def _eksa_cluster(
+    live: JsonObject, configs: Sequence[JsonObject | None], wait: Criteria
+) -> Unready | None:
     """Until the controller has finished with the Cluster and its configs as they are now."""
     if None in configs:
         return Unready("cannot read its configs: one is not found", is_trouble=True)
@@ -146,7 +156,7 @@ def _eksa_cluster(live: Json, configs: Sequence[Json | None], wait: Json) -> Unr
         pending = f"not ready: {ready.get('reason', '')} {ready.get('message', '')}"
     elif (status.get("reconciledGeneration") or generation) != generation:
         pending = f"the controller is still applying generation {generation}"
-    elif applied < total or (applied > total and not wait.get("may_have_more_configs")):
+    elif applied < total or (applied > total and not wait.may_have_more_configs):
         pending = "the controller has not applied the changed configs yet"
     else:
         return None

@@ -1,115 +1,113 @@
-"""The objects that the running Terraform's state records."""
+"""The managed resources in a Terraform state, from its file or from `terraform show -json`."""
 
 from __future__ import annotations
 
 import json
-import os
-import shutil
-import subprocess
-import time
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from constructs_lib.deploy.helm.releases import API_VERSION, KIND, alias_behind, marked_object
-from constructs_lib.deploy.objects import DEFAULT_ALIAS, Json, Ref, dig
+from constructs_lib.errors import ConfigError, FieldPath
+from constructs_lib.objects.values import JsonObject, dig, leaves
 
-_PATIENCE_SECONDS = 600
-_LONGEST_WRITE_SECONDS = 5
+SOURCE = "terraform state pull"
+_HOW = f"Pass a .tfstate file, or the output of `{SOURCE}`."
+_PROVIDER = re.compile(r'(?:(.+)\.)?provider\["(.+)"\](?:\.(.+))?')
+_KEY = re.compile(r'\[(?:[0-9]+|"(?:\\.|[^"\\])*")\]')
 
 
 @dataclass(frozen=True)
-class Recorded:
-    """One `kubectl_manifest`, one `helm_release`, or a release's receipt."""
+class Instance:
+    """One instance of a resource."""
 
     address: str
-    """Without an instance's key."""
-    alias: str
-    """Of its provider."""
-    uid: str
-    body: Json
-    """Empty unless it is JSON, as the library's are."""
+    type: str
+    attributes: JsonObject
+    marked: list[FieldPath]
+    """The attributes that are sensitive."""
+    provider_source: str
+    """Such as `alekc/kubectl`."""
+    provider_alias: str = ""
+    """Tells the provider's configurations apart. `terraform show` leaves it out."""
     is_tainted: bool = False
-    is_never_deleted: bool = False
+    is_deposed: bool = False
+    """Its replacement is unfinished."""
+    is_deleted_last: bool = False
 
     @property
-    def ref(self) -> Ref:
-        """The object."""
-        return Ref.of(self.body)
+    def resource(self) -> str:
+        """The address without any key."""
+        return _KEY.sub("", self.address)
 
 
-def pull_state() -> list[Recorded] | None:
-    """What `terraform state pull` gives here. None if that fails."""
-    parent = Path(f"/proc/{os.getppid()}/exe")
-    program = str(parent.resolve()) if parent.exists() else shutil.which("terraform") or "tofu"
-    # Options that are meant for the apply would make this command fail.
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("TF_CLI_ARGS")}
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        # Asked before too, because a pull on a busy machine can take longer than a write.
-        was_being_written = _is_being_written()
-        try:
-            command = [program, "state", "pull"]
-            pulled = subprocess.run(command, env=environment, capture_output=True, check=False)
-            return list(parse_state(json.loads(pulled.stdout)))
-        except OSError:
-            return None
-        except ValueError:
-            if time.monotonic() >= deadline or not (was_being_written or _is_being_written()):
-                return None
-        time.sleep(0.3)
-
-
-def parse_state(state: Json) -> Iterator[Recorded]:
-    """The objects in a state's file."""
-    for resource in state.get("resources") or ():
-        steps = (resource.get("module"), resource["type"], resource["name"])
-        for instance in resource["instances"] if resource["mode"] == "managed" else ():
-            attributes = instance["attributes"]
-            uid, body = _uid_and_body(resource["type"], resource["name"], attributes)
-            if uid or body or resource["type"] == "kubectl_manifest":
-                yield Recorded(
-                    address=".".join(filter(None, steps)),
-                    alias=alias_behind(resource["provider"].rpartition("]")[2].lstrip("."))
-                    or (DEFAULT_ALIAS if resource["type"] == "helm_release" else ""),
-                    uid=uid,
-                    body=body,
-                    is_tainted=instance.get("status") == "tainted",
-                    is_never_deleted=bool(attributes.get("apply_only")),
-                )
-
-
-def _uid_and_body(resource_type: str, name: str, attributes: Json) -> tuple[str, Json]:
-    if resource_type == "helm_release":
-        ref = Ref(API_VERSION, KIND, attributes["namespace"], attributes["name"])
-        return "", marked_object(ref, attributes.get("description") or "")
-    if resource_type == "terraform_data" and name.endswith("_receipt"):
-        return str(dig(attributes, "input", "value")), {}
-    if resource_type != "kubectl_manifest":
-        return "", {}
-    body = json_object(attributes["yaml_body"])
-    if body and attributes.get("override_namespace"):
-        body["metadata"]["namespace"] = attributes["override_namespace"]
-    return attributes.get("uid") or "", body
-
-
-def json_object(text: str) -> Json:
-    """The object in a text. Empty unless that is JSON."""
+def parse_state(data: bytes) -> list[Instance]:
+    """The instances in a state. An error never quotes it, since it holds secrets in clear."""
     try:
-        body: Json = json.loads(text)
-    except ValueError:
-        return {}
-    return body if dig(body, "metadata", "name") else {}
+        state = json.loads(data)
+    except (ValueError, RecursionError):
+        raise ConfigError(
+            f"the input is {'not JSON' if data.strip() else 'empty'}. {_HOW}"
+        ) from None
+    try:
+        if "encrypted_data" in state:
+            raise ConfigError("the state is encrypted. Pass the output of `tofu state pull`.")
+        if state.get("version") == 4:
+            return [each for resource in state["resources"] for each in _stored(resource)]
+        if "format_version" in state and "planned_values" not in state:
+            return list(_shown(dig(state, "values", "root_module") or {}))
+    except (KeyError, TypeError, AttributeError):
+        pass
+    raise ConfigError(f"the input is JSON, but not a state of Terraform 0.13 or later. {_HOW}")
 
 
-def _is_being_written() -> bool:
-    """During an apply, Terraform empties a local state's file and fills it again and again.
+def _stored(resource: JsonObject) -> Iterator[Instance]:
+    if resource["mode"] != "managed":
+        return
+    address = ".".join(filter(None, (resource.get("module"), resource["type"], resource["name"])))
+    provider = _PROVIDER.fullmatch(resource["provider"])
+    if provider is None:
+        raise KeyError("provider")
+    module, source, alias = provider.groups("")
+    for instance in resource["instances"]:
+        attributes = dict(instance.get("attributes") or {})
+        if resource["type"] == "kubernetes_manifest" and attributes.get("manifest"):
+            attributes["manifest"] = attributes["manifest"]["value"]
+        yield Instance(
+            address=address + _index(instance.get("index_key")),
+            type=resource["type"],
+            attributes=attributes,
+            marked=[tuple(map(_step, path)) for path in instance.get("sensitive_attributes") or ()],
+            provider_source=source.partition("/")[2],
+            provider_alias="_".join(filter(None, (*module.split(".")[1::2], alias))),
+            is_tainted=instance.get("status") == "tainted",
+            is_deposed=bool(instance.get("deposed")),
+            is_deleted_last=bool(instance.get("create_before_destroy")),
+        )
 
-    OpenTofu leaves a new one empty for as long as this program runs.
-    """
-    settings = Path(os.environ.get("TF_DATA_DIR") or ".terraform", "terraform.tfstate")
-    backend = dig(json.loads(settings.read_bytes()), "backend") if settings.exists() else None
-    path = dig(backend, "config", "path")
-    if dig(backend, "type") != "local" or not path or not Path(path).exists():
-        return False
-    return time.time() - Path(path).stat().st_mtime < _LONGEST_WRITE_SECONDS
+
+def _shown(module: JsonObject) -> Iterator[Instance]:
+    for resource in module.get("resources", ()):
+        if resource["mode"] == "managed":
+            yield Instance(
+                address=resource["address"],
+                type=resource["type"],
+                attributes=dict(resource["values"]),
+                marked=[p for p, mark in leaves(resource.get("sensitive_values")) if mark is True],
+                provider_source=resource["provider_name"].partition("/")[2],
+                is_tainted=bool(resource.get("tainted")),
+                is_deposed=bool(resource.get("deposed_key")),
+            )
+    for child in module.get("child_modules", ()):
+        yield from _shown(child)
+
+
+def _index(key: str | int | None) -> str:
+    if key is None:
+        return ""
+    quoted = json.dumps(key, ensure_ascii=False)
+    return f"[{quoted.replace('${', '$${').replace('%{', '%%{')}]"
+
+
+def _step(step: JsonObject) -> str | int:
+    value: str | int = step["value"]["value"] if step["type"] == "index" else step["value"]
+    return value

@@ -6,21 +6,22 @@ deploy then overwrites these patches.
 
 from __future__ import annotations
 
-from constructs_lib.deploy.kubectl import Kubectl
-from constructs_lib.deploy.objects import Json, Ref, dig
+from constructs_lib.deploy.client import Client
+from constructs_lib.deploy.description import Subsets
+from constructs_lib.objects.values import JsonObject, dig
 
 
-def retire_subsets(kubectl: Kubectl, rule: Json, manager: str, plan: Json) -> None:
-    """`plan` has the `host`, the names that are `kept`, the `successor` and the `routes`."""
-    successor = plan["successor"]
+def retire_subsets(client: Client, rule: JsonObject, manager: str, plan: Subsets) -> None:
+    """Do so for the live DestinationRule."""
+    successor = plan.successor
 
-    def add_successor(live: Json) -> list[Json]:
+    def add_successor(live: JsonObject) -> list[JsonObject]:
         # A DestinationRule that is adopted may have no list to add to.
         names = [each.get("name") for each in dig(live, "spec", "subsets") or ()]
         is_missing = names and successor["name"] not in names
         return [{"op": "add", "path": "/spec/subsets/-", "value": successor}] if is_missing else []
 
-    def redirect(live: Json) -> list[Json]:
+    def redirect(live: JsonObject) -> list[JsonObject]:
         return [
             {
                 "op": "replace",
@@ -29,10 +30,10 @@ def retire_subsets(kubectl: Kubectl, rule: Json, manager: str, plan: Json) -> No
             }
             for i, route in enumerate(dig(live, "spec", "http") or ())
             for j, share in enumerate(route.get("route") or ())
-            if dig(share, "destination", "host") == plan["host"]
-            and dig(share, "destination", "subset") not in (None, "", *plan["kept"])
+            if dig(share, "destination", "host") == plan.host
+            and dig(share, "destination", "subset") not in (None, "", *plan.kept)
         ]
 
-    kubectl.edit(rule, manager, add_successor)
-    for routes in filter(None, kubectl.get([Ref.parse(each) for each in plan["routes"]])):
-        kubectl.edit(routes, manager, redirect)
+    client.edit(rule, manager, add_successor)
+    for routes in filter(None, client.get(plan.routes)):
+        client.edit(routes, manager, redirect)

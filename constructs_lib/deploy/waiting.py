@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from constructs_lib.deploy.kubectl import Kubectl
-from constructs_lib.deploy.objects import Failure, Json, Ref, say
-from constructs_lib.deploy.readiness import Unready, judge
+from constructs_lib.deploy.client import Client
+from constructs_lib.deploy.description import Awaited, Criteria
+from constructs_lib.deploy.objects import Failure, Ref, say
+from constructs_lib.deploy.readiness import Unready, why_not_ready
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 2
 
@@ -17,14 +18,15 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 2
 class _Watch:
     """One object's wait. Times are seconds since the start."""
 
-    wait: Json
+    ref: Ref
+    wait: Criteria
     ready_since: float | None = None
     troubled_since: float | None = None
     shown: str = ""
 
     @property
     def refs(self) -> list[Ref]:
-        return [Ref.parse(each) for each in (self.wait["ref"], *self.wait.get("related", ()))]
+        return [self.ref, *self.wait.configs]
 
     def is_over(self, unready: Unready | None, now: float) -> bool:
         """Whether the object is ready. Raises when it is time to give up."""
@@ -32,8 +34,9 @@ class _Watch:
         if unready is None:
             self.troubled_since = None
             self.ready_since = now if self.ready_since is None else self.ready_since
-            is_stable = bool(now - self.ready_since >= wait.get("stable_for", 0))
-            self._show("ready" if is_stable else "ready, watching that it stays so")
+            is_stable = now - self.ready_since >= wait.stable_for
+            done = "gone" if wait.is_gone else "ready"
+            self._show(done if is_stable else "ready, watching that it stays so")
             return is_stable
         self.ready_since = None
         if not unready.is_trouble:
@@ -41,48 +44,54 @@ class _Watch:
         elif self.troubled_since is None:
             self.troubled_since = now
         trouble = -1 if self.troubled_since is None else now - self.troubled_since
-        if unready.is_final or trouble >= wait.get("tolerate_failure", float("inf")):
-            raise Failure(f"{self.refs[0]}: {unready.reason}")
-        is_sentence = unready.is_trouble or "eksa" in wait
+        is_too_long = wait.tolerate_failure is not None and trouble >= wait.tolerate_failure
+        if unready.is_final or is_too_long:
+            raise Failure(f"{self.ref}: {unready.reason}")
+        is_sentence = unready.is_trouble or wait.is_eksa_cluster
         state = unready.reason if is_sentence else f"waiting for {unready.reason}"
-        if now >= wait["timeout"]:
-            raise Failure(f"{self.refs[0]}: timed out after {wait['timeout']}s: {state}")
+        if now >= wait.timeout:
+            raise Failure(f"{self.ref}: timed out after {wait.timeout}s: {state}")
         self._show(state)
         return False
 
     def _show(self, state: str) -> None:
         if state != self.shown:
             self.shown = state
-            say(f"{self.refs[0]}: {state}")
+            say(f"{self.ref}: {state}")
 
 
-def wait_until_ready(kubectl: Kubectl, waits: Sequence[Json]) -> None:
+def wait_until_ready(
+    client: Client, waits: Sequence[Awaited], when_ready: Callable[[Ref], None] = lambda _: None
+) -> None:
     """Show what is pending, and raise with every object that it has given up on."""
     start, pause = time.monotonic(), _FIRST_PAUSE
-    pending = [_Watch(each) for each in waits]
+    pending = [_Watch(each.ref, each.criteria) for each in waits]
     while pending:
-        verdicts, now = _look(kubectl, pending), time.monotonic() - start
-        watched, pending, failures = pending, [], []
+        verdicts, now = _look(client, pending), time.monotonic() - start
+        watched, pending, ready, failures = pending, [], list[_Watch](), []
         for watch, unready in zip(watched, verdicts):
             try:
-                pending += [] if watch.is_over(unready, now) else [watch]
+                (ready if watch.is_over(unready, now) else pending).append(watch)
             except Failure as failure:
                 failures.append(str(failure))
+        client.each(when_ready, [each.ref for each in ready])
         if failures:
             advice = "The objects are left as they are. Deploy again to go on waiting."
             raise Failure("\n".join([*failures, advice]))
-        time.sleep(min((each.wait.get("interval", pause) for each in pending), default=0))
+        time.sleep(min((each.wait.interval or pause for each in pending), default=0))
+        # What is missing may be of a kind that is new.
+        if any(each.troubled_since is not None for each in pending):
+            client.forget_discovery()
         pause = min(2 * pause, _LONGEST_PAUSE)
 
 
-def _look(kubectl: Kubectl, watches: list[_Watch]) -> list[Unready | None]:
+def _look(client: Client, watches: list[_Watch]) -> list[Unready | None]:
     try:
-        found = iter(kubectl.get([ref for each in watches for ref in each.refs]))
+        found = iter(client.get([ref for each in watches for ref in each.refs]))
     except Failure as failure:
         return [Unready(str(failure), is_trouble=True)] * len(watches)
     verdicts = []
     for watch in watches:
         live, *related = (next(found) for _ in watch.refs)
-        missing = Unready("it is not found", is_trouble=True)
-        verdicts.append(judge(watch.wait, live, related) if live else missing)
+        verdicts.append(why_not_ready(watch.wait, live, related))
     return verdicts

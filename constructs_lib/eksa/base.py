@@ -7,7 +7,7 @@ from typing import Any, Self
 from constructs_lib.eksa import edits, packages
 from constructs_lib.eksa.config import ClusterConfig
 from constructs_lib.eksa.preconditions import exists_before_encryption, keeps_live_groups
-from constructs_lib.eksa.readiness import Readiness, Waiter, check_waiters, waiter_blocks
+from constructs_lib.eksa.readiness import ClusterWait, Readiness
 from constructs_lib.eksa.shared import SharedConfig, check_shared_configs, shared_config
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
@@ -18,13 +18,16 @@ from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.kubernetes.providers.kubernetes import connection_of
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, listed
-from constructs_lib.terraform.dependencies import Dependencies, address_of, depend, forget
+from constructs_lib.terraform.blocks import removed
+from constructs_lib.terraform.dependencies import Dependencies, address_of, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
+from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.model import Extension, Inherited, StackModel, errors_at
-from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.resources import providers_by_key
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.warnings import report
@@ -116,9 +119,10 @@ class BaseCluster(Construct):
                 )
             depend(self, depends_on)
         self._add_preconditions(drop)
-        self._waiter = self._add_waiter(wait)
-        if self._waiter:
-            stack.add(self._waiter)
+        self._waits = bool(wait) and not is_paused(Node(self.manifest.body))
+        if self._waits:
+            readiness = wait if isinstance(wait, Readiness) else Readiness()
+            self.manifest.amend(wait=ClusterWait(readiness, self.namespace, self._view))
         for config_object in later:
             self._after_cluster(config_object, compare_config=False)
         report(self, [*warnings, *self._secret_warnings()])
@@ -234,13 +238,10 @@ class BaseCluster(Construct):
             manifest.release()
         for config in self._configs.values():
             config.leave(self)
-        if self._waiter:
-            forget(self._waiter.resource)
-            self.node.try_remove_child(self._waiter.resource.node.id)
 
     def completion(self) -> Iterable[IConstruct]:
         """What `depends_on=[cluster]` waits for."""
-        return [self._waiter.resource if self._waiter else self.manifest]
+        return [self.manifest]
 
     def _edit(self, change: Callable[[], None]) -> Self:
         entries = self._config.entries
@@ -293,7 +294,7 @@ class BaseCluster(Construct):
 
     def _after_cluster(self, manifest: Manifest, *, compare_config: bool) -> None:
         depend(manifest, self.completion())
-        if self._waiter and manifest.identity.kind == "Package":
+        if self._waits and manifest.identity.kind == "Package":
             packages.await_bundle_and_installation(
                 manifest, self._manager_name, compare_config=compare_config
             )
@@ -380,24 +381,24 @@ class BaseCluster(Construct):
             condition = exists_before_encryption(address_of(live))
         self.manifest.set_arguments({"lifecycle.precondition": [condition]})
 
-    def _add_waiter(self, wait: bool | Readiness) -> Waiter | None:
-        if not wait or is_paused(Node(self.manifest.body)):
-            return None
-        return Waiter(
-            Resource(self, "ready", "terraform_data", {}),
-            Readiness() if wait is True else wait,
-            self.manifest,
-            self._configs.values(),
-            self._view,
-        )
+    def _why_it_cannot_wait(self) -> Iterator[Finding]:
+        provider = providers_by_key(self).get(self.manifest.provider_key) if self._waits else None
+        if provider and not connection_of(provider):
+            message = (
+                f"cannot tell how {provider.node.path} reaches its cluster. "
+                "Use one of constructs_lib's providers, or pass wait=False."
+            )
+            yield Finding(("wait",), message)
 
 
 def _managed(stack: StackModel) -> list[BaseCluster]:
     return [each for each in stack.of_class(BaseCluster) if not each.manifest.released]
 
 
-def _waiters(stack: StackModel) -> list[Waiter]:
-    return [each._waiter for each in _managed(stack) if each._waiter]
+def _forget_former_waits(stack: StackModel) -> Iterator[JsonObject]:
+    """Up to format 3, each was a resource."""
+    for each in (each for each in stack.of_class(BaseCluster) if each._waits):
+        yield removed(f"terraform_data.{child_logical_id(each, 'ready')}")
 
 
 def _copy_machine_configs(stack: StackModel) -> None:
@@ -414,8 +415,8 @@ def _copy_machine_configs(stack: StackModel) -> None:
 def _check_clusters(stack: StackModel) -> None:
     """Also against their management cluster, which may be in any stack."""
     check_shared_configs(stack)
-    check_waiters(stack, _waiters(stack))
     for cluster in _managed(stack):
+        report(cluster, cluster._why_it_cannot_wait())
         report(cluster, cluster._autoscaler_warnings())
         kept = kept_images(cluster._as_given, cluster._config.view())
         report(cluster, (replace(each, severity="warning") for each in kept))
@@ -431,7 +432,7 @@ def _check_clusters(stack: StackModel) -> None:
 _CLUSTERS = Extension(
     settle=_copy_machine_configs,
     check=_check_clusters,
-    render=lambda stack: waiter_blocks(stack, _waiters(stack)),
+    render=_forget_former_waits,
 )
 
 

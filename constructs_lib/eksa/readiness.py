@@ -1,27 +1,17 @@
-"""Wait for a cluster in a resource of its own, so that a timeout never taints the Cluster."""
+"""When a cluster is ready."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.deploy.description import Criteria
+from constructs_lib.deploy.objects import Ref
+from constructs_lib.errors import ConfigError
 from constructs_lib.kinds.eksa.facts import GROUP, WORKER_GROUPS, node_groups
 from constructs_lib.kinds.eksa.references import ClusterView
-from constructs_lib.kubernetes.checks.program import provisioner
-from constructs_lib.kubernetes.checks.task import OwnTask
-from constructs_lib.kubernetes.delivery.base import ref_of
-from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.providers.kubernetes import connection_of
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.blocks import block_at
-from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.model import StackModel
-from constructs_lib.terraform.resources import Resource, providers_by_key
-from constructs_lib.terraform.warnings import report
-
-# The controller does not notice a change to these, so there would be nothing to wait for.
-_UNWATCHED = ("SnowIPPool", "TinkerbellTemplateConfig")
+from constructs_lib.kubernetes.wait import Wait
+from constructs_lib.terraform.timeouts import Timeouts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,75 +40,30 @@ class Readiness:
                 raise ConfigError(f"Readiness: {name}: must be above zero.")
 
 
-@dataclass(frozen=True)
-class Waiter(OwnTask):
-    """The resource that waits for one cluster."""
+class ClusterWait(Wait):
+    """Until the controller has finished with a Cluster and its configs, as synth finds them."""
 
-    resource: Resource
-    readiness: Readiness
-    cluster: Manifest
-    configs: Iterable[Manifest]
-    view: Callable[[], ClusterView]
+    def __init__(
+        self, readiness: Readiness, namespace: str, view: Callable[[], ClusterView]
+    ) -> None:
+        super().__init__()
+        self._readiness, self._namespace, self._view = readiness, namespace, view
 
-
-def check_waiters(stack: StackModel, waiters: list[Waiter]) -> None:
-    """A wait needs to reach the cluster."""
-    providers = providers_by_key(stack.construct) if waiters else {}
-    for waiter in waiters:
-        provider = providers.get(waiter.cluster.provider_key)
-        if provider and not connection_of(provider):
-            message = (
-                f"cannot tell how {provider.node.path} reaches its cluster. "
-                "Use one of constructs_lib's providers, or pass wait=False."
-            )
-            report(waiter.resource, [Finding((), message)])
-
-
-def waiter_blocks(stack: StackModel, waiters: list[Waiter]) -> Iterator[JsonObject]:
-    """They are written at synth, when providers and edits are all there."""
-    providers = providers_by_key(stack.construct) if waiters else {}
-    for waiter in waiters:
-        provider = providers.get(waiter.cluster.provider_key)
-        if connection := provider and connection_of(provider):
-            run = provisioner(
-                "wait",
-                {},
-                connection=connection,
-                environment=getattr(provider, "script_environment", {}),
-                input=hcl({"waits": [_entry(waiter)]}),
-            )
-            yield block_at(waiter.resource.address, {**_triggers(waiter), "provisioner": [run]})
-
-
-def _triggers(waiter: Waiter) -> JsonObject:
-    watched = [waiter.cluster] + [
-        config
-        for config in waiter.configs
-        if config.identity.group == GROUP
-        and config.identity.kind not in _UNWATCHED
-        and not config.released
-    ]
-    contents = dict(
-        sorted((each.address, each.declaration.delivery.content(each.address)) for each in watched)
-    )
-    return {
-        "input": {waiter.cluster.address: "the cluster to be ready"},
-        # The hash outlasts an interrupted apply. The lifecycle rule also sees drift being undone.
-        "triggers_replace": Expression(f"sha256(jsonencode([{', '.join(contents.values())}]))"),
-        "lifecycle": {"ignore_changes": ["input"], "replace_triggered_by": list(contents)},
-    }
-
-
-def _entry(waiter: Waiter) -> JsonObject:
-    """The program's input. The controller adds up the generations of the related configs."""
-    view, ref = waiter.view(), ref_of(waiter.cluster.declaration.edited_body())
-    targets = dict.fromkeys(reference.target for reference in view.references())
-    return {
-        "ref": ref,
-        "related": [[f"{GROUP}/v1alpha1", each.kind, ref[2], each.name] for each in targets],
-        "eksa": {"may_have_more_configs": _may_refer_to_more(view)},
-        **{name: math.ceil(t.total_seconds()) for name, t in asdict(waiter.readiness).items()},
-    }
+    def criteria(self, timeouts: Timeouts | None, has_secrets: bool) -> Criteria:
+        view = self._view()
+        targets = dict.fromkeys(reference.target for reference in view.references())
+        seconds = {
+            name: math.ceil(t.total_seconds()) for name, t in asdict(self._readiness).items()
+        }
+        return Criteria(
+            is_eksa_cluster=True,
+            configs=[Ref(f"{GROUP}/v1alpha1", e.kind, self._namespace, e.name) for e in targets],
+            may_have_more_configs=_may_refer_to_more(view),
+            timeout=seconds["timeout"],
+            stable_for=seconds["stable_for"],
+            tolerate_failure=seconds["tolerate_failure"],
+            interval=seconds["interval"],
+        )
 
 
 def _may_refer_to_more(view: ClusterView) -> bool:

@@ -63,16 +63,6 @@ class Connection:
             path = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path's can raise)
         return self.cluster or self.host or (path, self.config_context)
 
-    def script_variables(self, prefix: str) -> dict[str, Text]:
-        """The connection as a script's environment: a kubeconfig's path or text, and a context."""
-        path = self.config_path
-        variables: dict[str, Text] = {
-            "KUBECONFIG_PATH": Expression(f"pathexpand({hcl(path)})") if path else "",
-            "KUBECONFIG_TEXT": self.kubeconfig_text() or "",
-            "CONTEXT": self.config_context or "",
-        }
-        return {f"{prefix}_{name}": value for name, value in variables.items()}
-
     def kubeconfig_text(self) -> Expression | None:
         """A kubeconfig for other clients. None where `config_path` already names one."""
         if self.config_path is not None:

@@ -103,7 +103,7 @@ def _check_selector(selector: Selector) -> None:
 
 
 def _refuse_earlier_objects(app: AppModel, patch: ScopedPatch) -> None:
-    for each in (each for each in app.of_class(Declaration) if not each.intent.release):
+    for each in (each for each in app.of_class(Declaration) if not each.delivery.contents):
         path = "/".join((each.stack.path, *each.stack.path_of(each.construct)))
         if patch.covers(path) and names(patch.selector, each.identity, each.canonical.manifest):
             raise ConfigError(

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.kubernetes.metadata_keys import IgnoredKeys
-from constructs_lib.kubernetes.release import Release
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Traits
 from constructs_lib.objects.values import JsonObject
@@ -60,8 +59,8 @@ class Intent:
     """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
     subset_users: SubsetUsers | None = None
-    release: Release | None = None
-    """Where the object stands for a Helm release."""
+    has_fixed_version: bool = False
+    """The library has picked its apiVersion, and never picks another."""
 
     def __post_init__(self) -> None:
         for path in self.computed_fields:

@@ -88,4 +88,4 @@ def _contains_token(value: object) -> bool:
         return True
     if isinstance(value, dict):
         return any(is_token(key) or _contains_token(item) for key, item in value.items())
-    return isinstance(value, list | tuple) and any(map(_contains_token, value))
+    return isinstance(value, (list, tuple)) and any(map(_contains_token, value))

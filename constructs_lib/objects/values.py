@@ -1,16 +1,18 @@
 """Plain JSON values: what a manifest may hold, and how to reach into one."""
 
+from __future__ import annotations
+
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from enum import Enum
-from typing import Any, TypeAlias
+from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.tokens import is_token
 
-JsonObject: TypeAlias = dict[str, Any]
+JsonObject = dict[str, Any]
 MAPPING = (dict, Mapping)
 """For `isinstance`, which is several times slower on the abstract class."""
 

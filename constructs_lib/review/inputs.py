@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from constructs_lib.deploy.description import FILE_NAME, Description, parse_description
 from constructs_lib.errors import ConfigError
-from constructs_lib.review.readers.objects_file import FILE_NAME, StackObjects, parse_objects_file
 
 PLAN_FILE = "plan.json"
 """What `constructs-lib plan` writes into a stack's folder."""
@@ -31,21 +31,8 @@ def read_json(name: str, parse: Callable[[bytes], _Parsed], source: str) -> _Par
         raise error.within("<stdin>" if name == "-" else name) from None
 
 
-def read_objects_file(folder: Path) -> StackObjects | None:
-    """The file of a stack's objects, if a folder has one."""
-    path = folder / FILE_NAME
-    return read_json(str(path), parse_objects_file, "cdktf synth") if path.is_file() else None
-
-
-def read_plan(
-    argument: str, parse: Callable[[bytes], _Parsed]
-) -> tuple[_Parsed, StackObjects | None]:
-    """A plan, from its file or its stack's folder, and the file of objects beside it."""
-    path = Path(argument)
-    if argument != "-" and path.is_dir():
-        if not (path := path / PLAN_FILE).exists():
-            raise ConfigError(f"has no {PLAN_FILE}. Run constructs-lib plan on it, and see why.")
-        argument = str(path)
-    return read_json(argument, parse, "terraform show -json PLAN_FILE"), read_objects_file(
-        path.parent
-    )
+def read_description(folder: Path) -> Description:
+    """That of the stack in a folder."""
+    if not (folder / FILE_NAME).is_file():
+        raise ConfigError(f"has no {FILE_NAME}. Synthesize again.").within(str(folder))
+    return read_json(str(folder / FILE_NAME), parse_description, "cdktf synth")

@@ -1,128 +1,31 @@
-"""The managed resources in a Terraform state, from its file or from `terraform show -json`."""
+"""The objects that a state's resources declare."""
 
-import json
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-
+from constructs_lib.deploy.state import SOURCE, Instance, parse_state
 from constructs_lib.errors import ConfigError, FieldPath
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.review.inputs import read_json
 from constructs_lib.review.readers import reader_for
-from constructs_lib.review.readers.base import marked_paths
-
-SOURCE = "terraform state pull"
-_HOW = f"Pass a .tfstate file, or the output of `{SOURCE}`."
-_PROVIDER = re.compile(r'(?:(.+)\.)?provider\["(.+)"\](?:\.(.+))?')
-_KEY = re.compile(r'\[(?:[0-9]+|"(?:\\.|[^"\\])*")\]')
 
 
-@dataclass(frozen=True, kw_only=True)
-class Instance:
-    """One instance of a resource."""
-
-    address: str
-    type: str
-    attributes: JsonObject
-    marked: list[FieldPath]
-    """The attributes that are sensitive."""
-    provider_source: str
-    """Such as `alekc/kubectl`."""
-    provider_alias: str = ""
-    """Tells the provider's configurations apart. `terraform show` leaves it out."""
-    is_tainted: bool = False
-
-    @property
-    def resource(self) -> str:
-        """The address without any key."""
-        return _KEY.sub("", self.address)
-
-    @cached_property
-    def declaration(self) -> JsonObject:
-        """The declared object. Empty for other resources."""
-        reader = reader_for(self.type)
-        return reader.declaration(self.attributes) if reader else {}
-
-    @property
-    def sensitive_paths(self) -> list[FieldPath]:
-        """The parts of `declaration` that are sensitive."""
-        reader = reader_for(self.type)
-        return reader.sensitive_paths(self.attributes, self.marked) if reader else []
+def read_state(name: str) -> list[Instance]:
+    """The state in a file, or on standard input for `-`."""
+    return read_json(name, _finished, SOURCE)
 
 
-def parse_state(data: bytes) -> list[Instance]:
-    """The instances in a state. An error never quotes it, since it holds secrets in clear."""
-    try:
-        state = json.loads(data)
-    except (ValueError, RecursionError):
-        raise ConfigError(
-            f"the input is {'not JSON' if data.strip() else 'empty'}. {_HOW}"
-        ) from None
-    try:
-        if "encrypted_data" in state:
-            raise ConfigError("the state is encrypted. Pass the output of `tofu state pull`.")
-        if state.get("version") == 4:
-            return [each for resource in state["resources"] for each in _stored(resource)]
-        if "format_version" in state and "planned_values" not in state:
-            return list(_shown(dig(state, "values", "root_module") or {}))
-    except (KeyError, TypeError, AttributeError):
-        pass
-    raise ConfigError(f"the input is JSON, but not a state of Terraform 0.13 or later. {_HOW}")
+def declaration_of(instance: Instance) -> JsonObject:
+    """The declared object. Empty for other resources."""
+    reader = reader_for(instance.type)
+    return reader.declaration(instance.attributes) if reader else {}
 
 
-def _stored(resource: JsonObject) -> Iterator[Instance]:
-    if resource["mode"] != "managed":
-        return
-    address = ".".join(filter(None, (resource.get("module"), resource["type"], resource["name"])))
-    provider = _PROVIDER.fullmatch(resource["provider"])
-    if provider is None:
-        raise KeyError("provider")
-    module, source, alias = provider.groups("")
-    for instance in resource["instances"]:
-        if instance.get("deposed"):
-            raise _deposed(address)
-        attributes = dict(instance["attributes"])
-        if resource["type"] == "kubernetes_manifest" and attributes.get("manifest"):
-            attributes["manifest"] = attributes["manifest"]["value"]
-        yield Instance(
-            address=address + _index(instance.get("index_key")),
-            type=resource["type"],
-            attributes=attributes,
-            marked=[tuple(map(_step, path)) for path in instance.get("sensitive_attributes") or ()],
-            provider_source=source.partition("/")[2],
-            provider_alias="_".join(filter(None, (*module.split(".")[1::2], alias))),
-            is_tainted=instance.get("status") == "tainted",
-        )
+def sensitive_paths_of(instance: Instance) -> list[FieldPath]:
+    """The parts of that which are sensitive."""
+    reader = reader_for(instance.type)
+    return reader.sensitive_paths(instance.attributes, instance.marked) if reader else []
 
 
-def _shown(module: JsonObject) -> Iterator[Instance]:
-    for resource in module.get("resources", ()):
-        if resource.get("deposed_key"):
-            raise _deposed(resource["address"])
-        if resource["mode"] == "managed":
-            yield Instance(
-                address=resource["address"],
-                type=resource["type"],
-                attributes=dict(resource["values"]),
-                marked=marked_paths(resource.get("sensitive_values")),
-                provider_source=resource["provider_name"].partition("/")[2],
-                is_tainted=bool(resource.get("tainted")),
-            )
-    for child in module.get("child_modules", ()):
-        yield from _shown(child)
-
-
-def _deposed(address: str) -> ConfigError:
-    return ConfigError(f"{address}: its replacement is unfinished. Apply the project first.")
-
-
-def _index(key: str | int | None) -> str:
-    if key is None:
-        return ""
-    quoted = json.dumps(key, ensure_ascii=False)
-    return f"[{quoted.replace('${', '$${').replace('%{', '%%{')}]"
-
-
-def _step(step: JsonObject) -> str | int:
-    value: str | int = step["value"]["value"] if step["type"] == "index" else step["value"]
-    return value
+def _finished(data: bytes) -> list[Instance]:
+    instances = parse_state(data)
+    if deposed := next((each.resource for each in instances if each.is_deposed), None):
+        raise ConfigError(f"{deposed}: its replacement is unfinished. Apply the project first.")
+    return instances

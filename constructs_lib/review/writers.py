@@ -20,7 +20,7 @@ _WHOLE_FILES = ("kubectl-client-side-apply", "kubectl-create", "kubectl-replace"
 
 
 @dataclass(frozen=True)
-class Owner:
+class Writer:
     """A field manager, and what it owns at and under one field."""
 
     name: str
@@ -29,7 +29,7 @@ class Owner:
     writes_whole_files: bool
     fields: JsonObject
 
-    def child(self, name: str) -> "Owner | None":
+    def child(self, name: str) -> "Writer | None":
         """What it owns under a name in `fields`, such as `f:spec`."""
         return replace(self, fields=self.fields[name]) if name in self.fields else None
 
@@ -39,7 +39,7 @@ class Owner:
         return not self.fields or "." in self.fields
 
 
-def owners_of(live: JsonObject, own: str, controllers: Collection[str]) -> list[Owner]:
+def writers_in(live: JsonObject, own: str, controllers: Collection[str]) -> list[Writer]:
     """The managers of an object, the latest last.
 
     Args:
@@ -60,5 +60,5 @@ def owners_of(live: JsonObject, own: str, controllers: Collection[str]) -> list[
             role = "controller"
         is_file = entry.get("operation") == "Apply" or name in _WHOLE_FILES
         if entry.get("fieldsV1"):
-            owners.append(Owner(name, role, entry.get("time"), is_file, entry["fieldsV1"]))
+            owners.append(Writer(name, role, entry.get("time"), is_file, entry["fieldsV1"]))
     return sorted(owners, key=lambda owner: owner.time or "")

@@ -11,7 +11,7 @@ from constructs_lib.terraform.paths import attribute_path
 
 
 def nested_at(address: str, arguments: JsonObject) -> JsonObject:
-    """Terraform JSON that adds `arguments` to the resource or data source at `address`."""
+    """Terraform JSON that adds `arguments` to the block at `address`."""
     steps = address.split(".")
     for step in reversed(steps if len(steps) == 3 else ["resource", *steps]):
         arguments = {step: arguments}
@@ -21,6 +21,11 @@ def nested_at(address: str, arguments: JsonObject) -> JsonObject:
 def block_at(address: str, arguments: JsonObject) -> JsonObject:
     """`nested_at`, for arguments that are not escaped yet."""
     return nested_at(address, escape(arguments))
+
+
+def beside_the_stack(name: str) -> Expression:
+    """The path of a file in the stack's folder."""
+    return Expression(f'"${{path.module}}/{name}"')
 
 
 def instance(address: str, key: str) -> str:

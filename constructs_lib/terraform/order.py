@@ -1,6 +1,6 @@
 """Which block of a stack waits for which: a graph of addresses."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from constructs_lib.objects.values import JsonObject
@@ -34,7 +34,6 @@ class Order:
         self._gone = stack.edges.gone
         self.needs: dict[str, set[str]] = {}
         """The addresses that each address waits for directly."""
-        self._edges: list[tuple[str, set[str]]] = []
         awaited: dict[IConstruct, list[str]] = {}
         declared: dict[str, set[str]] = {}
         for dependent, dependencies in stack.edges.needs.items():
@@ -51,7 +50,6 @@ class Order:
         """More edges. None leads from a block to itself."""
         if others := set(awaited) - {address}:
             self.needs.setdefault(address, set()).update(others)
-            self._edges.append((address, others))
 
     def before(self, address: str) -> set[str]:
         """All that an address waits for, directly or not."""
@@ -90,15 +88,9 @@ class Order:
             return list(error.args[1][:0:-1])
         return []
 
-    def blocks(self, waits: Mapping[str, str]) -> Iterator[JsonObject]:
-        """The `depends_on` arguments.
-
-        Args:
-            waits: For a resource, the one that is done when it is ready.
-        """
-        for address, awaited in self._edges:
-            names = sorted({*awaited, *(waits[each] for each in awaited if each in waits)})
-            yield nested_at(address, {"depends_on": names})
+    def blocks(self) -> Iterator[JsonObject]:
+        """The `depends_on` arguments."""
+        return (nested_at(a, {"depends_on": sorted(needs)}) for a, needs in self.needs.items())
 
     def _awaited(self, construct: IConstruct) -> list[Block]:
         """A construct stands for all the resources in it, unless its `completion` names others."""

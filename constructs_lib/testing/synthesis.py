@@ -6,7 +6,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from constructs_lib.kubernetes.checks.task import INPUT_PREFIX
 from constructs_lib.objects.values import JsonObject, dig, select
 from constructs_lib.review.readers import Reader, reader_for
 from constructs_lib.terraform.engine import framework
@@ -53,10 +52,10 @@ class Synthesized:
         for resource_type, by_name in stable.get("resource", {}).items():
             if reader := reader_for(resource_type):
                 by_name.update({n: reader.for_review(b, stable) for n, b in by_name.items()})
-        for path, claim in select(stable, "locals.*.claims.*"):
-            if str(path[1]).startswith(INPUT_PREFIX):
-                # It only repeats that the object has changed.
-                claim.pop("digest", None)
+        for _, arguments in select(stable, "ephemeral.local_command.*.arguments"):
+            if arguments[-2:-1] == ["gate"]:
+                # The digest of the description only repeats that something has changed.
+                arguments.pop()
         text = json.dumps(stable)
         for _, path in select(stable, "provider.*.*.config_path"):
             if Path(path).is_absolute() and Path(path).parent.name:

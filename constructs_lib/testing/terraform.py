@@ -9,9 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from constructs_lib.kubernetes.checks.schedule import STACK_RESOURCES
+from constructs_lib.deploy.marks import OWNER
 from constructs_lib.kubernetes.synth.renames import STAMP_RESOURCES
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.review.readers.marks import BODIES
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.mirror import add_to_mirror, write_mirror
 from constructs_lib.testing.synthesis import Synthesized
@@ -29,14 +30,16 @@ class Plan:
     def changes(self) -> dict[str, list[str]]:
         """The actions on each address that has any, such as `["delete", "create"]`.
 
-        What the library adds for a whole stack, its stamps, gate and owner, is left out.
+        What the library adds for a whole stack, such as its owner, is left out.
         """
         changes = {}
         for resource in self.json.get("resource_changes", ()):
             actions = [action for action in resource["change"]["actions"] if action != "no-op"]
             if "importing" in resource["change"]:
                 actions.insert(0, "import")
-            if actions and not resource["address"].startswith((*STAMP_RESOURCES, *STACK_RESOURCES)):
+            if actions and not resource["address"].startswith(
+                (*STAMP_RESOURCES, OWNER, BODIES, "ephemeral.")
+            ):
                 changes[resource["address"]] = actions
         return changes
 
@@ -66,7 +69,7 @@ class Terraform:
     def environment(self) -> dict[str, str]:
         """The environment for Terraform, or for a `cdktf` command that starts it."""
         environment = sealed_environment(self.folder)
-        tools = (program(self.binary).parent, program("kubernetes", "kubectl").parent)
+        tools = (self._program.parent, program("kubernetes", "kubectl").parent)
         return {
             **environment,
             "PATH": os.pathsep.join([*map(str, tools), environment.get("PATH", os.defpath)]),
@@ -103,10 +106,15 @@ class Terraform:
 
     def _run(self, name: str, command: str, *arguments: str) -> str:
         return run(
-            [program(self.binary), *command.split(), "-no-color", *arguments],
+            [self._program, *command.split(), "-no-color", *arguments],
             environment=self.environment(),
             folder=self.folder / "stacks" / name,
+            has_terminal=True,
         )
+
+    @property
+    def _program(self) -> Path:
+        return program(self.binary, self.binary.rpartition("-")[2])
 
     @cached_property
     def _cli_configuration(self) -> Path:

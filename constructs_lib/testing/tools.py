@@ -24,6 +24,11 @@ _PACKAGES = {
     "terraform": ("terraform=1.15.5",),
     "postgresql": ("postgresql=18",),
     "tofu": ("opentofu=1.11.5",),
+    # The least that a deploy's machine may have, and the last engines that are too old.
+    "oldest-python": ("python=3.9",),
+    "oldest-terraform": ("terraform=1.10.3",),
+    "too-old-terraform": ("terraform=1.9.8",),
+    "too-old-tofu": ("opentofu=1.9.1",),
     "kubernetes": ("kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "etcd"),
     **{f"provider-{v}": (f"terraform-provider-kubernetes={v}",) for v in PROVIDER_VERSIONS},
     "provider-kubectl": (f"terraform-provider-kubectl={KUBECTL_PROVIDER_VERSION}",),

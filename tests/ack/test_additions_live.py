@@ -14,8 +14,8 @@ from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
     MESH_GRANT,
     POOL,
 )
-from tests.ack.clusters import alicloud_stack
-from tests.ack.test_convergence_live import verdicts
+from tests.support.ack import alicloud_stack
+from tests.support.plans import verdicts
 
 
 @pytest.fixture

@@ -14,10 +14,10 @@ from constructs_lib.ack import (
     NodePool,
 )
 from constructs_lib.asm import ServiceMesh
-from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, MANAGED, MESH, POOL
-from tests.ack.clusters import NETWORK, NODES, alicloud_stack, edge_cluster, workers
+from tests.support.ack import NETWORK, NODES, alicloud_stack, edge_cluster, workers
+from tests.support.plans import verdicts
 
 MESH_NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a"], vpc_id="vpc-a")
 
@@ -43,10 +43,6 @@ def with_pool(sandbox, **size):
 
 def events(cloud, *actions):
     return [line for line in cloud.journal() if line.startswith(actions)]
-
-
-def verdicts(plan):
-    return {(each.finding.code, *each.finding.path) for each in review_plan(json.dumps(plan.json))}
 
 
 def test_ranges_and_versions_that_ack_fills_in_are_no_change(sandbox, cloud):

@@ -5,7 +5,7 @@ from constructs_lib.asm import ServiceMesh
 from constructs_lib.testing import synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import READ
 from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
-from tests.ack.clusters import NODES, edge_cluster, workers
+from tests.support.ack import NODES, edge_cluster, workers
 
 
 def unset_echoes(fields, arguments, at=""):

@@ -8,9 +8,7 @@ from cdktf import TerraformVariable
 
 from constructs_lib.ack import (
     DataDisk,
-    EdgeNetwork,
     ExistingCluster,
-    ManagedEdgeCluster,
     NodePool,
     SystemDisk,
 )
@@ -26,14 +24,7 @@ from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
     MESH_GRANT,
     POOL,
 )
-from tests.ack.clusters import NODES, alicloud_stack, workers
-
-NETWORK = EdgeNetwork.existing(vpc_id="vpc-1", vswitch_ids=["vsw-1"], cidr="10.4.0.0/16")
-
-
-def managed(stack, id="cluster", **options):
-    given = {} if "node_pools" in options else {"workers": workers()}
-    return ManagedEdgeCluster(stack, id, name=id, network=NETWORK, **given | options)
+from tests.support.ack import NETWORK_WITH_VPC, NODES, alicloud_stack, managed, workers
 
 
 def findings(sandbox, stack, *arguments):
@@ -130,7 +121,7 @@ def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, clo
     stack = alicloud_stack(sandbox.app())
     ExistingCluster.by_id(stack, "cluster", id).add_addon("logtail-ds")
     options = {"edition": "enterprise", "serve_through_clusters": False, "clusters": [id]}
-    ServiceMesh(stack, "mesh", name="shop", network=NETWORK, **options)
+    ServiceMesh(stack, "mesh", name="shop", network=NETWORK_WITH_VPC, **options)
 
     synth(stack).assert_warning("Deploy twice")
     assert "This is a stand-in for aliyun/alicloud" in sandbox.deploy(stack)
@@ -144,7 +135,7 @@ def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, clo
 
 
 def test_an_adopted_mesh_announces_its_printed_key(stack):
-    ServiceMesh(stack, "mesh", name="shop", network=NETWORK, adopt="c1")
+    ServiceMesh(stack, "mesh", name="shop", network=NETWORK_WITH_VPC, adopt="c1")
     synth(stack).assert_warning("printed-key")
 
 

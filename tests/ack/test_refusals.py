@@ -7,7 +7,7 @@ import pytest
 from constructs_lib import ConfigError
 from constructs_lib.ack import AssumeRole, InstanceTypes, ManagedEdgeCluster, SystemDisk
 from constructs_lib.testing import synth
-from tests.ack.clusters import NETWORK, edge_cluster
+from tests.support.ack import NETWORK, edge_cluster
 
 MISTAKES = {
     "session_expiration: must be at least 900": lambda s: AssumeRole(

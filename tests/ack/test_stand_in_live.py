@@ -24,7 +24,7 @@ from constructs_lib.ack import (
 from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, POOL
-from tests.ack.clusters import (
+from tests.support.ack import (
     DISKS,
     NETWORK,
     NODES,
@@ -36,7 +36,7 @@ from tests.ack.clusters import (
     with_every_option,
     workers,
 )
-from tests.kubernetes.objects import config_map
+from tests.support.objects import config_map
 
 
 def test_the_stand_in_refuses_what_the_schema_files_forbid(sandbox, cloud):

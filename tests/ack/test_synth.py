@@ -23,7 +23,7 @@ from constructs_lib.ack import (
 from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import synth
 from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
-from tests.ack.clusters import (
+from tests.support.ack import (
     NETWORK,
     NODES,
     alicloud_stack,
@@ -32,7 +32,7 @@ from tests.ack.clusters import (
     with_every_option,
     workers,
 )
-from tests.kubernetes.objects import config_map
+from tests.support.objects import config_map
 
 EDGE = "alicloud_cs_edge_kubernetes"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from bench.verdicts import compare, mutations
 from constructs_lib.documents.sources import scan
 from constructs_lib.objects.values import copied
-from tests.kubernetes.objects import deployment
+from tests.support.objects import deployment
 
 HERE = Path(__file__).parent
 SAFE = {

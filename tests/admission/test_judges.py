@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from cdktf import TerraformVariable
@@ -22,17 +21,17 @@ from constructs_lib.objects.values import copied
 from constructs_lib.schemas.crd import Crd
 from constructs_lib.schemas.reads import may_read
 from constructs_lib.testing import synth
-from tests.cli.command import run
-from tests.kubernetes.objects import deployment
+from tests.support.bundles import EXISTING
+from tests.support.command import run
+from tests.support.objects import deployment
 
-EXISTING = Path(__file__).parents[2] / "examples/cluster/existing.yaml"
 NAMESPACE, CRD, POLICY, BINDING = map(copied, scan(EXISTING))
 IN_SHOP = {"name": "a", "namespace": "shop"}
 
 
 @pytest.fixture
-def stack(new_stack):
-    return new_stack(provider=KubectlProvider)
+def stack_options():
+    return {"provider": KubectlProvider}
 
 
 def queue(**spec):

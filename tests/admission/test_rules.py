@@ -22,9 +22,10 @@ from constructs_lib.kubernetes import (
 from constructs_lib.objects import ObjectMeta
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
-from tests.admission.test_judges import EXISTING
-from tests.charts.releases import LEDGER, copy_of_ledger, ledger
-from tests.kubernetes.objects import config_map, deployment
+from tests.support.bundles import EXISTING
+from tests.support.objects import config_map, deployment
+from tests.support.paths import SAMPLES
+from tests.support.releases import LEDGER, copy_of_ledger, ledger
 
 TEAM = {"metadata": {"labels": {"team": "till"}}}
 
@@ -45,9 +46,7 @@ def of_every_source(stack):
     Bundle(stack, "yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: yaml\n")
     HelmChart(stack, "chart", chart=LEDGER, select="Deployment")
     Canary(stack, "canary", host="cart", weights={"v1": 100})
-    ManagementCluster(
-        stack, "management", config=EXISTING.parents[2] / "tests/eksa/configs/docker.yaml"
-    )
+    ManagementCluster(stack, "management", config=SAMPLES / "eksa/docker.yaml")
 
 
 def refused(stack):

@@ -13,7 +13,7 @@ from constructs_lib.kinds.k8s import Container
 from constructs_lib.kubernetes import KubectlProvider, KubernetesProvider
 from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.stand_ins.openyurt import OpenYurt
-from tests.edits.test_controllers_live import a_node, eventually, pods
+from tests.support.controllers import a_node, eventually, pods
 
 TEXT = "$(HOME) $$ ${x} %{y}\n"
 

@@ -14,7 +14,7 @@ from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kinds.registry import typed_kind
 from constructs_lib.objects import read
-from tests.istio.specs import mesh_object
+from tests.support.istio import mesh_object
 
 SELECTED = {"workloadSelector": {"labels": {"app": "cart"}}}
 TARGETS = [{"name": "stock", "port": 80}]

@@ -9,7 +9,7 @@ from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.objects import read
 from constructs_lib.testing import CommandFailed
-from tests.istio.specs import mesh_object
+from tests.support.istio import mesh_object
 
 HOST = "productpage.prod.svc.cluster.local"
 

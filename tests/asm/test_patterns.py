@@ -23,17 +23,15 @@ from constructs_lib.kubernetes import (
     Warnings,
 )
 from constructs_lib.testing import synth
-from tests.istio.specs import SPECS, mesh_object
-from tests.kubernetes.objects import deployment, namespace
+from tests.support.istio import SPECS, mesh_object
+from tests.support.objects import deployment, namespace
 
 CART = "cart.shop.svc.cluster.local"
 
 
 @pytest.fixture
-def stack(app, tmp_path):
-    stack = TerraformStack(app, "mesh")
-    KubernetesProvider(stack, "k8s", access=Kubeconfig(tmp_path / "unused"))
-    return stack
+def stack_options():
+    return {"name": "mesh"}
 
 
 def canary(stack, **options):

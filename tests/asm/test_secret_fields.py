@@ -9,7 +9,7 @@ from constructs_lib.kinds import parse
 from constructs_lib.kubernetes import Bundle, KubectlProvider
 from constructs_lib.objects import read
 from constructs_lib.testing import synth
-from tests.cli.command import run
+from tests.support.command import run
 
 KINDS = Path(__file__).with_name("further_kinds.yaml")
 

@@ -11,7 +11,7 @@ from constructs_lib.asm import Canary, ServiceMesh
 from constructs_lib.kubernetes import KubernetesProvider
 from constructs_lib.terraform.literals import escape
 from constructs_lib.testing import CommandFailed, synth
-from tests.ack.clusters import workers
+from tests.support.ack import workers
 
 TYPE = "alicloud_service_mesh_service_mesh"
 NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a", "vsw-b"], vpc_id="vpc-a")

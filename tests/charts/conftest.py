@@ -1,12 +1,16 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
-from cdktf import TerraformStack
 
-from constructs_lib.kubernetes import Kubeconfig, KubectlProvider
+from constructs_lib.kubernetes import KubectlProvider
 from constructs_lib.testing.tools import program
+from tests.support.paths import ROOT
+
+
+@pytest.fixture
+def stack_options():
+    return {"provider": KubectlProvider}
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +23,7 @@ def programs(monkeypatch, tmp_path):
 
 @pytest.fixture
 def examples(tmp_path):
-    return shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path / "examples")
+    return shutil.copytree(ROOT / "examples", tmp_path / "examples")
 
 
 @pytest.fixture
@@ -33,10 +37,3 @@ def chart(examples):
         return examples / "charts/shop"
 
     return with_file
-
-
-@pytest.fixture
-def stack(app):
-    stack = TerraformStack(app, "shop")
-    KubectlProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
-    return stack

@@ -10,8 +10,8 @@ from cdktf import TerraformVariable
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Bundle, HelmChart, declare_kubernetes_version
 from constructs_lib.testing import synth
-from tests.charts.releases import LEDGER, edit, settings
-from tests.kubernetes.objects import widget_crd
+from tests.support.objects import widget_crd
+from tests.support.releases import LEDGER, edit, settings
 
 KNOWN = {"password": "known"}
 

@@ -9,19 +9,9 @@ from cdktf import TerraformVariable
 
 from constructs_lib.kubernetes import Bundle, HelmChart
 from constructs_lib.testing import CommandFailed, synth
-from tests.kubernetes.objects import deployment, pod_template
+from tests.support.objects import deployment, hook
 
 NOW = "2027-01-01T00:00:00Z"
-
-
-def hook(name, events, weight=0):
-    annotations = {"helm.sh/hook": events, "helm.sh/hook-weight": str(weight)}
-    return {
-        "apiVersion": "batch/v1",
-        "kind": "Job",
-        "metadata": {"name": name, "annotations": annotations},
-        "spec": {"template": {"spec": pod_template(restartPolicy="Never")["spec"]}},
-    }
 
 
 HOOKS = [
@@ -90,7 +80,7 @@ def test_a_plain_bundle_orders_hooks_too(stack):
     resources = synth(stack).resources
 
     def needs(address):
-        direct = resources[address].get("depends_on", ())
+        direct = resources.get(address, {}).get("depends_on", ())
         return {*direct, *(each for other in direct for each in needs(other))}
 
     order = [bundle.find(f"*/{name}").address for name in ("back-up", "migrate", "api", "announce")]

@@ -10,8 +10,7 @@ from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Bundle, KubectlProvider, Kustomization, Manifest, Wait
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
-from tests.charts.test_hooks_live import hook
-from tests.kubernetes.objects import config_map
+from tests.support.objects import config_map, hook
 
 TWO_OBJECTS = yaml.dump_all([config_map("a"), config_map("b")])
 

@@ -18,8 +18,8 @@ from constructs_lib.kubernetes import (
     Warnings,
 )
 from constructs_lib.testing import synth
-from tests.charts.releases import LEDGER, copy_of_ledger, edit, ledger, settings
-from tests.kubernetes.objects import config_map
+from tests.support.objects import config_map
+from tests.support.releases import LEDGER, copy_of_ledger, edit, ledger, settings
 
 LOOKUP = '(lookup "v1" "Secret" "a" "b")'
 SCHEMA = {

@@ -16,8 +16,11 @@ from constructs_lib.kubernetes import (
 )
 from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.tools import program
-from tests.ack.clusters import alicloud_stack, edge_cluster
-from tests.charts.releases import (
+from tests.support.ack import alicloud_stack, edge_cluster
+from tests.support.command import run
+from tests.support.deploys import interrupt
+from tests.support.objects import config_map
+from tests.support.releases import (
     CRD,
     LEDGER,
     copy_of_ledger,
@@ -29,9 +32,6 @@ from tests.charts.releases import (
     settings,
     what_must_stay,
 )
-from tests.cli.command import run
-from tests.kubectl.deploys import interrupt
-from tests.kubernetes.objects import config_map
 
 ODD = "a,b.c\\d ${x} %{y} {z} '\"\n\u0085\u2028 é 🙂: #"
 KEY = ODD.replace("\u0085", "")
@@ -212,7 +212,7 @@ def test_values_stay_text_and_secrets_stay_hidden_also_in_reviews(sandbox, tmp_p
     sandbox.kubectl("set", "image", "deploy/db", "ledger=other:1", "-nshop")
     sandbox.kubectl("patch", "secret", "db", "-nshop", '-p={"stringData": {"password": "s3cr3t2"}}')
     sandbox.kubectl("delete", "pdb", "db", "-nshop")
-    printed += (found := drift("--revert").stdout)
+    printed += (found := drift("--revert", "--yes").stdout)
     assert 'image: "ledger:1" -> "other:1"  (by kubectl-set' in found
     assert "PodDisruptionBudget shop/db is not in the cluster" in found
     assert password(sandbox) == SECRET
@@ -276,6 +276,15 @@ def test_from_a_helm_chart_with_every_object_kept(sandbox, on_both):
     assert all(address.startswith("terraform_data.") for address in changes)
     assert what_must_stay(sandbox) == kept
     assert "constructs-lib/chart" in sandbox.get("crd", CRD)["metadata"]["annotations"]
+
+
+def test_objects_can_pass_from_a_release_that_the_same_deploy_uninstalls(sandbox):
+    sandbox.deploy(stack_with(sandbox, protect=False))
+    ledger(stack := sandbox.stack(), protect=False).uninstall()
+    Manifest(stack, "settings", config_map("db", {"by": "stack"}, namespace="shop"))
+    assert "HelmRelease shop/db: gone" in sandbox.deploy(stack)
+    assert sandbox.get("cm", "db", "shop")["data"] == {"by": "stack"}
+    sandbox.assert_plan_empty(stack)
 
 
 def test_no_variable_redirects_it_and_a_chart_may_need_its_cluster(sandbox, tmp_path):

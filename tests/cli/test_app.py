@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.bundle.live import AWKWARD
-from tests.cli.command import run
+from tests.support.bundles import AWKWARD
+from tests.support.command import run
 
 COMMANDS = ["convert", "validate", "import-crd", "check-plan", "diff"]
 

@@ -9,8 +9,8 @@ import pytest
 
 from constructs_lib.cli.init import Template
 from constructs_lib.testing.tools import program
-from tests.cli.command import run
-from tests.reference.demo import ROOT
+from tests.support.command import run
+from tests.support.paths import ROOT
 
 COMMAND = [sys.executable, "-m", "constructs_lib.cli"]
 

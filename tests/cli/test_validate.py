@@ -7,8 +7,8 @@ import yaml
 from constructs_lib.errors import format_path
 from constructs_lib.objects import read
 from constructs_lib.objects.values import copied, dig
-from tests.bundle.live import AWKWARD, BANNERS
-from tests.cli.command import run
+from tests.support.bundles import AWKWARD, BANNERS
+from tests.support.command import run
 
 CLUSTER = BANNERS.parents[1] / "clusters" / "w01.yaml"
 ROUTE = """\

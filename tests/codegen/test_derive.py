@@ -8,8 +8,8 @@ from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kinds.registry import library_kinds
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.objects import read
-from tests.istio.mutations import places
-from tests.istio.specs import TO_CART, mesh_object
+from tests.support.istio import TO_CART, mesh_object
+from tests.support.mutations import places
 
 PRESERVE = "x-kubernetes-preserve-unknown-fields"
 FACTS = ("type", "minimum", "maximum", "maxItems", "minItems", "x-kubernetes-int-or-string")

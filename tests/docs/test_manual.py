@@ -11,7 +11,6 @@ import sys
 import typing
 from functools import partialmethod
 from importlib import import_module
-from pathlib import Path
 
 import cdktf
 import constructs
@@ -24,10 +23,10 @@ from constructs_lib.kubernetes import Manifest
 from constructs_lib.testing.commands import run
 from constructs_lib.testing.tools import program
 from scripts import api_reference, code_tables
-from tests.kubernetes.objects import deployment, route, virtual_service
-from tests.reference.demo import cdktf_environment
+from tests.support.command import cdktf_environment
+from tests.support.objects import deployment, route, virtual_service
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 

@@ -1,6 +1,6 @@
 """For each rule: a sample, the code, changes that pass, and changes that break only that rule."""
 
-from tests.eksa.samples import group
+from tests.support.eksa import group
 
 CERTIFICATE = """\
 -----BEGIN CERTIFICATE-----

@@ -1,7 +1,6 @@
 """What the cluster constructs synthesize, and what they refuse."""
 
 import json
-import re
 from datetime import timedelta
 
 import pytest
@@ -15,24 +14,25 @@ from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.state.guard import GUARD
 from constructs_lib.testing.synthesis import synth
 from tests.eksa.rule_cases import refused_by
-from tests.eksa.samples import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, sibling
-from tests.upstream import upstream_files
+from tests.support.eksa import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, sibling
+from tests.support.stacks import cluster_wait, description
+from tests.support.upstream import upstream_files
 
 ACCESS = Kubeconfig("~/sandbox.kubeconfig", context="mgmt")
 
 
-TOOLS = "terraform_data.needs_python3_and_kubectl"
+GATE = "ephemeral.local_command.gate_of_kubernetes_default"
+
+
+@pytest.fixture
+def stack_options():
+    return {"name": "fleet"}
 
 
 def new_stack(app, name):
     stack = framework.TerraformStack(app, name)
     KubernetesProvider(stack, "k8s", access=ACCESS)
     return stack
-
-
-@pytest.fixture
-def stack(app):
-    return new_stack(app, "fleet")
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_addresses_order_and_what_is_filled_in(stack, management):
         "kubernetes_manifest.mgmt_VSphereMachineConfig_default_w01-control-plane",
         "kubernetes_manifest.mgmt_VSphereMachineConfig_default_w01-workers",
     ]
-    assert output.resources[cluster.manifest.address]["depends_on"] == [*configs, TOOLS]
+    assert output.resources[cluster.manifest.address]["depends_on"] == [GATE, *configs]
     assert stack.depends_on(framework.TerraformStack.of(management))
     manifest = output.find("Cluster", "w01", "default")
     assert manifest["spec"]["managementCluster"] == {"name": "mgmt"}
@@ -277,9 +277,9 @@ def test_releasing_one_cluster_keeps_what_another_uses(stack):
     WorkloadCluster(stack, "w02", config=sibling("w02", "192.0.2.12"))
     first.release()
     output = synth(stack)
-    assert [each["from"] for each in output.json["removed"]] == [first.manifest.address]
+    assert description(output).forgotten == [first.manifest.address]
     assert output.find("VSphereDatacenterConfig", "w01")
-    assert sum("_ready" in address for address in output.addresses) == 1
+    assert [each.ref.name for each in description(output).objects if each.wait] == ["w02"]
     output.assert_warning("eksa-shared")
 
 
@@ -323,8 +323,8 @@ def test_depending_on_a_cluster_waits_until_it_is_ready(stack):
     note = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}}
     after = Manifest(stack, "after", note, depends_on=cluster)
     output = synth(stack)
-    (waiter,) = set(output.resources[after.address]["depends_on"]) - {TOOLS}
-    assert "provisioner" in output.resources[waiter]
+    wait = f"ephemeral.local_command.{cluster.manifest.friendly_unique_id}_wait"
+    assert output.resources[after.address]["depends_on"] == [GATE, wait, cluster.manifest.address]
 
 
 @pytest.mark.parametrize(
@@ -339,14 +339,15 @@ def test_the_waiter_holds_no_path_of_this_machine(stack):
     WorkloadCluster(stack, "w01", config=W01)
     text = json.dumps(synth(stack).snapshot)
     assert str(W01.parents[2]) not in text
-    assert re.search(rf"{GROUP}/v1alpha1\W+VSphereMachineConfig\W+default\W+w01-workers", text)
+    workers = (f"{GROUP}/v1alpha1", "VSphereMachineConfig", "default", "w01-workers")
+    assert workers in cluster_wait(stack).configs
 
 
 @pytest.mark.parametrize(("count", "external", "more"), [(4, (), False), (2, "metal-nodes", True)])
 def test_the_waiter_allows_for_configs_that_it_cannot_know(stack, count, external, more):
     config = sample("metal")[:count]
     WorkloadCluster(stack, "metal", config=config, management="mgmt", external=external)
-    assert re.search(rf"may_have_more_configs\W+{str(more).lower()}", json.dumps(synth(stack).json))
+    assert cluster_wait(stack).may_have_more_configs is more
 
 
 def test_access_needs_a_later_stack(stack):
@@ -390,7 +391,7 @@ def test_the_waiter_follows_another_packages_provider_or_says_that_it_cannot(app
     known, unknown = (framework.TerraformStack(app, name) for name in ("known", "unknown"))
     OtherProvider(known, config_path="~/a", config_context="b")
     WorkloadCluster(known, "w01", config=W01)
-    assert re.search(r"CONSTRUCTS_LIB_CONTEXT\W+b\b", json.dumps(synth(known).json))
+    assert synth(known).json["locals"]["access_of_kubernetes_default"]["context"] == "b"
     OtherProvider(unknown, config_path="~/a", host="https://127.0.0.1:1")
     WorkloadCluster(unknown, "w01", config=W01)
     with pytest.raises(ConfigError, match="cannot tell how unknown/k8s reaches its cluster"):

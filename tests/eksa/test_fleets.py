@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from cdktf import TerraformStack
 
 from constructs_lib import ConfigError
 from constructs_lib.eksa import (
@@ -15,10 +14,10 @@ from constructs_lib.eksa import (
 )
 from constructs_lib.kinds.eksa.updates import check_update
 from constructs_lib.kinds.pipeline import prepare
-from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider
 from constructs_lib.objects.values import dig
 from constructs_lib.testing import EksAnywhere, synth
-from tests.eksa.samples import CLUSTERS, GROUPS, pick, sample, sibling
+from tests.support.eksa import CLUSTERS, GROUPS, pick, sample, sibling
+from tests.support.stacks import cluster_wait
 
 KEYS = pick(sample("w01"), "Machine")["spec"]["users"][0]["sshAuthorizedKeys"]
 VSPHERE = VSphereSite(
@@ -37,10 +36,8 @@ NEW_IMAGE = "/site-a/vm/templates/bottlerocket-kube-1-34"
 
 
 @pytest.fixture
-def stack(app):
-    stack = TerraformStack(app, "fleet")
-    KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
-    return stack
+def stack_options():
+    return {"name": "fleet"}
 
 
 def workload(stack, config, **options):
@@ -129,9 +126,7 @@ def test_a_reference_without_its_kind_is_followed(stack, name, kind):
     output = synth(stack)
     target = pick(config, kind)["metadata"]["name"]
     assert output.find(kind, target)["kind"] == kind
-    assert re.search(
-        rf"/v1alpha1\W+{kind}\W+default\W+{target}", str(output.json["resource"]["terraform_data"])
-    )
+    assert (kind, "default", target) in [each[1:] for each in cluster_wait(stack).configs]
 
 
 ZONE = {

@@ -11,7 +11,7 @@ from constructs_lib.objects import read
 from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.stand_ins.eksa_writes import FINALIZER
-from tests.eksa.samples import (
+from tests.support.eksa import (
     CLUSTERS,
     GROUP,
     GROUPS,

@@ -9,8 +9,8 @@ from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kinds.eksa.config import check_config
 from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import synth
-from tests.cli.test_diff import change, shown
-from tests.eksa.samples import PROVIDERS, sample
+from tests.support.eksa import PROVIDERS, sample
+from tests.support.plans import change, shown
 
 INEXACT = "not counting what is autoscaled or not known yet"
 EVERY_MACHINE = f"2 control-plane, 3 etcd and 1 worker machines, {INEXACT}"

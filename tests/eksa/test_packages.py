@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from cdktf import TerraformStack, TerraformVariable
+from cdktf import TerraformVariable
 
 from constructs_lib import ConfigError
 from constructs_lib.eksa import Readiness, WorkloadCluster
 from constructs_lib.kinds.eksa import Package, PackageBundleController
-from constructs_lib.kubernetes import Kubeconfig, KubectlProvider, KubernetesProvider
+from constructs_lib.kubernetes import KubectlProvider, KubernetesProvider
 from constructs_lib.testing import EksAnywhere, synth
-from tests.eksa.samples import CLUSTERS, W01, sample
-from tests.kubernetes.objects import namespace
+from tests.support.eksa import CLUSTERS, W01, sample
+from tests.support.objects import namespace
 
 HARBOR = ("package", "harbor", "eksa-packages-w01")
 QUICK = Readiness(
@@ -23,10 +23,8 @@ QUICK = Readiness(
 
 
 @pytest.fixture
-def stack(app):
-    stack = TerraformStack(app, "fleet")
-    KubernetesProvider(stack, "k8s", access=Kubeconfig("~/.kube/config"))
-    return stack
+def stack_options():
+    return {"name": "fleet"}
 
 
 def until(deploy, condition):
@@ -90,7 +88,7 @@ def test_a_package_in_the_config_comes_after_its_cluster(stack):
     package = cluster.config_manifest("Package", "harbor")
     assert package.identity.namespace == "eksa-packages-w01"
     assert package.address not in output.resources[cluster.manifest.address]["depends_on"]
-    assert any("w01_ready" in each for each in output.resources[package.address]["depends_on"])
+    assert any(each.endswith("_wait") for each in output.resources[package.address]["depends_on"])
 
 
 @pytest.mark.parametrize(("install", "warnings"), [(None, 1), (False, 0), (True, 0)])

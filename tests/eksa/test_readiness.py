@@ -4,13 +4,18 @@ import base64
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
+import psutil
 import pytest
 import yaml
 
+from constructs_lib.deploy.client import connected
+from constructs_lib.deploy.description import Awaited
 from constructs_lib.deploy.kubectl import Kubectl
-from constructs_lib.deploy.objects import Failure
+from constructs_lib.deploy.objects import Failure, Ref
 from constructs_lib.deploy.waiting import wait_until_ready
 from constructs_lib.eksa import Readiness, WorkloadCluster
 from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest
@@ -18,13 +23,24 @@ from constructs_lib.terraform.engine import framework
 from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed
 from constructs_lib.testing.synthesis import synth
-from tests.eksa.samples import CLUSTERS, GROUP, W01, sample
+from tests.support.controllers import eventually
+from tests.support.eksa import CLUSTERS, GROUP, W01, sample
+from tests.support.stacks import cluster_wait
 
 SECOND = timedelta(seconds=1)
 
 
 def readiness(timeout):
     return Readiness(timeout=timeout * SECOND, stable_for=0 * SECOND, interval=SECOND)
+
+
+def is_waiting():
+    """Whether a wait of this test's has connected to its cluster."""
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if each.cmdline()[-1:] == ["wait"] and each.children():
+                return True
+    return False
 
 
 def credentials(sandbox):
@@ -63,6 +79,7 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
     controller.write_status("w01")
     assert "w01: ready" in sandbox.deploy(stack(1))
     sandbox.assert_plan_empty(stack(1))
+    assert "w01: ready" not in sandbox.deploy(stack(1)), "a settled cluster costs no wait"
 
     with pytest.raises(CommandFailed, match="has not seen generation 2"):
         sandbox.deploy(stack(1, "1.34"))
@@ -70,12 +87,9 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
     # Terraform alone would say "No changes" to this retry.
     controller.write_status("w01", ready=False)
     upgrade = synth(stack(120, "1.34"))
-    log = sandbox.terraform.folder / "terraform.log"
-    sandbox.terraform.extra_environment |= {"TF_LOG_CORE": "trace", "TF_LOG_PATH": str(log)}
     with ThreadPoolExecutor() as pool:
         applying = pool.submit(sandbox.terraform.run, upgrade, "apply", "-auto-approve")
-        while not applying.done() and not (log.exists() and "applyProvisioners" in log.read_text()):
-            time.sleep(0.2)
+        eventually(lambda: applying.done() or is_waiting())
         time.sleep(3)
         assert not applying.done()
         controller.write_status("w01")
@@ -131,24 +145,15 @@ def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
     controller = EksAnywhere(sandbox)
     stack = sandbox.stack()
     WorkloadCluster(stack, "w01", config=W01, wait=readiness(1))
-    (waiter,) = (
-        each
-        for address, each in synth(stack).resources.items()
-        if "provisioner" in each and address != "terraform_data.needs_python3_and_kubectl"
-    )
-    assert '"may_have_more_configs" = false' in str(waiter)
+    criteria = replace(cluster_wait(stack), timeout=0)
+    assert len(criteria.configs) == 3 and not criteria.may_have_more_configs
     monkeypatch.setenv("PATH", sandbox.terraform.environment()["PATH"])
-    kubectl = Kubectl(text=sandbox.kubeconfig.read_text())
-    related = [
-        [d["apiVersion"], d["kind"], "default", d["metadata"]["name"]] for d in sample("w01")
-    ]
-    cluster = next(each for each in related if each[1] == "Cluster")
-    related.remove(cluster)
+    cluster = Ref(f"{GROUP}/v1alpha1", "Cluster", "default", "w01")
 
-    def wait(**overrides):
-        entry = {"ref": cluster, "related": related, "eksa": {}, "timeout": 0, **overrides}
+    def wait(ref=cluster, **overrides):
         try:
-            wait_until_ready(kubectl, [entry])
+            with connected(Kubectl(text=sandbox.kubeconfig.read_text())) as client:
+                wait_until_ready(client, [Awaited(ref, replace(criteria, **overrides))])
         except Failure as failure:
             return 1, str(failure)
         return 0, capsys.readouterr().out.replace("Cluster default/", "")
@@ -162,8 +167,11 @@ def test_each_state_that_is_not_ready(sandbox, monkeypatch, capsys):
 
     controller.write_status("w01")
     assert wait() == (0, "w01: ready\n")
-    assert wait(stable_for=1) == (0, "w01: ready, watching that it stays so\nw01: ready\n")
-    refused("it is not found", ref=[*cluster[:3], "missing"])
+    assert wait(stable_for=1, timeout=9) == (
+        0,
+        "w01: ready, watching that it stays so\nw01: ready\n",
+    )
+    refused("it is not found", ref=cluster._replace(name="missing"))
 
     sandbox.edit("VSphereMachineConfig", "w01-workers", {"spec": {"numCPUs": 8}})
     refused("has not applied the changed configs")

@@ -8,8 +8,8 @@ from constructs_lib.kinds.eksa.config import check_config
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
 from tests.eksa.rule_cases import ERRORS, WARNINGS, refused_by
-from tests.eksa.samples import GROUP, PROVIDERS, changed, group, sample, sibling
-from tests.upstream import upstream_files
+from tests.support.eksa import GROUP, PROVIDERS, changed, group, sample, sibling
+from tests.support.upstream import upstream_files
 
 TOKEN = "${TfToken[TOKEN.1]}"
 

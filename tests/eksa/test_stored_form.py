@@ -9,7 +9,7 @@ from constructs_lib.kinds.eksa.stored.go_form import FREE_FORM, STRING_MAPS, go_
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.objects import read
 from constructs_lib.objects.durations import parse_duration
-from tests.eksa.samples import GROUP, GROUPS, PROVIDERS, pick, sample
+from tests.support.eksa import GROUP, GROUPS, PROVIDERS, pick, sample
 
 TOKEN = "${TfToken[TOKEN.1]}"
 KEY = pick(sample("w01"), "Machine")["spec"]["users"][0]["sshAuthorizedKeys"][0]

@@ -4,7 +4,7 @@ import pytest
 
 from constructs_lib.kinds.eksa.updates import check_update
 from tests.eksa.rule_cases import BUNDLES, ETCD, NO_SCHEDULE, PROXY
-from tests.eksa.samples import PROVIDERS, changed, group, sample
+from tests.support.eksa import PROVIDERS, changed, group, sample
 
 UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
 PINNED = {"workers.0.kubernetesVersion": "1.32"}

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from constructs_lib.testing.cluster import Cluster
-from tests.edits.test_controllers_live import a_node, eventually
-from tests.fleet.postgres import postgres
-from tests.reference.demo import cdktf_environment
+from tests.support.command import cdktf_environment
+from tests.support.controllers import a_node, eventually
+from tests.support.postgres import postgres
 
 STACKS = [f"cdktf.out/stacks/shop-{name}" for name in "abc"]
 

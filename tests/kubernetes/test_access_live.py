@@ -8,7 +8,7 @@ from cdktf import TerraformOutput, TerraformStack, TerraformVariable
 from constructs_lib.kubernetes import Connection, Endpoint, KubernetesProvider, Manifest
 from constructs_lib.testing.commands import run, sealed_environment
 from constructs_lib.testing.tools import program
-from tests.kubernetes.objects import config_map
+from tests.support.objects import config_map
 
 
 class LookedUp:

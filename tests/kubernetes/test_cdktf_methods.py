@@ -18,12 +18,7 @@ from constructs_lib.kubernetes import (
     ignore_annotations,
 )
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import config_map, namespace, virtual_service
-
-
-@pytest.fixture
-def stack(new_stack):
-    return new_stack()
+from tests.support.objects import config_map, namespace, virtual_service
 
 
 def waited_for(result, manifest):

@@ -10,9 +10,9 @@ from constructs_lib import ConfigError
 from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kubernetes import Bundle, Component, Manifest, ignore_annotations, ignore_labels
 from constructs_lib.testing import CommandFailed, synth
-from tests.ack.clusters import alicloud_stack, edge_cluster
-from tests.eksa.samples import sample
-from tests.kubernetes.objects import config_map, deployment
+from tests.support.ack import alicloud_stack, edge_cluster
+from tests.support.eksa import sample
+from tests.support.objects import config_map, deployment
 
 
 class Shop(Component):
@@ -83,7 +83,7 @@ def test_ignored_keys_reach_every_object_below_any_construct(stack):
     later = Manifest(shop, "later", deployment())
 
     objects = json.loads((synth(stack).folder / "constructs-lib.json").read_text())["objects"]
-    reached = {each["address"] for each in objects if "example.com/a" in str(each["ignored"])}
+    reached = {each["address"] for each in objects if "example.com/a" in str(each.get("ignored"))}
     assert reached == {each["address"] for each in objects} - {beside.address}
     assert {later.address, cluster.manifest.address} < reached
 

@@ -19,7 +19,7 @@ from constructs_lib.kubernetes import (
     Warnings,
 )
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import (
+from tests.support.objects import (
     config_map,
     deployment,
     namespace,
@@ -129,7 +129,7 @@ def test_two_spellings_of_a_kubeconfig_are_one_cluster(app, provider):
         synth(stack)
 
 
-def test_the_file_of_objects_has_the_intent_and_no_secret(either_stack):
+def test_the_description_has_the_intent_and_no_secret(either_stack):
     mode = TerraformVariable(either_stack, "mode", sensitive=True).string_value
     DataResource(either_stack, "ours_ready")
     options = {"adopt": True, "field_manager": "ci", "ignore_labels": "by"}
@@ -141,12 +141,12 @@ def test_the_file_of_objects_has_the_intent_and_no_secret(either_stack):
     content = objects_file(synth(either_stack))
     unknown = "${TfToken[known.after.apply]}"
     first, second = content["objects"]
-    assert (content["version"], content["clusters"]) == (1, {"default": {"context": "shop"}})
+    assert (content["version"], content["contexts"]) == (2, {"default": "shop"})
     assert first["body"]["data"] == {"a": "${x}", "b": unknown, "c": unknown}
     assert (first["adopted"], first["field_manager"]) == (True, "ci")
     assert first["ignored"] == [["metadata", "labels", "by"]]
     assert second["body"]["data"] == {"a": unknown, "b": unknown}
-    assert "stringData" not in second["body"]
+    assert "stringData" not in second["body"] and "hunter" not in json.dumps(content)
     assert content["other_resources"] == ["terraform_data.ours_ready"]
 
 

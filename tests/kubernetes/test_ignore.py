@@ -6,7 +6,7 @@ from cdktf import TerraformResource
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Manifest, ignore_annotations, ignore_labels, ignore_path
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import DOPPLER, config_map, cron_job
+from tests.support.objects import DOPPLER, config_map, cron_job
 
 ON_OBJECT = f'metadata[0].annotations["{DOPPLER}"]'
 ON_TEMPLATE = f"spec[0].template[0].{ON_OBJECT}"

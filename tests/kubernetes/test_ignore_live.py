@@ -6,7 +6,7 @@ from cdktf_cdktf_provider_kubernetes.deployment_v1 import DeploymentV1
 
 from constructs_lib.kubernetes import Manifest, ignore_annotations, ignore_labels
 from constructs_lib.objects.values import dig
-from tests.kubernetes.objects import DOPPLER, cron_job, deployment, secret
+from tests.support.objects import DOPPLER, cron_job, deployment, secret
 
 TEMPLATES = {
     "deployment": ("spec", "template"),

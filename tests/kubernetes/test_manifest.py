@@ -12,7 +12,7 @@ from constructs_lib.kinds.istio import VirtualService
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.terraform.state.guard import GUARD
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import (
+from tests.support.objects import (
     config_map,
     namespace,
     route,
@@ -138,11 +138,11 @@ def test_options_become_arguments_and_overrides_still_win(stack):
     manifest.override_logical_id("renamed")
     resources = synth(stack).resources
     resource = resources["kubernetes_manifest.renamed"]
-    assert "terraform_data.renamed_wait" in resources
+    assert "renamed_wait" in synth(stack).json["ephemeral"]["local_command"]
     assert resource.pop("manifest")["data"] == {"a": "2"}
     assert resource == {
         "computed_fields": [*DEFAULTS, "data"],
-        "depends_on": ["terraform_data.needs_python3_and_kubectl"],
+        "depends_on": ["ephemeral.local_command.gate_of_kubernetes_default"],
         "field_manager": {"name": "platform"},
         "timeouts": {"create": "120s"},
     }

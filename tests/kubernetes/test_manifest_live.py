@@ -9,7 +9,7 @@ from cdktf import TerraformOutput, TerraformVariable
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.testing import CommandFailed
-from tests.kubernetes.objects import config_map, deployment, route, secret, virtual_service
+from tests.support.objects import config_map, deployment, route, secret, virtual_service
 
 
 def test_tokens_of_every_type_reach_a_typed_kind_and_live_fields_come_back(sandbox):

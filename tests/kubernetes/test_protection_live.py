@@ -5,7 +5,7 @@ from cdktf import TerraformStack
 
 from constructs_lib.kubernetes import KubernetesProvider, Manifest
 from constructs_lib.testing import CommandFailed
-from tests.kubernetes.objects import config_map, envoy_filter, namespace, route, virtual_service
+from tests.support.objects import config_map, envoy_filter, namespace, route, virtual_service
 
 REFUSED = "(?i)instance cannot be destroyed"
 

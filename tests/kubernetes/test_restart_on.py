@@ -7,12 +7,7 @@ from cdktf import TerraformVariable
 from constructs_lib import ConfigError
 from constructs_lib.kinds.k8s import ConfigMap, Secret
 from constructs_lib.kubernetes import Manifest
-from tests.kubernetes.objects import deployment, namespace
-
-
-@pytest.fixture
-def stack(new_stack):
-    return new_stack()
+from tests.support.objects import deployment, namespace
 
 
 def test_pods_roll_when_a_config_or_a_secrets_variable_changes_and_only_then(sandbox, on_both):

@@ -13,13 +13,8 @@ from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kubernetes import Bundle, KubernetesProvider, Manifest, Warnings
 from constructs_lib.objects import Kind, Traits
 from constructs_lib.testing import synth
-from tests.eksa.samples import sample
-from tests.kubernetes.objects import config_map, secret
-
-
-@pytest.fixture
-def stack(new_stack):
-    return new_stack()
+from tests.support.eksa import sample
+from tests.support.objects import config_map, secret
 
 
 def variable(stack, name="password", sensitive=True):

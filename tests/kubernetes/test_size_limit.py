@@ -4,8 +4,8 @@ import pytest
 
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Manifest
-from tests.cli.command import run
-from tests.kubernetes.objects import widget
+from tests.support.command import run
+from tests.support.objects import widget
 
 
 def test_an_object_over_the_limit(stack):

@@ -9,7 +9,7 @@ from constructs import Construct
 from constructs_lib import ConfigError
 from constructs_lib.kubernetes import Endpoint, Kubeconfig, KubernetesProvider, Manifest, Warnings
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import config_map, secret, virtual_service, widget, widget_crd
+from tests.support.objects import config_map, secret, virtual_service, widget, widget_crd
 
 ACCESS = Kubeconfig("~/.kube/config")
 

@@ -9,9 +9,9 @@ import sys
 from constructs_lib.testing import Synthesized
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE
 from constructs_lib.testing.tools import program
-from tests.edits import cases
 from tests.kubernetes import token_table as table
-from tests.reference.demo import ROOT
+from tests.support import edits as cases
+from tests.support.paths import ROOT
 
 
 def synthesized(sandbox, folder, engine):

@@ -8,7 +8,7 @@ from constructs_lib import ack, kubernetes
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.kubernetes import Bundle, HelmChart, Manifest
 from constructs_lib.terraform.engine import framework, implements
-from tests.kubernetes.objects import config_map, deployment, secret
+from tests.support.objects import config_map, deployment, secret
 
 Fn, Token = framework.Fn, framework.Token
 CHART = Path(__file__).with_name("token_chart")

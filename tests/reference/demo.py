@@ -5,36 +5,17 @@ the one sandbox plays the edge cluster, the mesh and the EKS Anywhere clusters.
 """
 
 import json
-import os
 import shlex
 import sys
-from pathlib import Path
-
-from platformdirs import user_cache_path
 
 from constructs_lib.objects import read
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.commands import run
 from constructs_lib.testing.tools import program
+from tests.support.command import cdktf_environment
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 KINDS = "virtualservices,destinationrules,asmmeshconfigs,deployments,yurtappsets,clusters"
-
-
-def cdktf_environment(sandbox):
-    """For running the cdktf command offline and without questions."""
-    environment = sandbox.terraform.environment()
-    tools = [Path(sys.executable).parent, ROOT / "node_modules/.bin", program("node").parent]
-    return environment | {
-        "PATH": os.pathsep.join([*map(str, tools), environment["PATH"]]),
-        "CI": "1",
-        "FORCE_COLOR": "0",
-        "DISABLE_VERSION_CHECK": "true",
-        "CDKTF_AUTO_APPROVE": "true",
-        # Without this the command contacts the public registry.
-        "CDKTF_SKIP_PROVIDER_LOCK": "true",
-        "JSII_RUNTIME_PACKAGE_CACHE_ROOT": str(user_cache_path("constructs-lib") / "jsii"),
-    }
 
 
 class Demo:

@@ -8,7 +8,7 @@ from cdktf import Fn, TerraformOutput, TerraformVariable, Token
 
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.terraform.literals import Expression, escape, hcl
-from tests.kubernetes.objects import config_map, widget, widget_crd
+from tests.support.objects import config_map, widget, widget_crd
 
 PIECES = [
     *"$$$%%{{}}\"\\\n\r\t #&~-.1e'/",

@@ -7,7 +7,7 @@ from cdktf import TerraformOutput, TerraformStack
 
 from constructs_lib.kubernetes import Kubeconfig, KubernetesProvider, Manifest
 from constructs_lib.testing import synth
-from tests.kubernetes.objects import config_map, secret
+from tests.support.objects import config_map, secret
 
 
 def test_a_run_that_does_not_use_the_plugin_pays_nothing(pytester):

@@ -13,7 +13,7 @@ from cdktf import S3Backend, TerraformOutput, TerraformStack
 
 from constructs_lib.kubernetes import Manifest
 from constructs_lib.testing import CommandFailed
-from tests.kubernetes.objects import config_map, namespace, widget_crd
+from tests.support.objects import config_map, namespace, widget_crd
 
 
 def eventually(condition):

@@ -2,6 +2,9 @@
 
 import json
 import os
+import shutil
+from contextlib import nullcontext
+from itertools import product
 from unittest import mock
 
 import pytest
@@ -10,9 +13,11 @@ from cdktf import TerraformStack
 from constructs_lib.kubernetes import KubectlProvider
 from constructs_lib.objects import read
 from constructs_lib.review.plan import review_plan
-from constructs_lib.testing import CommandFailed, Synthesized
-from tests.cli.command import run
-from tests.upgrade import format_1, format_2
+from constructs_lib.testing import CommandFailed, EksAnywhere, Synthesized, synth, tools
+from tests.support.command import run
+from tests.support.plans import saved
+from tests.support.postgres import postgres
+from tests.upgrade import format_1, format_2, format_3
 from tests.upgrade.format_1 import KUBECONFIG, THEIRS, declare
 
 KINDS = (
@@ -26,8 +31,38 @@ def recorded(sandbox, folder, program):
     sandbox.terraform.variables["password"] = "hunter2"
     for document in read(THEIRS):
         sandbox.kubectl("apply", "-f-", input=json.dumps(document))
-    text = program.RECORDED.read_text().replace(KUBECONFIG, str(sandbox.kubeconfig))
+    file, folder = program.RECORDED, folder / "recorded"
+    if file.is_dir():
+        file = shutil.copytree(file, folder) / "cdk.tf.json"
+    folder.mkdir(exist_ok=True)
+    text = file.read_text().replace(KUBECONFIG, str(sandbox.kubeconfig))
     return Synthesized("test", folder, json.loads(text), [])
+
+
+@pytest.fixture
+def backend(request, sandbox, tmp_path, monkeypatch):
+    """The sandbox puts a local backend in the place of any other, unless it is this `pg`."""
+    if request.param == "local":
+        yield
+        return
+    with postgres(tmp_path / "pg") as url:
+
+        def with_state_in(output, *_, **__):
+            settings = {**output.json["terraform"], "backend": {"pg": {"conn_str": url}}}
+            return {**output.json, "terraform": settings}
+
+        monkeypatch.setattr(Synthesized, "with_state_in", with_state_in)
+        yield
+        assert not (sandbox.terraform.folder / "test.tfstate").exists()
+
+
+def pytest_generate_tests(metafunc):
+    """Unasked, each format runs on both engines and on both backends, but not in every pairing."""
+    if "backend" in metafunc.fixturenames:
+        cases = list(product((1, 2, 3), ("terraform-2.38.0", "tofu-3.1.0"), ("local", "pg")))
+        if not metafunc.config.getoption("--exhaustive"):
+            cases = [c for c in cases if (c[0] + (c[1][1] == "o") + (c[2] == "pg")) % 2]
+        metafunc.parametrize(("format", "engine", "backend"), cases, indirect=["backend"])
 
 
 @pytest.fixture
@@ -54,7 +89,7 @@ def assert_review_passes(sandbox, plan):
     assert review_plan(json.dumps(plan.json)) == []
     with mock.patch.dict(os.environ, PATH=sandbox.terraform.environment()["PATH"]):
         options = ("--kubeconfig", sandbox.kubeconfig, "--provider=default", "--strict")
-        result = run("check-plan", "-", *options, input=json.dumps(plan.json))
+        result = run("check-plan", saved(sandbox, plan), *options)
     assert result.code == 0, result.stdout + result.stderr
 
 
@@ -62,14 +97,6 @@ def on_kubectl(sandbox, keys=("a", "b"), **options):
     stack = TerraformStack(sandbox.app(), "test")
     KubectlProvider(stack, "k8s", access=sandbox.access, **options)
     return declare(stack, keys)
-
-
-def test_format_1_upgrades_with_nothing_destroyed_and_no_pod_restarted(sandbox, format_1_objects):
-    stack = declare(sandbox.stack())
-    assert not [a for a, actions in sandbox.plan(stack).changes.items() if "delete" in actions]
-    sandbox.deploy(stack)
-    sandbox.assert_plan_empty(stack)
-    assert essence(sandbox) == format_1_objects
 
 
 @pytest.mark.usefixtures("every_engine")
@@ -89,34 +116,42 @@ def test_format_1_migrates_in_one_deploy_and_the_option_can_then_go(sandbox, for
         sandbox.deploy(declare(sandbox.stack()))
 
 
-@pytest.mark.usefixtures("every_engine")
-def test_format_2_works_with_the_command_and_upgrades_in_one_deploy(sandbox, tmp_path, monkeypatch):
+def test_one_deploy_destroys_nothing_and_restarts_no_pod(
+    sandbox, tmp_path, monkeypatch, format, engine, backend
+):
+    program = {1: format_1, 2: format_2, 3: format_3}[format]
+    sandbox.terraform.binary, sandbox.terraform.provider_version = engine.split("-")
+    monkeypatch.setenv("PATH", str(tools.program("helm").parent), prepend=os.pathsep)
+
     def build(keys=("a", "b")):
-        return format_2.declare(TerraformStack(sandbox.app(), "test"), sandbox.access, keys)
+        if format == 1:
+            return declare(sandbox.stack(), keys)
+        return program.declare(TerraformStack(sandbox.app(), "test"), sandbox.access, keys)
 
-    output = recorded(sandbox, tmp_path, format_2)
-    plan = json.dumps(sandbox.terraform.plan(output).json)
-    shown = json.loads(run("diff", "--format", "json", "-", input=plan).stdout)
-    assert [c["address"] for c in shown["changes"] if c["address"].startswith("terraform_")] == [
-        "terraform_data.later"
-    ]
-    sandbox.terraform.run(output, "apply", "plan")
-    sandbox.edit("cm", "own-manager", {"data": {"a": "edited"}}, manager="kubectl-edit")
-    sandbox.edit("cm", "shared", {"data": {"a": "theirs"}}, manager="kubectl-edit")
-    folder = sandbox.terraform.folder / "stacks/test"
-    options = ("--kubeconfig", sandbox.kubeconfig, "--provider", "default", "--revert")
-    monkeypatch.setenv("PATH", sandbox.terraform.environment()["PATH"])
-    drift = run("drift", folder, *options)
-    assert drift.stdout.splitlines()[::2] == ["ConfigMap default/own-manager"], drift.stderr
-    before = essence(sandbox, f"{KINDS},gadgets")
+    output = recorded(sandbox, tmp_path, program)
+    with EksAnywhere(sandbox) if format == 3 else nullcontext():
+        sandbox.terraform.run(output, "apply", "-auto-approve")
+    if format > 1:
+        sandbox.edit("cm", "shared", {"data": {"a": "theirs"}}, manager="kubectl-edit")
+    kinds = KINDS if format == 1 else f"{KINDS},gadgets"
+    before = essence(sandbox, kinds)
 
-    plan = sandbox.plan(build())
+    plan = sandbox.plan(stack := build())
+    changes = plan.json["resource_changes"]
+    assert [c["address"] for c in changes if "delete" in c["change"]["actions"]] == []
     assert_review_passes(sandbox, plan)
-    assert [a for a, actions in plan.changes.items() if "delete" in actions] == []
-    sandbox.deploy(build())
-    sandbox.assert_plan_empty(build())
-    assert essence(sandbox, f"{KINDS},gadgets") == before
+    shown = json.loads(run("diff", "--format", "json", "-", input=json.dumps(plan.json)).stdout)
+    assert not [each for each in shown["changes"] if each["address"].startswith("terraform_")]
+    assert "hunter2" not in sandbox.terraform.run(synth(stack), "apply", "plan")
+    sandbox.assert_plan_empty(stack)
+    assert essence(sandbox, kinds) == before
 
-    sandbox.deploy(build("a"))
-    for name in ("settings", "of-till", "later", "own-manager", "aliased"):
-        assert sandbox.get("cm", name)["data"] == {"a": "1"}
+    if format > 1:
+        sandbox.deploy(build("a"))
+        for name in ("settings", "of-till", "later", "own-manager", "aliased"):
+            assert sandbox.get("cm", name)["data"] == {"a": "1"}
+
+
+def test_the_command_asks_for_a_new_synth_of_an_earlier_output(tmp_path):
+    result = run("drift", format_3.RECORDED, "--kubeconfig", tmp_path)
+    assert (result.code, "Synthesize again" in result.stderr) == (2, True)

@@ -7,7 +7,6 @@ Such a failure is left to the provider.
 
 from __future__ import annotations
 
-import base64
 import json
 import os
 import re
@@ -19,23 +18,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
+from constructs_lib.deploy.client import Client
+from constructs_lib.deploy.description import Chart
 from constructs_lib.deploy.helm.crds import make_namespace
 from constructs_lib.deploy.kubectl import Kubectl
-from constructs_lib.deploy.objects import Failure, Json, Ref
+from constructs_lib.deploy.objects import Failure, Ref
+from constructs_lib.deploy.redaction import ECHO, HIDDEN, SHORTEST_SEARCHED, redacted
 from constructs_lib.deploy.yaml_text import as_yaml
 
-_SHORTEST_SEARCHED = 4
-_HIDDEN = "(sensitive)"
-_ECHO = re.compile(
-    r"(?:(?:Invalid|Unsupported|Duplicate) value|denied (?:the )?request|expected).*"
-)
 _PLACE = re.compile(r"\(?[\w./-]+/templates/[\w./-]+[:\d)]+|(?:metadata|spec|data)\.[\w.\[\]]+:")
 # Each character stays of its class, so that a decoy is mostly as valid as its secret.
 _CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
 _NEXT = str.maketrans("".join(_CLASSES), "".join(each[1:] + each[0] for each in _CLASSES))
 
 
-class Refusal(NamedTuple):
+class _Answer(NamedTuple):
     """What Helm or the server has said. Both parts are empty if they took the release."""
 
     message: str
@@ -43,10 +40,11 @@ class Refusal(NamedTuple):
     """The parts of it that can repeat a value."""
 
 
-def try_release(kubectl: Kubectl, given: Json) -> None:
+def dry_run_release(client: Client, kubectl: Kubectl, ref: Ref, chart: Chart) -> None:
     """Raise, with the secrets hidden, if a rendering or a dry run fails and may show one."""
-    ref = Ref.parse(given["ref"])
-    secrets = sorted(set(_texts(list(map(json.loads, given["secrets"])))), key=len, reverse=True)
+    secrets = sorted(
+        set(_texts(list(map(json.loads, chart.sensitive_tokens)))), key=len, reverse=True
+    )
     if not secrets:
         return
     if not shutil.which("helm"):
@@ -54,26 +52,28 @@ def try_release(kubectl: Kubectl, given: Json) -> None:
             f"{ref}: has sensitive values, and keeping them out of Helm's errors needs helm on "
             "PATH. Install it, and try again."
         )
-    real = _attempt(kubectl, ref, given, given["values"])
+    real = _attempt(client, kubectl, ref, chart, chart.values)
     if not real.echoes:
         return
     layers = [
         as_yaml(_with_decoys(decoded, secrets)) if decoded else text
-        for text, decoded in zip(given["values"], given["decoded"])
+        for text, decoded in zip(chart.values, chart.decoded_values)
     ]
-    decoy = _attempt(kubectl, ref, given, layers)
-    if any(e not in decoy.echoes or _without(secrets, e) != e for e in real.echoes):
-        shown = _shared_words(_without(secrets, real.message), decoy.message)
+    decoy = _attempt(client, kubectl, ref, chart, layers)
+    if any(e not in decoy.echoes or redacted(e, secrets) != e for e in real.echoes):
+        shown = _shared_words(redacted(real.message, secrets), decoy.message)
         raise Failure(f"{ref}: would fail, and was not written: {shown}")
 
 
-def _attempt(kubectl: Kubectl, ref: Ref, given: Json, layers: Sequence[str]) -> Refusal:
-    rendered = _render(kubectl, ref, given["chart"], layers)
+def _attempt(
+    client: Client, kubectl: Kubectl, ref: Ref, chart: Chart, layers: Sequence[str]
+) -> _Answer:
+    rendered = _render(kubectl, ref, chart.file, layers)
     if rendered.returncode:
         message = rendered.stderr.partition("Use --debug flag")[0].strip()
-        return Refusal(message, [message])
-    if given["creates_namespace"]:
-        make_namespace(kubectl, ref, as_its_own=False)
+        return _Answer(message, [message])
+    if chart.creates_namespace:
+        make_namespace(client, ref, as_its_own=False)
     documents = re.split(r"(?m)^(?=---\r?\n# Source: )", rendered.stdout)
     hooks = [each for each in documents if re.search(r"helm\.sh/hook[\"']?\s*:", each)]
     message = ""
@@ -85,8 +85,8 @@ def _attempt(kubectl: Kubectl, ref: Ref, given: Json, layers: Sequence[str]) -> 
         if text := "".join(objects):
             options = ("--dry-run=server", "--validate=false", f"-n={ref.namespace}", "-f-")
             done = kubectl.run(*command, *options, input=text)
-            message += done.stderr if done.returncode and _ECHO.search(done.stderr) else ""
-    return Refusal(message.strip(), _ECHO.findall(message))
+            message += done.stderr if done.returncode and ECHO.search(done.stderr) else ""
+    return _Answer(message.strip(), [each[0] for each in ECHO.finditer(message)])
 
 
 def _render(
@@ -116,9 +116,7 @@ def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, (dict, list)):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _texts(each)
-    elif (
-        not isinstance(value, bool) and value is not None and len(str(value)) >= _SHORTEST_SEARCHED
-    ):
+    elif not isinstance(value, bool) and value is not None and len(str(value)) >= SHORTEST_SEARCHED:
         yield str(value)
 
 
@@ -133,16 +131,8 @@ def _with_decoys(value: Any, secrets: Sequence[str]) -> Any:
     return int(str(value).translate(_NEXT)) if is_secret else value
 
 
-def _without(secrets: Sequence[str], message: str) -> str:
-    for each in secrets:
-        quoted = (json.dumps(each, ensure_ascii=is_ascii)[1:-1] for is_ascii in (False, True))
-        for spelling in (each, *quoted, base64.b64encode(each.encode()).decode()):
-            message = message.replace(spelling, _HIDDEN)
-    return message
-
-
 def _shared_words(message: str, other: str) -> str:
     """`message`, with only the words that `other` has too, or that name a template or a field."""
     shared = set(other.split())
-    words = (w if w in shared or _PLACE.fullmatch(w) else _HIDDEN for w in message.split())
-    return re.sub(rf"(?:{re.escape(_HIDDEN)} )+(?={re.escape(_HIDDEN)})", "", " ".join(words))
+    words = (w if w in shared or _PLACE.fullmatch(w) else HIDDEN for w in message.split())
+    return re.sub(rf"(?:{re.escape(HIDDEN)} )+(?={re.escape(HIDDEN)})", "", " ".join(words))

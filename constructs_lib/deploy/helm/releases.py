@@ -12,7 +12,8 @@ import json
 import re
 from collections.abc import Iterable
 
-from constructs_lib.deploy.objects import MARK_PREFIX, Json, Ref, dig
+from constructs_lib.deploy.objects import MARK_PREFIX, Ref
+from constructs_lib.objects.values import JsonObject, dig
 
 API_VERSION, KIND = "helm.sh/v3", "HelmRelease"
 RELEASE = ("helm.sh", KIND)
@@ -46,15 +47,15 @@ def unfinished_uid(ref: Ref) -> str:
     return f"first install of {ref.namespace}/{ref.name}"
 
 
-def revision_in(secret: Json) -> Json:
+def revision_in(secret: JsonObject) -> JsonObject:
     """The record in one of Helm's Secrets."""
-    record: Json = json.loads(
+    record: JsonObject = json.loads(
         gzip.decompress(base64.b64decode(base64.b64decode(secret["data"]["release"])))
     )
     return record
 
 
-def marked_object(ref: Ref, description: str) -> Json:
+def marked_object(ref: Ref, description: str) -> JsonObject:
     """A release as an object, with the mark that a description has, if any."""
     mark = description.partition(DESCRIPTION)[2]
     annotations = {MARK_PREFIX + "0" * 16: mark} if mark else {}
@@ -62,7 +63,7 @@ def marked_object(ref: Ref, description: str) -> Json:
     return {"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata}
 
 
-def live_object(ref: Ref, revisions: Iterable[Json]) -> Json | None:
+def live_object(ref: Ref, revisions: Iterable[JsonObject]) -> JsonObject | None:
     """A release as an object, from its revisions, newest first. None if it has none.
 
     Its `latest` is the newest revision, and its `marked` the newest that has a mark.
@@ -82,18 +83,38 @@ def live_object(ref: Ref, revisions: Iterable[Json]) -> Json | None:
     return {**live, "latest": seen[0], "marked": marked}
 
 
-def obstacle(live: Json) -> str | None:
+def owner_annotations(release: Ref) -> dict[str, str]:
+    """Those by which Helm knows a release's objects."""
+    return {
+        "meta.helm.sh/release-name": release.name,
+        "meta.helm.sh/release-namespace": release.namespace,
+    }
+
+
+def is_part_of(release: Ref, live: JsonObject) -> bool:
+    """Whether Helm takes an object for a release's."""
+    annotations = live["metadata"].get("annotations") or {}
+    return owner_annotations(release).items() <= annotations.items()
+
+
+def uninstalls(release: Ref, live: JsonObject) -> bool:
+    """Whether an object goes when a release does."""
+    is_kept = dig(live, "metadata", "annotations", "helm.sh/resource-policy") == "keep"
+    return is_part_of(release, live) and not is_kept
+
+
+def obstacle(live: JsonObject) -> str | None:
     """Why Helm would refuse to upgrade a release, and the step that ends that."""
     ref, latest = Ref.of(live), live["latest"]
     status = latest["info"]["status"]
     if status.startswith("pending"):
         record = f"sh.helm.release.v1.{ref.name}.v{latest['version']}"
         return (
-            f"{ref}: is {status}. If no deploy is running, one was killed. Then run `kubectl "
+            f"is {status}. If no deploy is running, one was killed. Then run `kubectl "
             f"--namespace={ref.namespace} delete secret {record}`, which deletes none of the "
             "release's objects, and deploy again."
         )
     if status.startswith("uninstall"):
         command = f"helm --namespace={ref.namespace} uninstall {ref.name}"
-        return f"{ref}: is {status}. To install it anew, first run `{command}`."
+        return f"is {status}. To install it anew, first run `{command}`."
     return None

@@ -7,6 +7,7 @@ from functools import cache
 from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.kinds.builtin.canonical import structs
 from constructs_lib.kinds.builtin.schemas import Shape, kinds, releases, shape_of
+from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.values import JsonObject
 
 FACT = "kubernetes_version"
@@ -22,6 +23,15 @@ def parse_minor(version: object) -> int:
     if match is None:
         raise ConfigError(f'{version!r} is not a Kubernetes version. Give a string such as "1.31".')
     return int(match[1])
+
+
+@cache
+def has_one_version(group: str, kind: str) -> bool:
+    """Whether a kind is built in, and all the releases that the library knows have it in one."""
+    return (
+        not group
+        or sum((group_of(version), name) == (group, kind) for version, name in kinds()) == 1
+    )
 
 
 @cache

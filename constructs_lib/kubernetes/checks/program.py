@@ -1,89 +1,40 @@
-"""Carry the program with a stack, and run one of its tasks from a provisioner."""
+"""Carry the deploy's program with a stack, and say what it needs of Terraform."""
 
 import io
+import json
 import zipfile
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from constructs_lib.kubernetes.access import Connection
-from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject
-from constructs_lib.terraform.literals import Expression, hcl
-
 FILE_NAME = "constructs-lib.pyz"
-PREFIX = "CONSTRUCTS_LIB"
+LOCAL_PROVIDER = {"source": "hashicorp/local", "version": ">= 2.7.0, < 3.0.0"}
 _PACKAGE = Path(__file__).parents[2]
-_PART_LENGTH = 100_000
+_ALSO_IMPORTED = ("errors.py", "objects/tokens.py", "objects/values.py")
+_FLOOR = "cdktf-hybrid-k8s needs Terraform 1.10 or OpenTofu 1.11, or later."
 
 
-def beside_the_stack(name: str) -> Expression:
-    """The path of a file in the stack's folder. `name` may be a template."""
-    return Expression(f'"${{path.module}}/{name}"')
-
-
-def provisioner(
-    task: str,
-    settings: Mapping[str, str | Expression],
-    *,
-    connection: Connection | None = None,
-    environment: Mapping[str, str] | None = None,
-    input: str | None = None,
-    at_destroy: bool = False,
-) -> JsonObject:
-    """An entry of a `provisioner` argument, not yet escaped.
-
-    Args:
-        settings: The program's variables, without their prefix.
-        environment: More variables, as they are.
-        input: Code for the task's input.
-    """
-    variables: dict[str, object] = {f"{PREFIX}_{name}": value for name, value in settings.items()}
-    if connection:
-        variables |= {name: _unmarked(v) for name, v in connection.script_variables(PREFIX).items()}
-    variables |= environment or {}
-    command = {
-        "when": "destroy" if at_destroy else None,
-        "interpreter": ["python3", "-I", "-X", "utf8", beside_the_stack(FILE_NAME)],
-        "command": task,
-        "quiet": True,
-        "environment": Expression(f"merge({hcl(variables)}, {_in_parts(input)})")
-        if input
-        else variables,
+def program_files() -> dict[str, bytes]:
+    """The program, and the least version of each engine. OpenTofu reads only its own file."""
+    # An engine that is too old quotes the line, and so says why.
+    floors = {
+        f"constructs-lib.{engine}.json": {"terraform": {"required_version": floor, "//": _FLOOR}}
+        for engine, floor in (("tf", ">= 1.10.0"), ("tofu", ">= 1.11.0"))
     }
-    return {"local-exec": command}
+    return {FILE_NAME: packed_program()} | {n: json.dumps(c).encode() for n, c in floors.items()}
 
 
 @cache
 def packed_program() -> bytes:
     """The program as a zip that Python runs. The same sources give the same bytes."""
+    paths = [*(_PACKAGE / "deploy").rglob("*.py"), *(_PACKAGE / each for each in _ALSO_IMPORTED)]
     sources = {
         "__main__.py": b"from constructs_lib.deploy.program import main\n\nmain()\n",
         "constructs_lib/__init__.py": b"",
-        **{
-            str(each.relative_to(_PACKAGE.parent)): each.read_bytes()
-            for each in (_PACKAGE / "deploy").rglob("*.py")
-        },
+        "constructs_lib/objects/__init__.py": b"",
+        **{each.relative_to(_PACKAGE.parent).as_posix(): each.read_bytes() for each in paths},
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(sources):
             archive.writestr(zipfile.ZipInfo(name), sources[name])
     return packed.getvalue()
-
-
-def _in_parts(code: str) -> str:
-    packed = f"nonsensitive(sensitive(base64gzip(jsonencode({code}))))"
-    numbers = f"range(ceil(length(packed) / {_PART_LENGTH}))"
-    part = f'format("{PREFIX}_INPUT_%d", n) => substr(packed, n * {_PART_LENGTH}, {_PART_LENGTH})'
-    return f"[for packed in [{packed}] : {{for n in {numbers} : {part}}}][0]"
-
-
-def _unmarked(value: str | Expression) -> str | Expression:
-    """One sensitive variable would hide all of the program's output.
-
-    Terraform neither prints nor stores a provisioner's environment, so nothing is revealed.
-    """
-    if isinstance(value, Expression) or is_token(value):
-        return Expression(f"nonsensitive(sensitive({hcl(value)}))")
-    return value

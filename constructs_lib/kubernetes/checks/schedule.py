@@ -1,217 +1,106 @@
 """Put a stack's tasks around its objects.
 
-    recheck -> deletions -> first gate -> [later gate ->] object [-> wait] -> finish
-
-`recheck` and `finish` are the two provisioners of one resource, which depends on every object and
-is replaced whenever one changes. Terraform destroys it before it touches any of them.
+gate -> provider -> deletions
+     -> handover -> [later gate ->] [prepare ->] object [-> wait]
 """
 
-import hashlib
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
+from constructs_lib.deploy.description import Declared
+from constructs_lib.deploy.helm.releases import helm_alias
+from constructs_lib.deploy.objects import DEFAULT_ALIAS
 from constructs_lib.kubernetes.checks import owner
-from constructs_lib.kubernetes.checks.gates import (
-    assign_gates,
-    gate_settings,
-    retry_trigger,
-    takeovers,
-)
-from constructs_lib.kubernetes.checks.program import (
-    FILE_NAME,
-    beside_the_stack,
-    packed_program,
-    provisioner,
-)
-from constructs_lib.kubernetes.checks.task import OwnTask, Task, when_made_anew
-from constructs_lib.kubernetes.checks.waits import assign_waits
+from constructs_lib.kubernetes.checks.former import former_helpers
+from constructs_lib.kubernetes.checks.gates import NAMING, tasks_before_writes
+from constructs_lib.kubernetes.checks.program import LOCAL_PROVIDER, program_files
+from constructs_lib.kubernetes.checks.tasks import Tasks, values_of
+from constructs_lib.kubernetes.checks.waits import wait_blocks, wait_groups
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
+from constructs_lib.kubernetes.providers.helm import with_helm_provider
 from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
 from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.review.readers import objects_file
-from constructs_lib.review.readers.marks import BODIES, OWNER
-from constructs_lib.terraform.blocks import block_at, removed
-from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.blocks import removed
+from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.order import Order
 from constructs_lib.terraform.references import resources_in
-
-_FIRST_GATE, _RECHECK = "terraform_data.gate_of_", "terraform_data.recheck_of_"
-_TOOLS = "terraform_data.needs_python3_and_kubectl"
-STACK_RESOURCES = (OWNER, _FIRST_GATE, _RECHECK, _TOOLS, BODIES)
-"""What the addresses start with of those that change along with any object."""
+from constructs_lib.terraform.resources import providers_by_key
 
 
-@dataclass(frozen=True, eq=False)
 class Schedule:
-    """A stack's tasks."""
+    """A stack's tasks. Making it adds them to `order`."""
 
-    blocks: list[JsonObject]
-    files: dict[str, bytes]
-    waits: dict[str, str]
-    """By an object's address, that of its wait."""
-
-
-def schedule_tasks(stack: StackModel, rendered: list[Rendered], order: Order) -> Schedule:
-    """Give each object its gates and its wait, and add them to `order`."""
-    with_releases = [each.provider for each in stack.of_class(Declaration) if each.intent.release]
-    providers = [
-        each
-        for each in stack.of_class(ClusterProvider)
-        if isinstance(each, KubectlProvider) or each in with_releases
-    ]
-    waits = assign_waits(rendered, order)
-    gates = assign_gates(stack, rendered, order)
-    blocks = list(owner.owner_blocks(stack.name)) if providers else []
-    files = dict(owner.FILES) if providers else {}
-    for provider in providers:
-        objects = [
-            each for each in rendered if each.claim and each.final.provider_key == provider.key
+    def __init__(self, stack: StackModel, rendered: list[Rendered], order: Order) -> None:
+        self._stack, self._rendered = stack, rendered
+        self.tasks = tasks = _tasks_by_provider(stack, rendered)
+        self.released = list(self._released())
+        waits = wait_groups(rendered, order)
+        for each in rendered:
+            if own := tasks.get(each.final.provider_key):
+                order.add(each.address, [own.handover if each.is_marked else own.gate])
+        self.blocks = [
+            *tasks_before_writes(stack, rendered, order, tasks),
+            *wait_blocks(waits, order, tasks),
+            *map(removed, former_helpers(rendered, tasks.values())),
         ]
-        first = gates.first.get(provider.key, [])
-        claims = [claim for _, claim in first]
-        gate = _first_gate(stack, provider, objects, claims, gates.prefix(objects))
-        for each, _ in first:
-            order.add(each.address, [gate.address])
-        later = [
-            t
-            for t in gates.later
-            if t.input["claims"] and t.leader and t.leader.provider_key == provider.key
+        self.files = program_files() if tasks else {}
+        if any(each.guarded for each in tasks.values()):
+            self.blocks += owner.owner_blocks(stack.name)
+            self.files |= owner.FILES
+        if tasks and not any(
+            key.split(".")[0] == "local" for key in providers_by_key(stack.construct)
+        ):
+            self.blocks.append({"terraform": {"required_providers": {"local": LOCAL_PROVIDER}}})
+
+    def gate_blocks(self, digest: str) -> Iterator[JsonObject]:
+        """Each cluster's first tasks, given the digest of the finished description."""
+        for key, own in self.tasks.items():
+            objects = [e for e in self._rendered if e.is_marked and e.final.provider_key == key]
+            values = values_of([e for e in objects if not e.final.repetition()], NAMING)
+            values |= {
+                each.address: {"ref": each.ref}
+                for each in self.released
+                if each.gate == own.name and contains_token(each.ref)
+            }
+            # A provider cannot wait for a value that one of its own resources may give.
+            early = {
+                address: fields
+                for address, fields in values.items()
+                if not resources_in(self._stack.construct, escape(fields))
+            }
+            yield own.access_block()
+            yield own.ephemeral(own.gate, ["gate", digest], {}, values=early or None)
+            if own.guarded:
+                yield own.ephemeral(own.handover, ["handover"], {}, values=early or None)
+
+    def _released(self) -> Iterator[Declared]:
+        """The objects that are to lose their marks."""
+        declarations = [
+            each for each in self._stack.of_class(Declaration) if each.construct.released
         ]
-        for task in later:
-            task.follows = [gate.address]
-        blocks += [*gate.blocks(), _recheck(provider, objects, [gate, *later])]
-        files |= gate.files
-
-    for each in rendered:
-        for address in _before_the_write(each):
-            order.add(address, order.needs[each.address])
-            order.add(each.address, [address])
-
-    by_address = {each.address: each for each in rendered}
-    for task in {each.address: each for each in (*gates.later, *waits.values())}.values():
-        if task.leader:
-            by_address[task.leader.address].blocks.extend(task.blocks())
-    blocks += (removed(address) for each in rendered for address in _of_format_2(each))
-
-    ungated = [each for each in rendered if not each.claim]
-    has_tasks = bool(waits or gates.later or stack.of_class(OwnTask))
-    if has_tasks and ungated:
-        blocks.append(_find_tools(ungated))
-        for each in ungated:
-            order.add(each.address, [_TOOLS])
-    if providers or has_tasks:
-        files[FILE_NAME] = packed_program()
-    return Schedule(blocks, files, {address: task.address for address, task in waits.items()})
+        managed = {
+            each.final.identity for each in self._rendered if declarations and each.is_marked
+        }
+        for each in declarations:
+            if isinstance(each.provider, KubectlProvider) and each.identity not in managed:
+                gate = self.tasks[each.provider.key].name
+                ref = ref_of(each.edited_body())
+                yield Declared(each.construct.address, ref, gate=gate, released=True)
 
 
-def _before_the_write(each: Rendered) -> Iterator[str]:
-    """What comes after an object's gates, in order."""
-    if each.receipt:
-        yield each.receipt
-    if each.trial:
-        trial = Task.named_after(
-            each.final, "trial", each.trial, settings={}, triggers=[], for_review={}
-        )
-        each.blocks.extend(trial.blocks())
-        yield trial.address
-
-
-def _first_gate(
-    stack: StackModel,
-    provider: ClusterProvider,
-    objects: list[Rendered],
-    claims: list[JsonObject],
-    prefix: str,
-) -> Task:
-    managed = {each.final.identity for each in objects}
-    bodies = [
-        each.edited_body()
-        for each in stack.of_class(Declaration)
-        if each.construct.released
-        and each.provider is provider
-        and each.identity not in managed
-        and isinstance(provider, KubectlProvider)
-    ]
-    released = [
-        ref
-        for ref in map(ref_of, bodies)
-        if not (contains_token(ref) and resources_in(stack.construct, ref))
-    ]
-    return Task(
-        address=_FIRST_GATE + prefix + objects_file.cluster_name(provider.key),
-        name="gate",
-        input={"claims": claims, "released": released or None},
-        connection=provider.cluster_connection,
-        environment=provider.script_environment,
-        settings=gate_settings(provider.key),
-        for_review=takeovers(claims),
-        # A new address must wait for a recheck too. Otherwise a refused deploy leaves an empty
-        # entry for it in the state, and Terraform then ignores the `moved` block that it asks for.
-        triggers=[retry_trigger(provider.key), _digest([each.address for each in objects])],
-    )
-
-
-def _recheck(provider: ClusterProvider, objects: list[Rendered], gates: list[Task]) -> JsonObject:
-    # A provisioner that runs at destroy may name nothing but its own resource.
-    settings = {**gate_settings(provider.key), "OWNER": Expression("self.input")}
-    connection = provider.cluster_connection
-    is_literal = not contains_token([connection.config_path, connection.config_context])
-    check = provisioner(
-        "recheck",
-        {
-            **settings,
-            "ALIAS": provider.alias or objects_file.DEFAULT_ALIAS,
-            "OBJECTS_FILE": beside_the_stack(objects_file.FILE_NAME),
-        },
-        connection=connection if connection.config_path and is_literal else None,
-        environment=provider.script_environment,
-        at_destroy=True,
-    )
-    # Terraform cannot follow a resource that has no instance.
-    followed = [each.address for each in gates if not (each.leader and each.leader.repetition())]
-    followed += [each.address for each in objects if not each.final.repetition()]
-    arguments = {
-        "input": Expression(f"{OWNER}.input"),
-        "triggers_replace": when_made_anew(objects),
-        "lifecycle": {"replace_triggered_by": followed},
-        "provisioner": [provisioner("finish", settings), check],
+def _tasks_by_provider(stack: StackModel, rendered: list[Rendered]) -> dict[str, Tasks]:
+    waiting = (each.final for each in rendered if each.wait or each.final.intent.prerequisite)
+    tasks = {
+        f.provider_key: Tasks(f.provider_key, f.connection, ()) for f in waiting if f.connection
     }
-    return block_at(_RECHECK + objects_file.cluster_name(provider.key), arguments)
-
-
-def _find_tools(objects: list[Rendered]) -> JsonObject:
-    """Where no gate comes first, this fails before any write if a wait could not run.
-
-    It runs again with each edit, since that may be deployed from another machine.
-    """
-    arguments = {
-        "triggers_replace": _digest([each.known_body for each in objects]),
-        # Otherwise removing the last object that is deleted last is a cycle.
-        "lifecycle": {"create_before_destroy": True},
-        "provisioner": [provisioner("find-kubectl", {})],
-    }
-    return block_at(_TOOLS, arguments)
-
-
-def _digest(values: Sequence[object]) -> str:
-    """The same in any order."""
-    texts = sorted(json.dumps(each, sort_keys=True) for each in values)
-    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
-
-
-def _of_format_2(each: Rendered) -> Iterator[str]:
-    """The resources that format version 2 had beside an object."""
-    had = {
-        "check": each.claim and not each.final.intent.release,
-        "left_to_others": each.creates,
-        "patch_ahead": each.claim and "subsets" in each.claim,
-        "prerequisite": each.final.intent.prerequisite,
-        "ready": each.wait,
-    }
-    name = each.address.partition(".")[2]
-    return (f"terraform_data.{name}_{suffix}" for suffix, was_there in had.items() if was_there)
+    with_helm = with_helm_provider(stack)
+    for each in stack.of_class(ClusterProvider):
+        guarded = [f"helm.{helm_alias(each.alias)}"] if each in with_helm else []
+        if isinstance(each, KubectlProvider):
+            guarded.append(f"kubectl.{each.alias or DEFAULT_ALIAS}")
+        if guarded:
+            tasks[each.key] = Tasks(each.key, each.cluster_connection, guarded)
+    return tasks

@@ -3,21 +3,23 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from constructs_lib.deploy.description import MARKED_TYPES, Awaited, as_json
+from constructs_lib.deploy.objects import Ref
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kinds.document_set import with_crd
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.kubernetes.secret import is_secret, without_secrets
+from constructs_lib.kubernetes.secret import is_secret, known_values, secret_paths, without_secrets
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity, Traits
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.tokens import contains_token, is_plain
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.blocks import block_at, nested_at
 from constructs_lib.terraform.engine import Construct
@@ -27,6 +29,9 @@ from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.references import References
 from constructs_lib.terraform.warnings import report
+
+if TYPE_CHECKING:
+    from constructs_lib.charts.preview import Preview
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,8 +53,6 @@ class FinalObject:
     provider_key: str
     connection: Connection | None
     """None where the library cannot tell how the provider reaches its cluster."""
-    environment: Mapping[str, str]
-    """What a task must have in its environment to reach the same one."""
     is_named_late: bool
     """Its name or namespace comes from a resource, so a plan may not know it."""
     cluster_makers: tuple[str, ...]
@@ -86,7 +89,7 @@ class FinalObject:
 
     def contents(self) -> list["FinalObject"]:
         """A release's objects, for the checks. Their findings are reported at the release."""
-        preview = self.intent.release and self.intent.release.preview
+        preview = self.delivery.contents
         return [
             replace(self, canonical=each, body=each.manifest, identity=each.identity)
             for each in (preview.checked if preview and preview.is_whole else ())
@@ -94,9 +97,7 @@ class FinalObject:
 
     def defined_kinds(self) -> list[tuple[str, str]]:
         """Those of the CRD that it is, or of the CRDs that it brings."""
-        if self.intent.release:
-            return list(map(defined_kind, self.intent.release.crds))
-        return [defined_kind(self.body)] if self.identity[:2] == CRD else []
+        return list(map(defined_kind, self.delivery.crds(self.body)))
 
     def meta_argument(self, name: str) -> Any:
         """The user's `count`, `for_each` or `depends_on`, whether assigned or overridden."""
@@ -134,7 +135,7 @@ class FinalObject:
         return nested_at(self.address, overrides.applied_to(own))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Rendered:
     """What a delivery makes of an object."""
 
@@ -142,16 +143,18 @@ class Rendered:
     sent: JsonObject
     """What its resource declares, without the user's overrides."""
     blocks: list[JsonObject]
-    claim: JsonObject | None = None
-    """What a gate must ask about it, as `live.gate.Claim`. None if the provider asks itself."""
+    deploy_fields: JsonObject = field(default_factory=dict)
+    """Those of `deploy.description.Declared` that only the delivery knows. They may have tokens."""
     wait: Wait | None = None
     """What a task must wait for. None if there is nothing, or the provider waits itself."""
+    is_prepared: bool = False
+    """A task must see to it before each write."""
+    prepared_anew: JsonObject | None = None
+    """Where a resource must do that: the arguments that say when that is replaced."""
     for_review: Expression | None = None
     """The whole object, where a plan of its resource would not show every field."""
     receipt: str | None = None
     """A resource that comes between the object's gates and its write."""
-    trial: JsonObject | None = None
-    """The input of `live.trial`, which comes there too."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """To be written into the stack's folder."""
 
@@ -161,9 +164,54 @@ class Rendered:
         return self.final.address
 
     @property
-    def creates(self) -> bool:
-        """Whether a gate creates it, with the fields that the resource leaves to others."""
-        return "body" in (self.claim or ())
+    def name(self) -> str:
+        """That without the type."""
+        return self.address.partition(".")[2]
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether its writes leave a mark, so that a gate can tell whose it is."""
+        return self.final.delivery.resource_type in MARKED_TYPES
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a task looks at it after each write."""
+        return bool(self.wait or self.deploy_fields.get("initial_fields"))
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether any of its values may be one."""
+        return contains_token(self.final.body) or bool(
+            secret_paths(self.final.traits, self.final.body)
+        )
+
+    def known_fields(self) -> JsonObject:
+        """What the description says of its intent."""
+        fields = self._common_fields | self.deploy_fields
+        return fields | {name: known_values(value) for name, value in self.unknown_fields.items()}
+
+    @cached_property
+    def unknown_fields(self) -> JsonObject:
+        """Those that have tokens or code in them, so that only Terraform can give them."""
+        fields = self._common_fields | self.deploy_fields
+        plain = {name: _as_data(value) for name, value in fields.items() if value}
+        return {n: v for n, v in plain.items() if not is_plain(v) and known_values(v) != v}
+
+    @cached_property
+    def _common_fields(self) -> JsonObject:
+        final, intent = self.final, self.final.intent
+        needed = intent.prerequisite
+        return {
+            "ref": ref_of(final.body),
+            "field_manager": final.delivery.manager(intent),
+            "ignored": tuple(intent.paths_left_to_others()),
+            "adopted": intent.adopted,
+            "has_secrets": self.has_secrets,
+            "is_repeated": bool(final.repetition()),
+            "wait": self.wait and self.wait.criteria(intent.timeouts, self.has_secrets),
+            "prerequisite": needed
+            and Awaited(ref_of(needed.manifest), needed.wait.criteria(intent.timeouts, False)),
+        }
 
     @cached_property
     def known_body(self) -> JsonObject:
@@ -177,8 +225,10 @@ class Delivery(ABC):
     """One resource type: its arguments, its workarounds, and what it cannot do."""
 
     resource_type: ClassVar[str]
-    identifying_attribute: ClassVar[str] = "uid"
-    """One that a plan does not know if it makes the object anew."""
+    contents: "Preview | None" = None
+    """The objects that the resource installs, where it stands for a release."""
+    further_values: Sequence[Any] = ()
+    """What else it has that may have tokens."""
 
     @abstractmethod
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterable[Finding]:
@@ -197,6 +247,14 @@ class Delivery(ABC):
     @abstractmethod
     def content(self, address: str) -> str:
         """Code for a value that changes whenever the declared object does."""
+
+    def crds(self, body: JsonObject) -> list[JsonObject]:
+        """Those that the resource for an object makes."""
+        return [body] if Identity.of(body)[:2] == CRD else []
+
+    def namespaces(self, identity: Identity) -> list[str]:
+        """The names of those that it makes."""
+        return [identity.name] if identity[:2] == ("", "Namespace") else []
 
     def name_of(self, identity: Identity) -> str | None:
         """The resource's name, where that depends on nothing else."""
@@ -265,9 +323,17 @@ class Delivery(ABC):
         return intent.manager
 
 
-def ref_of(manifest: JsonObject) -> list[str]:
-    """An object as a task's input names it, for `live.objects.Ref`."""
-    return [manifest["apiVersion"], *Identity.of(manifest)[1:]]
+def ref_of(manifest: JsonObject) -> Ref:
+    """An object as the deploy names it."""
+    return Ref(manifest["apiVersion"], *Identity.of(manifest)[1:])
+
+
+def _as_data(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, Expression):
+        value = as_json(value)
+    if isinstance(value, dict):
+        return {key: _as_data(item) for key, item in value.items()}
+    return list(map(_as_data, value)) if isinstance(value, list | tuple) else value
 
 
 def lookup_arguments(api_version: str, identity: Identity) -> JsonObject:

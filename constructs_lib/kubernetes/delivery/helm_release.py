@@ -1,7 +1,7 @@
 """A release as a `helm_release`, with what makes up for that resource's traps.
 
-    gate -> receipt, trial -> helm_release -> objects
-                  revision ->
+    gate -> receipt, prepare -> helm_release -> objects
+                    revision ->
 
 The provider upgrades a failed release without planning a new revision, and then fails on its own
 result. So the values end with the id of `revision`, which is new after each edit and each undo.
@@ -15,20 +15,22 @@ from collections.abc import Iterator
 
 from constructs_lib.charts.placeholders import Placeholders
 from constructs_lib.charts.values import split_at_tokens, token_paths
+from constructs_lib.deploy.description import Chart
 from constructs_lib.deploy.helm.releases import DESCRIPTION, helm_alias, unfinished_uid
+from constructs_lib.deploy.marks import OWNER, owner_prefix
 from constructs_lib.deploy.objects import Ref
 from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding
+from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery import kubectl_body
-from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered, ref_of
+from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered
+from constructs_lib.kubernetes.delivery.release import Release
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.kubernetes.release import Release
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.review.readers.marks import OWNER
-from constructs_lib.terraform.blocks import block_at
+from constructs_lib.terraform.blocks import beside_the_stack, block_at
 from constructs_lib.terraform.literals import Expression, hcl
 
 # The provider would print a text that it cannot read, so Terraform tries to first.
@@ -44,13 +46,27 @@ class HelmReleaseDelivery(Delivery):
 
     Args:
         alias: That provider's. It goes into the address.
+        release: Default: only addresses are asked for.
     """
 
     resource_type = "helm_release"
-    identifying_attribute = "id"
 
-    def __init__(self, alias: str | None) -> None:
-        self._alias = alias
+    def __init__(self, alias: str | None, release: Release | None = None) -> None:
+        self._alias, self._release = alias, release
+        if release:
+            self.contents, self.further_values = release.preview, release.values
+
+    def crds(self, body: JsonObject) -> list[JsonObject]:
+        found = [*self.contents.crds, *self.contents.objects] if self.contents else []
+        return [each for each in found if Identity.of(each)[:2] == CRD]
+
+    def namespaces(self, identity: Identity) -> list[str]:
+        created = [identity.namespace] if self._release and self._release.creates_namespace else []
+        return [*self._templated_namespaces(), *created]
+
+    def _templated_namespaces(self) -> list[str]:
+        identities = map(Identity.of, self.contents.objects if self.contents else ())
+        return [each.name for each in identities if each[:2] == ("", "Namespace")]
 
     def findings(self, canonical: CanonicalObject, intent: Intent) -> tuple[Finding, ...]:
         return ()
@@ -72,7 +88,7 @@ class HelmReleaseDelivery(Delivery):
         return "terraform-provider-helm*"
 
     def render(self, final: FinalObject) -> Rendered:
-        release, name = final.intent.release, final.address.partition(".")[2]
+        release, name = self._release, final.address.partition(".")[2]
         assert release is not None
         archive, identity, ref = release.archive, final.identity, Ref.of(final.body)
         chart = re.sub(r"[^\w.-]", "-", f"{archive.name}-{archive.version}-{archive.digest}")
@@ -81,7 +97,7 @@ class HelmReleaseDelivery(Delivery):
         blocks: list[JsonObject] = []
         values = list(_values(release, name, blocks))
         settings = {
-            "chart": _beside_the_stack(next(iter(files))),
+            "chart": beside_the_stack(next(iter(files))),
             "create_namespace": release.creates_namespace,
             "wait": release.waits,
             "wait_for_jobs": release.waits,
@@ -113,20 +129,27 @@ class HelmReleaseDelivery(Delivery):
         }
         blocks.insert(0, final.resource(arguments, final.overrides))
         blocks.append(_for_review(final, release, revision, files))
-        spec = {"tokens": [path for layer in release.values for path, _ in token_paths(layer)]}
+        described = Chart(
+            file=next(iter(files)),
+            token_paths=[path for layer in release.values for path, _ in token_paths(layer)],
+            crds_file=_crds_file(release, files),
+            takes_ownership=release.takes_ownership,
+            creates_namespace=release.creates_namespace,
+            has_own_namespace=identity.namespace in self._templated_namespaces(),
+            **_for_dry_run(release, values),
+        )
+        from_stack = final.intent.from_stack
+        has_work = described.crds_file or described.has_own_namespace or described.values
+        with_each_revision = {"lifecycle": {"replace_triggered_by": [revision]}}
         return Rendered(
             final=final,
-            sent={**final.body, "spec": spec | {"crds": _crds_file(release, files)}},
+            sent=final.body,
             blocks=blocks,
-            claim=_claim(final, release, chart, files),
+            deploy_fields={"chart": described, "from_stack": owner_prefix(from_stack or "")},
+            prepared_anew=with_each_revision if has_work else None,
             receipt=receipt,
-            trial=_trial(final, release, settings["chart"], values),
             files=files,
         )
-
-
-def _beside_the_stack(name: str) -> Expression:
-    return Expression(f'"${{path.module}}/{name}"')
 
 
 def _values(release: Release, name: str, blocks: list[JsonObject]) -> Iterator[str | Expression]:
@@ -143,51 +166,34 @@ def _values(release: Release, name: str, blocks: list[JsonObject]) -> Iterator[s
             yield Expression(_MAP_OR_TEXT.format(f"local.{local}") if is_token(rest) else code)
 
 
-def _trial(
-    final: FinalObject, release: Release, chart: object, values: list[str | Expression]
-) -> JsonObject | None:
+def _for_dry_run(release: Release, values: list[str | Expression]) -> JsonObject:
+    """Code, so that the description has none of it."""
     tokens = [token for layer in release.values for _, token in token_paths(layer)]
     parts = [
         part
         for each in tokens
         for part in (STRING_TOKEN.findall(each) if isinstance(each, str) else [each])
     ]
-    secrets = [Expression(_IF_SENSITIVE.format(code)) for code in dict.fromkeys(map(hcl, parts))]
-    given = {"ref": ref_of(final.body), "chart": chart, "values": values, "secrets": secrets}
-    decoded = [
-        Expression(f"yamldecode({each.code})") if isinstance(each, Expression) else False
-        for each in values
-    ]
-    more = {"decoded": decoded, "creates_namespace": release.creates_namespace}
-    return given | more if secrets else None
+    given = {
+        "values": values,
+        "decoded_values": [
+            Expression(f"yamldecode({each.code})") if isinstance(each, Expression) else False
+            for each in values
+        ],
+        "sensitive_tokens": [
+            Expression(_IF_SENSITIVE.format(code)) for code in dict.fromkeys(map(hcl, parts))
+        ],
+    }
+    return {name: Expression(hcl(each)) for name, each in given.items() if parts}
 
 
-def _crds_file(release: Release, files: dict[str, bytes]) -> str | None:
+def _crds_file(release: Release, files: dict[str, bytes]) -> str:
     if not release.preview.crds:
-        return None
+        return ""
     chart = {"name": release.archive.name, "version": release.archive.version}
     content = json.dumps({**chart, "crds": release.preview.crds}, sort_keys=True).encode()
     files[name := f"constructs-lib.crds-{hashlib.sha256(content).hexdigest()[:16]}.json"] = content
     return name
-
-
-def _claim(final: FinalObject, release: Release, chart: str, files: dict[str, bytes]) -> JsonObject:
-    intent = final.intent
-    known = [split_at_tokens(layer)[0] for layer in release.values]
-    claim = {
-        "ref": ref_of(final.body),
-        "addresses": [final.address],
-        # So that the gate runs again with each edit.
-        "digest": kubectl_body.literal_digest([chart, known]),
-        "adopted": intent.adopted,
-        "migrates": bool(intent.from_stack),
-        "from_stack": intent.from_stack and kubectl_body.owner_prefix(intent.from_stack),
-        "crds": _crds_file(release, files),
-        "takes_ownership": release.takes_ownership,
-        "makes_namespace": release.creates_namespace
-        and final.identity.namespace in release.namespaces,
-    }
-    return {name: value for name, value in claim.items() if value}
 
 
 def _for_review(
@@ -206,7 +212,7 @@ def _for_review(
     files[file := f"constructs-lib.{name}.json"] = json.dumps(content, sort_keys=True).encode()
     described = {
         # Marked only to keep it out of Terraform's own display.
-        "rendered": Expression(f"sensitive(base64gzip(file({_beside_the_stack(file).code})))"),
+        "rendered": Expression(f"sensitive(base64gzip(file({beside_the_stack(file).code})))"),
         "tokens": placeholders.tokens,
         "adopted": final.intent.adopted,
     }

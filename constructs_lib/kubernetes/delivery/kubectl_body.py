@@ -14,13 +14,15 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
+from constructs_lib.deploy.marks import OWNER
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.review.readers.marks import ADOPTION_MARK, DIGEST_PREFIX, OWNER
+from constructs_lib.review.readers.marks import ADOPTION_MARK
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 
 _DIGEST_LENGTH = 16
@@ -37,7 +39,7 @@ def declared_object(canonical: CanonicalObject, *, adopted: bool) -> JsonObject:
     if adopted:
         # The provider takes all the fields of whoever owns this annotation, and then deletes those
         # that are not declared. Owning it ourselves leaves `kubectl apply` its fields.
-        manifest = _annotated(manifest, ADOPTION_MARK)
+        manifest = annotated(manifest, ADOPTION_MARK)
     return manifest
 
 
@@ -61,17 +63,12 @@ def unreadable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
             yield Finding(path[: path.index("<<") + 1], message)
 
 
-def owner_prefix(stack_name: str) -> str:
-    """What the ids of a stack's states start with."""
-    return re.sub(r"[^A-Za-z0-9_.-]", "-", stack_name)
-
-
 def literal_body(manifest: JsonObject, digest: str, name: str) -> Escaped:
     """The body of an object that has no token in it. `name` is its resource's."""
     mark = f"{OWNER}/{name}"
-    marked = _annotated(manifest, {DIGEST_PREFIX + digest: mark})
+    marked = annotated(manifest, {MARK_PREFIX + digest: mark})
     text = as_yaml(marked, separators=(",", ":"))
-    key = f'"{DIGEST_PREFIX}{digest}":"'
+    key = f'"{MARK_PREFIX}{digest}":"'
     before, _, after = text.partition(key + OWNER)
     return Escaped(f"{escape(before + key)}${{{OWNER}.input}}{escape(after)}")
 
@@ -81,14 +78,14 @@ def literal_digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def evaluated_body(local: str, more: list[str], name: str) -> Expression:
-    """The body of the object in a local value, where tokens keep their types.
+def evaluated_digest(*parts: str) -> str:
+    """Code for the same, of the values of some code."""
+    return f"substr(sha256(jsonencode([{', '.join(parts)}])), 0, {_DIGEST_LENGTH})"
 
-    Args:
-        more: What else goes into the digest.
-    """
-    digest = f"substr(sha256(jsonencode([{local}, {hcl(more)}])), 0, {_DIGEST_LENGTH})"
-    mark = f'{{"{DIGEST_PREFIX}${{{digest}}}" = "${{{OWNER}.input}}/{name}"}}'
+
+def evaluated_body(local: str, digest: str, name: str) -> Expression:
+    """The body of the object in a local value, where tokens keep their types."""
+    mark = f'{{"{MARK_PREFIX}${{{digest}}}" = "${{{OWNER}.input}}/{name}"}}'
     annotations = f"merge(try({local}.metadata.annotations, null), {mark})"
     metadata = f"merge({local}.metadata, {{annotations = {annotations}}})"
     return Expression(f"jsonencode(merge({local}, {{metadata = {metadata}}}))")
@@ -145,7 +142,8 @@ def _with_null_values(value: Any) -> Any:
     return NULL_VALUE if value is None else value
 
 
-def _annotated(manifest: JsonObject, more: dict[str, str]) -> JsonObject:
+def annotated(manifest: JsonObject, more: dict[str, str]) -> JsonObject:
+    """An object with more annotations."""
     annotations = _joined(manifest["metadata"].get("annotations") or {}, more)
     return {**manifest, "metadata": {**manifest["metadata"], "annotations": annotations}}
 

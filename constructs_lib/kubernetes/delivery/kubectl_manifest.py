@@ -5,7 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from constructs_lib.deploy.description import Subsets
+from constructs_lib.deploy.marks import owner_prefix
+from constructs_lib.deploy.objects import MARK_PREFIX
+from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding, format_path
+from constructs_lib.kinds.builtin.versions import has_one_version
 from constructs_lib.kinds.document_set import with_assumed_namespace, with_crd
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery import kubectl_body
@@ -16,19 +21,21 @@ from constructs_lib.kubernetes.delivery.base import (
     ref_of,
     replacing_values,
 )
-from constructs_lib.kubernetes.delivery.left_to_others import first_values, others_fields
+from constructs_lib.kubernetes.delivery.left_to_others import initial_fields, others_fields
 from constructs_lib.kubernetes.delivery.waiting import patterns_for_go_only, wait_findings
 from constructs_lib.kubernetes.intent import Intent, SubsetUsers
-from constructs_lib.kubernetes.secret import known_values, secret_paths
+from constructs_lib.kubernetes.secret import secret_paths
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, leaves, remove
+from constructs_lib.review.readers.marks import INITIAL_VALUES
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.lineage import Lineage
-from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.references import References
 
+_LONGEST_NOTED = 500
 _IDENTITY_FIELDS = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 
 
@@ -120,14 +127,27 @@ class KubectlManifest(Delivery):
     def render(self, final: FinalObject) -> Rendered:
         canonical, intent = final.canonical, final.intent
         sent = whole = kubectl_body.declared_object(canonical, adopted=intent.adopted)
-        others = others_fields(canonical, intent)
+        others, name = others_fields(canonical, intent), _name(final)
+        blocks: list[JsonObject] = []
+        fields = self._deploy_fields(final)
+        whole_local = None
         if paths := [("data", *p[1:]) if p[0] == "stringData" else p for p in others.separable]:
             sent = copied(whole)
-            for path in paths:
-                remove(sent, *path)
+            pairs = [[path, remove(sent, *path)] for path in paths]
+            fields["initial_fields"] = initial_fields(
+                self.edited(whole, final.overrides), final.traits, paths
+            )
+            is_plain = _is_literal(final) and not _has_secrets(final)
+            if is_plain and len(values := as_yaml(pairs, separators=(",", ":"))) <= _LONGEST_NOTED:
+                # So a plan shows a change to one of them.
+                sent = kubectl_body.annotated(sent, {INITIAL_VALUES: values})
+                fields["initial_body"] = whole
+            else:
+                whole_local = f"local.{name}_whole"
+                blocks.append({"locals": {f"{name}_whole": _overridden(whole, final)}})
+                fields["initial_body"] = Expression(whole_local)
         ignored = [".".join(map(str, path)) for path in (*others.respelled, *others.inseparable)]
-        blocks: list[JsonObject] = []
-        body, digest = _body_arguments(sent, sorted(map(format_path, paths)), final, blocks)
+        body, mark = _body_arguments(sent, whole, sorted(map(format_path, paths)), final, blocks)
         arguments = {
             **body,
             "provider": self._provider,
@@ -144,48 +164,44 @@ class KubectlManifest(Delivery):
             "apply_only": final.lineage.protection == "protected" or None,
             "lifecycle.ignore_changes": _changed_in_place(final) or None,
         }
+        prepared_anew = None
         if fixed := replacing_values(canonical, intent):
-            trigger = f"terraform_data.{_name(final)}_immutable_fields"
+            trigger = f"terraform_data.{name}_immutable_fields"
             blocks.append(block_at(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]
+            # Nothing but a resource runs between an object's deletion and its creation.
+            changing = {"triggers_replace": Expression(f"sensitive({hcl(mark)})")}
+            lifecycle = {"lifecycle": {"replace_triggered_by": [trigger]}}
+            prepared_anew = changing | lifecycle if paths else None
         blocks.insert(0, final.resource(arguments, final.overrides.split("manifest")[1]))
-        claim = self._claim(final, digest)
-        local = _name(final) if isinstance(body["yaml_body"], Expression) else None
-        if paths:
-            local = f"{_name(final)}_whole"
-            blocks.append({"locals": {local: _overridden(whole, final)}})
-            claim["left"] = first_values(self.edited(whole, final.overrides), final.traits, paths)
-            claim["body"] = Expression(f"local.{local}")
-        has_secrets = local and secret_paths(final.traits, final.body)
-        shown = f"sensitive(local.{local})" if has_secrets else f"local.{local}"
+        is_prepared = bool(final.is_named_late or intent.subset_users or (paths and not fixed))
+        if is_prepared:
+            fields |= {"mark": mark, "is_replaceable": bool(fixed)}
+        local = whole_local or (None if _is_literal(final) else f"local.{name}")
         return Rendered(
             final=final,
             sent=sent,
             blocks=blocks,
-            claim=claim,
+            deploy_fields=fields,
             wait=intent.awaited(final.traits),
-            for_review=Expression(shown) if local else None,
+            is_prepared=is_prepared,
+            prepared_anew=prepared_anew,
+            for_review=Expression(f"sensitive({local})" if _has_secrets(final) else local)
+            if local
+            else None,
         )
 
-    def _claim(self, final: FinalObject, digest: str) -> JsonObject:
+    def _deploy_fields(self, final: FinalObject) -> JsonObject:
         intent = final.intent
-        migrates = self._migrates or bool(intent.from_stack)
-        claim = {
-            "ref": ref_of(final.body),
-            "addresses": [a for a in final.lineage.chain if f"{self.resource_type}." in a],
-            # So that the gate runs again with each edit.
-            "digest": digest,
-            "manager": intent.field_manager,
-            "adopted": intent.adopted,
+        return {
             "protected": final.is_named_late and final.lineage.protection == "protected",
-            "migrates": migrates,
-            "from_stack": intent.from_stack and kubectl_body.owner_prefix(intent.from_stack),
+            "migrates": self._migrates or bool(intent.from_stack),
+            "from_stack": owner_prefix(intent.from_stack) if intent.from_stack else "",
             "is_bare": all(path in _IDENTITY_FIELDS for path, _ in leaves(final.body)),
             "is_named_late": final.is_named_late,
             "namespace_is_assumed": final.canonical.namespace_is_assumed,
             "subsets": intent.subset_users and _subsets(final.body, intent.subset_users),
         }
-        return {name: value for name, value in claim.items() if value}
 
 
 def _logical_id(readable: str, unique: str) -> str:
@@ -199,20 +215,29 @@ def _name(final: FinalObject) -> str:
 
 def _changed_in_place(final: FinalObject) -> list[str]:
     """The attributes whose change would otherwise have the provider replace the object."""
-    # The core group has only ever had one version.
-    names = ["api_version"] if final.identity.group else []
-    # Terraform fails a replacement that its plan could not know of. The gate deletes the old one.
+    # Terraform warns that this has no effect, which is wrong. So it is there only if it can matter.
+    is_fixed = final.intent.has_fixed_version or has_one_version(*final.identity[:2])
+    names = [] if is_fixed else ["api_version"]
+    # Terraform fails a replacement that its plan could not know of. A task deletes the old one.
     return [*names, "name", "namespace"] if final.is_named_late else names
 
 
-def _subsets(rule: JsonObject, users: SubsetUsers) -> JsonObject:
+def _subsets(rule: JsonObject, users: SubsetUsers) -> Subsets:
     subsets = {each["name"]: each for each in rule["spec"]["subsets"]}
-    return {
-        "host": rule["spec"]["host"],
-        "kept": list(subsets),
-        "successor": subsets.get(users.successor) or next(iter(subsets.values())),
-        "routes": list(map(ref_of, users.routes)),
-    }
+    return Subsets(
+        host=rule["spec"]["host"],
+        kept=list(subsets),
+        successor=subsets.get(users.successor) or next(iter(subsets.values())),
+        routes=list(map(ref_of, users.routes)),
+    )
+
+
+def _is_literal(final: FinalObject) -> bool:
+    return not contains_token(final.canonical.manifest) and not final.overrides.split("manifest")[0]
+
+
+def _has_secrets(final: FinalObject) -> bool:
+    return bool(secret_paths(final.traits, final.body))
 
 
 def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
@@ -225,24 +250,31 @@ def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
 
 
 def _body_arguments(
-    sent: JsonObject, left: list[str], final: FinalObject, blocks: list[JsonObject]
-) -> tuple[JsonObject, str]:
-    """They, and a digest of what synth knows of the body.
+    sent: JsonObject,
+    whole: JsonObject,
+    left: list[str],
+    final: FinalObject,
+    blocks: list[JsonObject],
+) -> tuple[JsonObject, str | Expression]:
+    """They, and the key of the mark.
 
     Args:
-        left: The paths that are left to others. Only a write removes one that no longer is.
+        left: The paths that are left to others. Only a write removes one that no longer is, and
+            only before a write does one get a new initial value. So the mark changes with both.
     """
     canonical, name = final.canonical, _name(final)
-    if not contains_token(canonical.manifest) and not final.overrides.split("manifest")[0]:
-        digest = kubectl_body.literal_digest([sent, left])
+    if _is_literal(final):
+        digest = kubectl_body.literal_digest([whole, left])
         return {
             "yaml_body": kubectl_body.literal_body(sent, digest, name),
             "sensitive_fields": kubectl_body.sensitive_fields(sent, None, canonical),
-        }, digest
-    local, escaped = f"local.{name}", _overridden(sent, final)
-    blocks.append({"locals": {name: escaped}})
-    known = known_values(final.delivery.edited(sent, final.overrides))
+        }, MARK_PREFIX + digest
+    blocks.append({"locals": {name: _overridden(sent, final)}})
+    local = f"local.{name}_whole" if left else f"local.{name}"
+    digest = kubectl_body.evaluated_digest(local, hcl(left))
     return {
-        "yaml_body": kubectl_body.evaluated_body(local, left, name),
-        "sensitive_fields": kubectl_body.sensitive_fields(escaped, local, canonical),
-    }, kubectl_body.literal_digest([known, left])
+        "yaml_body": kubectl_body.evaluated_body(f"local.{name}", digest, name),
+        "sensitive_fields": kubectl_body.sensitive_fields(
+            _overridden(whole, final), local, canonical
+        ),
+    }, Expression(f'"{MARK_PREFIX}${{{digest}}}"')

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import (
@@ -27,7 +28,6 @@ from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.metadata import written_by_server
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.review.readers.marks import DIGEST_PREFIX
 from constructs_lib.terraform.blocks import block_at, import_block
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, escape, hcl
@@ -194,7 +194,7 @@ def _with_template_digest(manifest: JsonObject, template: FieldPath) -> JsonObje
     """The provider lets the annotations come back changed only if the declared ones changed."""
     annotations = manifest["metadata"].get("annotations", {})
     digest = digest_of(dig(manifest, *template))
-    mark = {f"{DIGEST_PREFIX}template": digest}
+    mark = {f"{MARK_PREFIX}template": digest}
     marked = (
         Expression(f"merge({hcl(annotations)}, {hcl(mark)})")
         if is_token(annotations)

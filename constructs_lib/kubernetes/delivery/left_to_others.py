@@ -1,6 +1,6 @@
 """Under `kubectl_manifest`, the declared fields that someone else goes on to write.
 
-Whatever is in the body is written back with each edit, so these stay out of it. A gate before the
+Whatever is in the body is written back with each edit, so these stay out of it. A task before the
 first write gives them their declared values, and takes them from the body's field manager.
 """
 
@@ -8,7 +8,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.deploy.description import InitialField
+from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Traits
@@ -43,8 +44,10 @@ def others_fields(canonical: CanonicalObject, intent: Intent) -> OthersFields:
     return OthersFields(separable, [path for path in paths if path not in separable], respelled)
 
 
-def first_values(manifest: JsonObject, traits: Traits, paths: list[FieldPath]) -> list[JsonObject]:
-    """What `live.first_values` must know about each of the separable fields."""
+def initial_fields(
+    manifest: JsonObject, traits: Traits, paths: list[FieldPath]
+) -> list[InitialField]:
+    """What the deploy must know about each of the separable fields."""
     entries = []
     for path in paths:
         keys = _keys_along(manifest, traits, path) or {}
@@ -52,7 +55,7 @@ def first_values(manifest: JsonObject, traits: Traits, paths: list[FieldPath]) -
             f"k:{json.dumps(keys[depth], separators=(',', ':'))}" if depth in keys else f"f:{step}"
             for depth, step in enumerate(path)
         ]
-        entries.append({"path": format_path(path), "names": names, "value": dig(manifest, *path)})
+        entries.append(InitialField(path, tuple(names)))
     return entries
 
 

@@ -19,13 +19,14 @@ from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.builtin.versions import FACT
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes.component import Component
-from constructs_lib.kubernetes.helm.providers import FORMER_STACKS, HELM_PROVIDERS
+from constructs_lib.kubernetes.delivery.helm_release import HelmReleaseDelivery
+from constructs_lib.kubernetes.delivery.release import Release
 from constructs_lib.kubernetes.helm.shared import helm_of
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.kubernetes.providers.helm import FORMER_STACKS, HELM_PROVIDERS
 from constructs_lib.kubernetes.providers.kubectl import default_provider
 from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
-from constructs_lib.kubernetes.release import Release
 from constructs_lib.kubernetes.synth.clusters import crds_so_far, record_crds
 from constructs_lib.objects import Identity
 from constructs_lib.objects.lowering import raise_unless_lowerable
@@ -151,8 +152,9 @@ class HelmRelease(Component):
         metadata = {"name": request.release, "namespace": request.namespace}
         as_object = prepare({"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata})
         self._manifest = Manifest(self, "release", replace(as_object, is_patched=True))
-        self._manifest.amend(
-            release=Release(
+        self._manifest.declaration.delivery = HelmReleaseDelivery(
+            provider.alias,
+            Release(
                 archive=archive,
                 values=layers,
                 preview=seen,
@@ -160,7 +162,7 @@ class HelmRelease(Component):
                 waits=wait,
                 timeout=timeout,
                 takes_ownership=take_ownership,
-            )
+            ),
         )
         record_crds(self._manifest.declaration)
         stack.extensions[HELM_PROVIDERS] = None

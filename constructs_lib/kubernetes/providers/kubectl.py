@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
+from constructs_lib.deploy.objects import DEFAULT_ALIAS
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownConnection
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubectl_manifest import KubectlManifest
+from constructs_lib.kubernetes.providers.gate import after_gate
 from constructs_lib.kubernetes.providers.kubectl_versions import narrowed
 from constructs_lib.kubernetes.providers.kubernetes import (
     KUBERNETES_SOURCE,
@@ -18,7 +20,6 @@ from constructs_lib.kubernetes.providers.kubernetes import (
 )
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.review.readers.objects_file import DEFAULT_ALIAS
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import Extension, StackModel, errors_at
@@ -47,8 +48,6 @@ class KubectlProvider(ClusterProvider):
         version: A version constraint. Default: 2.1.3 up to 2.2.x, whose source differs in nothing
             that the library uses. For a later one, pass `">= 2.4, < 3"`. 3.x is refused.
     """
-
-    script_environment: ClassVar[dict[str, str]] = {"KUBE_CONFIG_PATH": "", "KUBE_CTX": ""}
 
     def __init__(
         self,
@@ -79,7 +78,8 @@ class KubectlProvider(ClusterProvider):
         self._delivery = KubectlManifest(
             provider=f"kubectl.{alias or DEFAULT_ALIAS}", alias=alias, migrates=migrate
         )
-        self.set_arguments(_arguments(self.cluster_connection, is_lazy=is_lazy))
+        arguments = _arguments(self.cluster_connection, is_lazy=is_lazy)
+        self.set_arguments(arguments | after_gate(self.key))
         stack.extensions[_COMPANIONS] = None
 
     def delivery(self, identity: Identity) -> Delivery:

@@ -28,8 +28,6 @@ class ClusterProvider(Provider):
     """A provider that reaches one cluster."""
 
     companions: ClassVar[tuple[str, ...]] = ("helm",)
-    script_environment: ClassVar[dict[str, str]] = {}
-    """What a task must have in its environment to reach the cluster that the provider does."""
 
     def __init__(
         self,

@@ -57,12 +57,10 @@ class Clusters:
                 )
         for declared in app.of_class(Declaration):
             self.of(declared).declarations.append(declared)
-            body = declared.canonical.manifest
-            if body["kind"] == "Namespace" and declared.identity.group == "":
-                self.of(declared).namespaces.add(Identity.of(declared.edited_body()).name)
-            elif release := declared.intent.release:
-                created = [declared.identity.namespace] if release.creates_namespace else []
-                self.of(declared).namespaces.update(release.namespaces, created)
+            identity = (
+                Identity.of(declared.edited_body()) if declared.overrides else declared.identity
+            )
+            self.of(declared).namespaces.update(declared.delivery.namespaces(identity))
         for crd in app.of_class(Definition):
             self.of(crd.declared).crds[crd.kind] = crd.brought or crd.declared.edited_body()
 
@@ -125,7 +123,7 @@ def withdraw(declared: Declaration) -> None:
 def record_crds(declared: Declaration) -> None:
     """Add the CRDs that a release brings."""
     key = _cluster_key(declared.stack, declared.provider)
-    for crd in declared.intent.release.crds if declared.intent.release else ():
+    for crd in declared.delivery.crds(declared.canonical.manifest):
         declared.stack.add(Definition(declared, defined_kind(crd), key, crd))
 
 

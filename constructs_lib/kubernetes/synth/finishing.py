@@ -65,7 +65,6 @@ def finish_objects(stack: StackModel, lineages: Lineages, references: References
             lineage=lineages.own[declared.construct],
             provider_key=provider_key,
             connection=connection_of(provider) if provider else None,
-            environment=getattr(provider, "script_environment", {}),
             is_named_late=is_named_late(stack, identity),
             cluster_makers=references.makers_of(provider_key),
             meta_arguments=declared.meta_arguments,

@@ -37,7 +37,7 @@ def order_objects(stack: StackModel, tree: Collection[IConstruct], by_cluster: B
             "Drop a depends_on."
         ) + (
             " Or declare the Namespace as a Manifest."
-            if any(e.intent.release for e in cycle)
+            if any(e.delivery.contents for e in cycle)
             else ""
         )
         cycle[0].report(Finding((), message))
@@ -50,7 +50,7 @@ def _providers_of(
     """What makes each namespace and each kind: its own object, or else the first release."""
     namespaces: dict[str, FinalObject] = {}
     crds: dict[tuple[str, str], FinalObject] = {}
-    for each in sorted(objects, key=lambda each: bool(each.intent.release)):
+    for each in sorted(objects, key=lambda each: bool(each.delivery.contents)):
         for name in _namespaces_of(each):
             namespaces.setdefault(name, each)
         for kind in each.defined_kinds():
@@ -59,22 +59,20 @@ def _providers_of(
 
 
 def _namespaces_of(each: FinalObject) -> list[str]:
-    if release := each.intent.release:
-        return [*release.namespaces, *([each.identity.namespace] * release.creates_namespace)]
-    return [each.identity.name] if each.identity[:2] == ("", "Namespace") else []
+    return each.delivery.namespaces(each.identity)
 
 
 def _identities_in(each: FinalObject) -> set[Identity]:
     """A release needs what its objects do, and must not make a CRD that the stack is to make."""
-    if not (release := each.intent.release):
+    if not (contents := each.delivery.contents):
         return {each.identity}
     kinds = (Identity(*kind, "", "") for kind in each.defined_kinds())
-    return {each.identity, *map(Identity.of, release.preview.objects), *kinds}
+    return {each.identity, *map(Identity.of, contents.objects), *kinds}
 
 
 def _brings_the_same(each: FinalObject, needed: FinalObject, identity: Identity) -> bool:
     """Of two releases that both bring what one needs, neither waits."""
-    if not (each.intent.release and needed.intent.release):
+    if not (each.delivery.contents and needed.delivery.contents):
         return False
     lacks_kind = identity[:2] in {*needed.defined_kinds()} - {*each.defined_kinds()}
     return not lacks_kind and identity.namespace not in {*_namespaces_of(needed)} - {

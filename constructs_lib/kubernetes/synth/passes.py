@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from constructs_lib.kubernetes.checks.schedule import schedule_tasks
+from constructs_lib.deploy.description import FILE_NAME, digest_of_file
+from constructs_lib.kubernetes.checks.schedule import Schedule
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.synth.describing import objects_file
+from constructs_lib.kubernetes.synth.describing import describe
 from constructs_lib.kubernetes.synth.finishing import finish_objects
 from constructs_lib.kubernetes.synth.ordering import deleted_last_blocks, order_objects
 from constructs_lib.kubernetes.synth.renames import provider_swap_blocks, rename_alarm_blocks
@@ -61,13 +62,13 @@ def synthesize(stack: StackModel) -> StackOutput:
 
         # 6. Render: each object through its delivery, its tasks, and what the stack has one of.
         rendered = list(map(render_object, objects))
-        schedule = schedule_tasks(stack, rendered, order)
+        schedule = Schedule(stack, rendered, order)
         blocks = [
             *object_blocks(stack, rendered),
             *schedule.blocks,
             *deleted_last_blocks(objects, order),
             *_products_blocks(stack, tree),
-            *order.blocks(schedule.waits),
+            *order.blocks(),
             *(block for lineage in lineages.all() for block in lineage.blocks()),
             *guard_blocks(lineages.all(), is_anchored=is_anchored),
             *rename_alarm_blocks(stack, lineages, references),
@@ -80,10 +81,11 @@ def synthesize(stack: StackModel) -> StackOutput:
 
     # Objects that are refused, such as two at one address, may have blocks that disagree.
     json = {} if errors and not stack.app.construct.skip_validation else merged(blocks)
+    description = describe(stack, tree, rendered, schedule, json).to_bytes()
     return StackOutput(
-        json=json,
+        json=merged([json, *schedule.gate_blocks(digest_of_file(description))]),
         by_resource={each.final.construct: each.blocks for each in rendered},
-        files=objects_file(stack, tree, rendered, json)
+        files={FILE_NAME: description}
         | schedule.files
         | {name: content for each in rendered for name, content in each.files.items()},
         errors=errors,
@@ -103,7 +105,7 @@ def _tokens(stack: StackModel) -> Iterator[Any]:
         intent = declared.intent
         bodies = [each.canonical.manifest for each in (declared, *declared.restart_on)]
         values = [*bodies, intent.field_manager, intent.wait and intent.wait.block]
-        values += intent.release.values if intent.release else []
+        values += declared.delivery.further_values
         overrides = [each.overrides.entries for each in (declared, *declared.restart_on)]
         if not (
             declared.construct.released or is_plain([values, declared.meta_arguments, overrides])

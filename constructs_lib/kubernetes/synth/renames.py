@@ -7,6 +7,7 @@ has changed its address without a move.
 
 from collections.abc import Iterator
 
+from constructs_lib.deploy.description import MARKED_TYPES
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.versions import ADDRESS_STAMPS
 from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
@@ -43,9 +44,7 @@ def rename_alarm_blocks(
 ) -> Iterator[JsonObject]:
     """For the objects whose addresses come from their constructs."""
     declarations = [
-        d
-        for d in stack.of_class(Declaration)
-        if not isinstance(d.provider, KubectlProvider) and not d.intent.release
+        d for d in stack.of_class(Declaration) if d.delivery.resource_type not in MARKED_TYPES
     ]
     keys = {each: (stack.blocks[each.construct], each.identity) for each in declarations}
     released = {keys[d]: [d.construct.address] for d in declarations if d.construct.released}
@@ -76,7 +75,7 @@ def provider_swap_blocks(stack: StackModel, by_cluster: ByCluster) -> Iterator[J
         cluster = Clusters.of_app(stack.app).behind(stack, provider.key)
         is_kubectl = isinstance(provider, KubectlProvider)
         for each in by_cluster.get(cluster, ()):
-            if each.provider_key != provider.key and (is_kubectl or each.intent.release):
+            if each.provider_key != provider.key and (is_kubectl or each.delivery.contents):
                 delivery = delivery_of(provider, each.identity)
                 # The address of an object with a token in its name has no alias in it.
                 if (there := address_under(declarations[each.construct], delivery)) != each.address:

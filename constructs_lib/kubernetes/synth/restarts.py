@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import digest_of
@@ -10,7 +11,7 @@ from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig
-from constructs_lib.review.readers.marks import DIGEST_PREFIX, restart_mark
+from constructs_lib.review.readers.marks import restart_mark
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 
@@ -61,9 +62,7 @@ def with_restart_marks(
         if is_secret(identity) or isinstance(mark, Expression):
             # A digest would let whoever can read the workload test guesses at the secret. The id
             # is random, and is new whenever the digest is.
-            address = "terraform_data.content_of_" + key.removeprefix(DIGEST_PREFIX).replace(
-                "-", "_"
-            )
+            address = "terraform_data.content_of_" + key.removeprefix(MARK_PREFIX).replace("-", "_")
             blocks.append(
                 block_at(address, {"triggers_replace": Expression(f"sensitive({hcl(mark)})")})
             )

@@ -14,7 +14,6 @@ from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import FinalObject
-from constructs_lib.kubernetes.release import Release
 from constructs_lib.kubernetes.synth.clusters import Cluster
 from constructs_lib.kubernetes.synth.finishing import overridden
 from constructs_lib.kubernetes.synth.scoped import Exemption, ScopedRule, around, patches_around
@@ -26,6 +25,7 @@ from constructs_lib.terraform.warnings import report
 
 if TYPE_CHECKING:
     from constructs_lib.admission.judges import Judges
+    from constructs_lib.charts.preview import Preview
 
 
 def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject]) -> None:
@@ -37,8 +37,8 @@ def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject
     own = [each for each in cluster.declarations if each.stack is stack]
     sure = judges if is_certain else _judges(stack, cluster, own, always=has_own)
     for each in objects:
-        if release := each.intent.release:
-            _judge_release(stack, each, release, judges, sure)
+        if contents := each.delivery.contents:
+            _judge_release(stack, each, contents, judges, sure)
             continue
         for finding in _team_findings(stack, each, each.body):
             each.report(finding)
@@ -77,8 +77,8 @@ def _judges(
 def _seen(declared: Declaration) -> Iterable[Seen]:
     if declared.construct.released:
         return ()
-    if release := declared.intent.release:
-        return map(Seen, (*release.preview.crds, *release.preview.judged))
+    if contents := declared.delivery.contents:
+        return map(Seen, (*contents.crds, *contents.judged))
     return [Seen(declared.edited_body(), is_partial=declared.intent.adopted)]
 
 
@@ -105,11 +105,11 @@ def _verdict(each: FinalObject, judges: Judges, sure: Judges | None) -> Iterator
 def _judge_release(
     stack: StackModel,
     final: FinalObject,
-    release: Release,
+    preview: Preview,
     judges: Judges | None,
     sure: Judges | None,
 ) -> None:
-    preview, patches = release.preview, patches_around(stack, final.construct)
+    patches = patches_around(stack, final.construct)
     for each in (*preview.crds, *preview.judged):
         found = list(_team_findings(stack, final, each))
         if with_patches(each, patches, DocumentSet((), final.identity.namespace)) != each:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, copied
-from constructs_lib.review.drift.declared import Declared
+from constructs_lib.review.drift.stack import Compared
 from constructs_lib.review.fields.comparison import ABSENT, Key, Steps
 from constructs_lib.review.readers import UNKNOWN
-from constructs_lib.review.readers.marks import DIGEST_PREFIX
-from constructs_lib.review.writers import Owner
+from constructs_lib.review.writers import Writer
 
 # What kubectl writes on the side. Taking a restart's mark away would restart the pods again.
 _BOOKKEEPING = (
@@ -33,7 +33,7 @@ class Edit:
 
     path: Steps
     declared: Any
-    by: Owner | None
+    by: Writer | None
     """None for a removal, of which the server keeps no record."""
     declared_index: int | None = None
     """Where a list's element that is gone belongs."""
@@ -41,7 +41,7 @@ class Edit:
     """Why it cannot be reverted."""
 
 
-def edits_in(declared: Declared, live: JsonObject, owners: Sequence[Owner]) -> list[Edit]:
+def edits_in(declared: Compared, live: JsonObject, owners: Sequence[Writer]) -> list[Edit]:
     """What people did to an object, apart from the fields that are left to others."""
     manifest, ignored = declared.manifest, {("status",), *declared.ignored}
     if traits := known_traits(manifest):
@@ -73,7 +73,7 @@ class _Walk:
     ignored: set[FieldPath]
 
     def edits(
-        self, declared: Any, live: Any, owners: list[Owner], at: Steps, place: FieldPath
+        self, declared: Any, live: Any, owners: list[Writer], at: Steps, place: FieldPath
     ) -> Iterator[Edit]:
         if place in self.ignored or _is_bookkeeping(at):
             return
@@ -104,7 +104,7 @@ class _Walk:
                 wanted = own + [each for each in live if each not in (*theirs, *own)] or ABSENT
             yield Edit(at, wanted, people[-1])
 
-    def _has_parts(self, declared: Any, owners: list[Owner], at: Steps, place: FieldPath) -> bool:
+    def _has_parts(self, declared: Any, owners: list[Writer], at: Steps, place: FieldPath) -> bool:
         """Whether a map is judged key by key, and not as one value."""
         if isinstance(declared, dict):
             return not any(owner.role == "person" and not owner.fields for owner in owners)
@@ -124,7 +124,7 @@ class _Walk:
         declared: list[Any],
         live: list[Any],
         names: list[str],
-        owners: list[Owner],
+        owners: list[Writer],
         at: Steps,
         place: FieldPath,
     ) -> Iterator[Edit]:
@@ -155,10 +155,10 @@ class _Walk:
 def _is_bookkeeping(path: Steps) -> bool:
     if path[-2:-1] != ("annotations",):
         return False
-    return path[-1] in _BOOKKEEPING or str(path[-1]).startswith(DIGEST_PREFIX)
+    return path[-1] in _BOOKKEEPING or str(path[-1]).startswith(MARK_PREFIX)
 
 
-def _key_names(owners: list[Owner]) -> list[str]:
+def _key_names(owners: list[Writer]) -> list[str]:
     keys = [json.loads(name[2:]) for owner in owners for name in owner.fields if name[:2] == "k:"]
     return sorted({name for key in keys for name in key})
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 from difflib import unified_diff
 from typing import Any
 
+from constructs_lib.deploy.redaction import HIDDEN
 from constructs_lib.errors import format_path
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.review.fields.comparison import ABSENT, FieldChange, Hidden, Key, Steps
 from constructs_lib.review.fields.secrecy import has_secret
 from constructs_lib.review.readers import UNKNOWN
 
-SENSITIVE = "(sensitive)"
 _LATER = "(known after apply)"
 _WIDEST_VALUE = 100
 
@@ -33,7 +33,7 @@ def path_text(path: Steps, secrets: Collection[str] = ()) -> str:
                 f"[{','.join(f'{name}={_word(value, secrets)}' for name, value in step.fields)}]"
             )
         else:
-            spelled = format_path((SENSITIVE if has_secret(str(step), secrets) else step,))
+            spelled = format_path((HIDDEN if has_secret(str(step), secrets) else step,))
             text += spelled if not text or spelled.startswith("[") else f".{spelled}"
     return printable(text)
 
@@ -90,7 +90,7 @@ def _spread(path: Steps, value: Any, secrets: Collection[str]) -> Iterator[str]:
 
 def _word(value: Any, secrets: Collection[str]) -> str:
     if has_secret(str(value), secrets):
-        return SENSITIVE
+        return HIDDEN
     return str(value) if re.fullmatch(r"[\w./*-]+", str(value)) else _inline(value)
 
 
@@ -111,5 +111,5 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, list):
         return [_as_json(item) for item in value]
     if isinstance(value, Hidden):
-        return SENSITIVE
+        return HIDDEN
     return None if value is ABSENT else _LATER if value == UNKNOWN else value

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from constructs_lib.deploy.redaction import SHORTEST_SEARCHED
 from constructs_lib.errors import FieldPath
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects import Identity
@@ -17,10 +18,9 @@ _SECRET_NAME = re.compile(
     r"(passw(or)?d|secret|token|(api|access|secret|private|client)[-_]?key|kube_?config)$",
     re.IGNORECASE,
 )
-_SHORTEST_SEARCHED = 4
 
 
-def secret_paths(manifest: JsonObject) -> list[FieldPath]:
+def hidden_paths(manifest: JsonObject) -> list[FieldPath]:
     """The fields that are secret in any object of this kind."""
     paths: list[FieldPath] = [("metadata", "annotations", LAST_APPLIED)]
     if Identity.of(manifest)[:2] == ("", "Secret"):
@@ -31,7 +31,7 @@ def secret_paths(manifest: JsonObject) -> list[FieldPath]:
 
 def has_secret(text: str, secrets: Collection[str]) -> bool:
     """Whether a text is one of the secrets, or has one in it that is too long for chance."""
-    return text in secrets or any(len(s) >= _SHORTEST_SEARCHED and s in text for s in secrets)
+    return text in secrets or any(len(s) >= SHORTEST_SEARCHED and s in text for s in secrets)
 
 
 def concealed(value: Any, paths: Iterable[FieldPath], secrets: Collection[str] = ()) -> Any:

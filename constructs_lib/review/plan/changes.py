@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from constructs_lib.deploy.state import json_object
+from constructs_lib.deploy.description import Declared, Description, cluster_name
+from constructs_lib.deploy.marks import OWNER
+from constructs_lib.deploy.recorded import json_object
 from constructs_lib.errors import ConfigError
 from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.tokens import contains_token
-from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.objects.values import JsonObject, dig, put, select
 from constructs_lib.review.readers import UNKNOWN, Reader, Sides, reader_for
 from constructs_lib.review.readers.base import marked_texts, sensitive_texts
-from constructs_lib.review.readers.marks import ADOPTION_MARK, BODIES, OWNER
-from constructs_lib.review.readers.objects_file import cluster_name
+from constructs_lib.review.readers.marks import ADOPTION_MARK, BODIES, INITIAL_VALUES
 
 _HOW = "Pass the output of `terraform show -json PLAN_FILE`."
 
@@ -64,11 +65,6 @@ class Change(Sides):
     def touches_object(self) -> bool:
         """Whether that is a Kubernetes object."""
         return bool(self.reader) and self.touches
-
-    @cached_property
-    def recorded_body(self) -> JsonObject:
-        """The old `yaml_body`, with its marks. Empty unless it is JSON, as the library's is."""
-        return json_object(self.before.get("yaml_body") or "")
 
     @property
     def is_adopted(self) -> bool:
@@ -128,29 +124,22 @@ class Plan:
     """By cluster, the kubeconfig's context that its provider names."""
     dependencies: dict[str, list[str]]
     """Each resource's `depends_on`."""
+    digests: frozenset[str]
+    """That of the description which its gates expect, if it has any."""
+    description: Description | None = None
+    unfinished_waits: frozenset[str] = frozenset()
+    """The objects that a cluster was asked about, and that no wait has found ready."""
+
+    @cached_property
+    def described(self) -> dict[str, Declared]:
+        """The description's objects, by address."""
+        return {each.address: each for each in self.description.objects} if self.description else {}
 
     @cached_property
     def owner(self) -> str:
         """The id of the state. Empty where the stack has none."""
         inputs = (each.after.get("input") for each in self.changes if each.address == OWNER)
         return next(inputs, None) or ""
-
-    @cached_property
-    def takeovers(self) -> dict[str, JsonObject]:
-        """By address, what lets a gate admit an object that exists."""
-        gates = (
-            c
-            for c in self.changes
-            if re.search(r"^terraform_data\.(gate_of_|.*_gate$)", c.resource)
-        )
-        inputs = (each.after.get("input") for each in gates)
-        return {
-            a: terms
-            for each in inputs
-            if isinstance(each, dict)
-            for a, terms in each.items()
-            if isinstance(terms, dict)
-        }
 
     @cached_property
     def has_other_resources(self) -> bool:
@@ -165,7 +154,9 @@ class Plan:
 
     def waits_for_more_than_its_gate(self, change: Change) -> bool:
         """Whether something in the same deploy may make an object before its turn."""
-        return any("gate_of_" not in each for each in self.dependencies.get(change.resource, ()))
+        return any(
+            not each.startswith("ephemeral.") for each in self.dependencies.get(change.resource, ())
+        )
 
 
 def parse_plan(data: bytes | str) -> Plan:
@@ -214,13 +205,18 @@ def parse_plan(data: bytes | str) -> Plan:
             sensitive_variables=variables,
         )
         for entry in entries
-        if entry.get("mode") != "data"
+        if entry.get("mode", "managed") == "managed"
     ]
     live = {Identity.of(each): each for each in _live_objects(plan, changes) if each}
     return Plan(
         [replace(c, live=live.get(c.identity)) if c.identity else c for c in changes],
         dict(_contexts(plan)),
         {each["address"]: each.get("depends_on", []) for each in resources},
+        frozenset(
+            str(dig(each, "expressions", "arguments", "constant_value")[-1])
+            for each in resources
+            if each["address"].startswith("ephemeral.local_command.gate_of_")
+        ),
     )
 
 
@@ -238,12 +234,22 @@ def _contexts(plan: JsonObject) -> Iterator[tuple[str, str | None]]:
 
 
 def _whole(bodies: JsonObject, entry: JsonObject) -> Sides | None:
-    """An object's part of the change of `BODIES`."""
+    """An object's part of the change of `BODIES`, or the same from its own body."""
     raw = {}
     for name in ("before", "before_sensitive", "after", "after_unknown", "after_sensitive"):
         address = (name.startswith("before") and entry.get("previous_address")) or entry["address"]
         raw[name] = dig(bodies, name, "triggers_replace", _without_key(address))
+    for side in ("before", "after"):
+        raw[side] = raw[side] or _with_initial_values(dig(entry, "change", side, "yaml_body"))
     return Sides(raw) if raw["before"] or raw["after"] else None
+
+
+def _with_initial_values(text: object) -> JsonObject | None:
+    body = json_object(text) if isinstance(text, str) and INITIAL_VALUES in text else {}
+    pairs = dig(body, "metadata", "annotations", INITIAL_VALUES)
+    for path, value in json.loads(pairs or "[]"):
+        put(body, tuple(path), value)
+    return body if pairs else None
 
 
 def untaint_advice(address: str) -> str:

@@ -1,19 +1,21 @@
 """The live objects behind a plan's changes."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from constructs_lib.deploy.objects import Failure, Ref
+from constructs_lib.deploy.api import Forbidden, Reply
+from constructs_lib.deploy.awaiting import outstanding
+from constructs_lib.deploy.client import Client
+from constructs_lib.deploy.description import DEFAULT_CLUSTER
+from constructs_lib.deploy.objects import Ref
 from constructs_lib.errors import ConfigError, did_you_mean
-from constructs_lib.objects.tokens import contains_token
+from constructs_lib.objects.tokens import UNKNOWN, contains_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.review.api import Api, Reply
-from constructs_lib.review.cluster import Cluster
+from constructs_lib.review.cluster import asked_cluster, chosen_context
 from constructs_lib.review.plan.changes import Change, Plan
-from constructs_lib.review.plan.releases import release_of, with_release_objects
-from constructs_lib.review.readers.objects_file import DEFAULT_CLUSTER, StackObjects
+from constructs_lib.review.plan.releases import ReleaseChange, release_of, with_release_objects
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Access:
 class Asked:
     """What a cluster has of one change's object, under the name that it has after the change."""
 
-    api: Api
+    client: Client
     ref: Ref
     reply: Reply
 
@@ -47,36 +49,39 @@ class Asked:
 
 
 @contextmanager
-def asking(
-    plan: Plan, access: Access | None, stack: StackObjects | None
-) -> Iterator[tuple[Plan, dict[str, Asked] | None]]:
+def asking(plan: Plan, access: Access | None) -> Iterator[tuple[Plan, dict[str, Asked] | None]]:
     """The plan with its releases' objects, and by address what it touches and can be looked up."""
     if access is None:
         yield with_release_objects(plan, {}), None
         return
     with ExitStack() as connections:
         asked: dict[str, Asked] = {}
-        apis: dict[str, Api] = {}
+        clients: dict[str, Client] = {}
+        member = plan.description.fleet_member if plan.description else None
         for name in _chosen(plan, access):
-            cluster = Cluster(
-                access.kubeconfig,
-                access.context,
-                plan.contexts.get(name),
-                stack.fleet_member if stack else None,
+            kubectl = chosen_context(
+                access.kubeconfig, access.context, plan.contexts.get(name), member
             )
-            apis[name] = connections.enter_context(cluster.api())
+            client = clients[name] = connections.enter_context(asked_cluster(kubectl))
             for change in _touched(plan, name):
                 if ref := release_of(change):
-                    asked[change.address] = Asked(apis[name], ref, _release(cluster, ref))
+                    asked[change.address] = Asked(client, ref, _release(client, ref))
         plan = with_release_objects(plan, {address: each.live for address, each in asked.items()})
-        for name, api in apis.items():
-            refs = {c.address: ref for c in _touched(plan, name) if c.reader and (ref := _ref(c))}
-            replies = api.read(list(refs.values()))
+        unfinished: set[str] = set()
+        for name, client in clients.items():
+            refs = {
+                c.address: ref for c in _touched(plan, name) if c.reader and (ref := ref_after(c))
+            }
+            replies = client.read(list(refs.values()))
             for (address, ref), reply in zip(refs.items(), replies, strict=True):
-                if not reply.is_ok and reply.code not in (403, 404):
-                    raise Failure(f"the cluster cannot be read: {reply.body.get('reason')}")
-                asked[address] = Asked(api, ref, reply)
-        yield plan, asked
+                if reply.code not in (403, 404):
+                    reply.checked()
+                asked[address] = Asked(client, ref, reply)
+            waited = [e for e in plan.described.values() if e.wait and e.cluster == name]
+            known = [e for e in waited if UNKNOWN not in repr((e.ref, e.wait, e.field_manager))]
+            with suppress(Forbidden):
+                unfinished |= {each.address for each in outstanding(client, known)}
+        yield replace(plan, unfinished_waits=frozenset(unfinished)), asked
 
 
 def _touched(plan: Plan, cluster: str) -> list[Change]:
@@ -85,12 +90,10 @@ def _touched(plan: Plan, cluster: str) -> list[Change]:
     return [each for each in plan.changes if each.touches and each.cluster in names]
 
 
-def _release(cluster: Cluster, ref: Ref) -> Reply:
+def _release(client: Client, ref: Ref) -> Reply:
     try:
-        (live,) = cluster.get([ref])
-    except Failure as failure:
-        if "forbidden" not in str(failure):
-            raise
+        (live,) = client.get([ref])
+    except Forbidden:
         return Reply(403, {})
     return Reply(200, live) if live else Reply(404, {})
 
@@ -119,13 +122,20 @@ def _chosen(plan: Plan, access: Access) -> list[str]:
     return in_use
 
 
-def _ref(change: Change) -> Ref | None:
+def ref_after(change: Change) -> Ref | None:
+    """The object that a resource stands for after a change, or before it if it goes."""
+    if isinstance(change, ReleaseChange):
+        return change.ref
     old, new = change.reader.declarations(change) if change.reader else ({}, {})
     declared = new or old or change.old_object()
-    if not isinstance(declared.get("metadata"), dict) or "name" not in declared["metadata"]:
+    if (
+        not isinstance(declared.get("metadata"), dict)
+        or "name" not in declared["metadata"]
+        or not {"apiVersion", "kind"} <= declared.keys()
+    ):
         return None
     ref = Ref.of(declared)
     ref = ref._replace(
         namespace=(change.after or change.before).get("override_namespace") or ref.namespace
     )
-    return None if contains_token(ref) else ref
+    return None if contains_token(ref) or not all(isinstance(e, str) for e in ref) else ref

@@ -1,16 +1,15 @@
 """A plan's writes and deletions as server-side dry runs, and what the server refuses."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from constructs_lib.deploy.api import Reply
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import dig
-from constructs_lib.review.api import Reply
 from constructs_lib.review.plan.changes import Change, Plan
 from constructs_lib.review.plan.clusters import Asked
 from constructs_lib.review.plan.refusals import refusal_findings
@@ -46,7 +45,7 @@ def dry_run(plan: Plan, asked: Mapping[str, Asked]) -> DryRuns:
             sendable.append((change, asked[change.address], write))
     if not sendable:
         return outcome
-    replies = sendable[0][1].api.each(lambda each: _send(*each), sendable, "Trying")
+    replies = sendable[0][1].client.each(lambda each: _send(*each), sendable, "Trying")
     if all(each.code == 403 for each in replies) and _may_only_read([a for _, a, _ in sendable]):
         outcome.not_checked += [(change, READ_ONLY) for change, *_ in sendable]
         return outcome
@@ -98,27 +97,21 @@ def _obstacle(
 
 
 def _send(change: Change, found: Asked, write: Write | None) -> Reply:
-    api, path = found.api, found.api.path(found.ref)
+    client, path = found.client, found.client.path(found.ref)
     if path is None:
         message = f"the cluster does not serve this kind in {found.ref.api_version}"
         return Reply(404 if write else 200, {"reason": "NotServed", "message": message})
     reply = Reply(200, {})
     is_deleted = change.deletes and change.keeps_its_object
     if is_deleted and found.reply.code != 404 and not change.before.get("apply_only"):
-        reply = api.request("DELETE", path, json={"dryRun": ["All"]}, params=_DRY_RUN)
+        reply = client.request("DELETE", path, {"dryRun": ["All"]}, query=_DRY_RUN)
     if write is None or not reply.is_ok:
         return reply
     if is_deleted and found.live:
         # The server judges a creation before it notices that the name is taken.
-        reply = api.request("POST", path.rpartition("/")[0], json=write.body, params=_DRY_RUN)
+        reply = client.request("POST", path.rpartition("/")[0], write.body, query=_DRY_RUN)
         return Reply(200, {}) if reply.body.get("reason") == "AlreadyExists" else reply
-    return api.request(
-        "PATCH",
-        path,
-        content=json.dumps(write.body, ensure_ascii=False).encode(),
-        headers={"Content-Type": "application/apply-patch+yaml"},
-        params={**_DRY_RUN, "fieldManager": write.manager, "force": str(write.forces).lower()},
-    )
+    return client.send_apply(found.ref, write.body, write.manager, forces=write.forces, **_DRY_RUN)
 
 
 def _excuse(change: Change, reply: Reply, arriving: _Arriving) -> str | None:
@@ -144,7 +137,7 @@ def _may_only_read(asked: list[Asked]) -> bool:
 
     def rules(namespace: str) -> Iterator[Any]:
         path = "/apis/authorization.k8s.io/v1/selfsubjectrulesreviews"
-        reply = asked[0].api.request("POST", path, json={"spec": {"namespace": namespace}})
+        reply = asked[0].client.request("POST", path, {"spec": {"namespace": namespace}})
         yield from dig(reply.body, "status", "resourceRules") or ()
 
     return not any(

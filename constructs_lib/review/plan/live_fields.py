@@ -8,13 +8,13 @@ from typing import Any
 from constructs_lib.objects.values import dig
 from constructs_lib.review.fields.comparison import Key, Steps
 from constructs_lib.review.readers import UNKNOWN
-from constructs_lib.review.writers import Owner
+from constructs_lib.review.writers import Writer
 
 _ZEROS: tuple[Any, ...] = (False, "", [], {}, None)
 _KEY_DEFAULTS = {"protocol": "TCP"}
 
 
-def as_written(live: Any, new: Any, old: Any, owners: Sequence[Owner]) -> Any:
+def as_written(live: Any, new: Any, old: Any, owners: Sequence[Writer]) -> Any:
     """`live` without the server's defaults and without what others have added beside it.
 
     Args:
@@ -40,14 +40,14 @@ def as_written(live: Any, new: Any, old: Any, owners: Sequence[Owner]) -> Any:
     return live
 
 
-def writer_of(path: Steps, owners: Sequence[Owner]) -> Owner | None:
+def writer_of(path: Steps, owners: Sequence[Writer]) -> Writer | None:
     """Who last wrote a field, unless that is the stack."""
     for step in path:
         owners = owners if _is_atomic(owners) else _inside(owners, step)
     return None if _is_ours(owners) else next(reversed(owners), None)
 
 
-def _elements(live: list[Any], new: Any, old: Any, owners: Sequence[Owner]) -> list[Any]:
+def _elements(live: list[Any], new: Any, old: Any, owners: Sequence[Writer]) -> list[Any]:
     keys = [json.loads(name[2:]) for o in owners for name in o.fields if name.startswith("k:")]
     names = sorted({name for key in keys for name in key})
     kept = []
@@ -70,7 +70,7 @@ def _partner(item: Any, index: int, declared: Any, names: list[str]) -> Any:
     return dig(declared, index)
 
 
-def _inside(owners: Sequence[Owner], step: str | int | Key) -> list[Owner]:
+def _inside(owners: Sequence[Writer], step: str | int | Key) -> list[Writer]:
     if not isinstance(step, Key):
         return [child for owner in owners if (child := owner.child(f"f:{step}"))]
     return [
@@ -81,10 +81,10 @@ def _inside(owners: Sequence[Owner], step: str | int | Key) -> list[Owner]:
     ]
 
 
-def _is_ours(owners: Sequence[Owner]) -> bool:
+def _is_ours(owners: Sequence[Writer]) -> bool:
     return any(owner.role == "stack" for owner in owners)
 
 
-def _is_atomic(owners: Sequence[Owner]) -> bool:
+def _is_atomic(owners: Sequence[Writer]) -> bool:
     """Whether a map or a list is owned and written only as a whole."""
     return bool(owners) and not any(owner.fields for owner in owners)

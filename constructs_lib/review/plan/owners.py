@@ -1,85 +1,97 @@
-"""Writes and deletions of objects that are not the state's, by the rule that a gate applies."""
+"""What a gate would refuse of a plan, and what Helm would."""
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from constructs_lib.deploy.gate import Claim, may_write, resumable
-from constructs_lib.deploy.helm.crds import owner_annotations
-from constructs_lib.deploy.helm.releases import obstacle
-from constructs_lib.deploy.ownership import RESUME, Owner, marks_of, resumed_owner
-from constructs_lib.deploy.state import Recorded
+from constructs_lib.deploy.description import Declared
+from constructs_lib.deploy.helm.releases import is_part_of
+from constructs_lib.deploy.ownership import RESUME, Owner, Seen, judge
+from constructs_lib.deploy.recorded import Recorded, recorded_in
+from constructs_lib.deploy.state import Instance
 from constructs_lib.errors import Finding
-from constructs_lib.objects.values import JsonObject
 from constructs_lib.review.plan.changes import Change, Plan
-from constructs_lib.review.plan.clusters import Asked
+from constructs_lib.review.plan.clusters import Asked, ref_after
+from constructs_lib.review.plan.releases import ReleaseChange
 from constructs_lib.review.readers.releases import OBJECT_TYPE
 
-_MARKED = ("kubectl_manifest", "helm_release")
+_NO_DESCRIPTION = (
+    " If the code says migrate=True or moved_from=, name the stack's folder, or put its "
+    "constructs-lib.json beside the plan."
+)
 
 
 def check_owners(plan: Plan, asked: Mapping[str, Asked]) -> Iterator[tuple[Change, Finding]]:
-    """A finding for each such object, and for each adopted one that does not exist."""
-    recorded = [
-        Recorded(each.resource, "", each.before.get("uid") or each.before.get("input") or "", {})
-        for each in plan.changes
-        if each.before and (each.type in _MARKED or each.address.endswith("_receipt"))
+    """A finding for each object that may not be written or deleted."""
+    recorded = {c.address: entry for c in plan.changes if (entry := _recorded(c))}
+    owner = Owner(plan.owner, list(recorded.values()))
+    touched = [c for c in plan.changes if c.touches and (c.reader or isinstance(c, ReleaseChange))]
+    for change in (c for c in touched if c.type == OBJECT_TYPE and c.address in asked):
+        yield from ((change, each) for each in _refused_by_helm(change, asked))
+    # The library vouches for no resource that a user has written.
+    own = [
+        each
+        for each in touched
+        if each.type != OBJECT_TYPE and (each.address not in recorded or recorded[each.address].ref)
     ]
-    owner, strangers = Owner(plan.owner, lambda: recorded), []
-    for change in (each for each in plan.changes if each.address in asked):
-        found = asked[change.address]
-        if change.type == OBJECT_TYPE:
-            yield from ((change, each) for each in _refused_by_helm(change, found, asked))
-            continue
-        if change.type == "helm_release" and found.live and change.after:
-            problems = filter(None, [obstacle(found.live)])
-            yield from (
-                (change, Finding((), p.partition(": ")[2], code="refused")) for p in problems
-            )
-        claim = Claim(
-            found.ref,
-            [each for each in (change.previous_resource, change.resource) if each],
-            manager=change.after.get("field_manager") or "Terraform",
-            adopted=change.is_adopted,
-            **plan.takeovers.get(change.resource, {}),
+    for cluster in {each.cluster for each in own}:
+        changes = [each for each in own if each.cluster in (cluster, None)]
+        found = [asked[c.address] for c in changes if c.address in asked]
+        verdict = judge(
+            owner,
+            [code for c in changes if (code := _declared(plan, c))],
+            {each.ref.key: Seen(each.live) for each in found if each.reply.code != 403},
+            recorded=[recorded[c.address] for c in changes if c.address in recorded],
+            resume=os.environ.get(RESUME, ""),
         )
-        if found.live and not _may_touch(change, claim, found.live, owner):
-            strangers.append((change, claim, found.live))
-        elif _adopts_nothing(change, found) and not plan.waits_for_more_than_its_gate(change):
-            message = "is to be adopted, but does not exist. Remove adopt=True to create it."
-            yield change, Finding((), message, code="not-owned")
-    candidates = {name for _, claim, live in strangers for name in resumable(claim, live)}
-    resumed = resumed_owner(os.environ.get(RESUME, ""), candidates)
-    for change, claim, live in strangers:
-        if resumed not in resumable(claim, live):
-            verb, way_out = "write", "Pass adopt=True to take it over, or rename it."
-            if change.actions == ("delete",):
-                verb, way_out = "delete", "To leave it alone, release() it."
-            message = f"the plan would {verb} it, but {owner.describe(live)}. {way_out}"
-            yield change, Finding((), message, code="not-owned")
+        by_address = {a: c for c in changes for a in (c.previous_resource, c.resource)}
+        for each in verdict.refusals:
+            is_in_doubt = each.message.startswith("exists") and plan.description is None
+            message = each.message + _NO_DESCRIPTION * is_in_doubt
+            yield by_address[each.address], Finding((), message, code=each.code)
 
 
-def _refused_by_helm(change: Change, found: Asked, asked: Mapping[str, Asked]) -> Iterator[Finding]:
+def _recorded(change: Change) -> Recorded | None:
+    address = change.previous_resource or change.resource
+    if not change.before or "importing" in change.raw:
+        return Recorded(address, ref=ref_after(change)) if change.vanished else None
+    if isinstance(change, ReleaseChange):
+        return Recorded(address, ref=change.ref, marked_as=[address])
+    instance = Instance(address, change.type, change.before, [], "", is_tainted=change.is_tainted)
+    if found := next(recorded_in([instance]), None):
+        return found
+    ref, identity = ref_after(change), change.identity
+    if not (change.reader and ref and identity) or change.type == OBJECT_TYPE:
+        return None
+    return Recorded(address, ref=ref._replace(namespace=identity.namespace, name=identity.name))
+
+
+def _declared(plan: Plan, change: Change) -> Declared | None:
+    described = plan.described.get(change.resource)
+    ref = ref_after(change) or (described and described.ref)
+    if not (change.after and ref):
+        return None
+    code = described or Declared(
+        change.resource,
+        ref,
+        path=change.resource,
+        field_manager=change.after.get("field_manager") or "Terraform",
+        has_later_gate=plan.waits_for_more_than_its_gate(change),
+    )
+    return replace(
+        code,
+        ref=ref,
+        former_addresses=[*code.former_addresses, *filter(None, [change.previous_resource])],
+        adopted=change.is_adopted if code.is_marked else change.imports,
+        # A dry run says more about the kind.
+        namespace_is_assumed=False,
+    )
+
+
+def _refused_by_helm(change: Change, asked: Mapping[str, Asked]) -> Iterator[Finding]:
     """Helm takes an object that exists only if it has the release's annotations."""
+    live, release = asked[change.address].live, asked[change.resource].ref
     is_exempt = change.after.get("is_remade") or change.after.get("is_shared")
-    if found.live and change.actions == ("create",) and not is_exempt:
-        annotations = found.live["metadata"].get("annotations") or {}
-        if not owner_annotations(asked[change.resource].ref).items() <= annotations.items():
-            message = "exists, and is not the release's. Pass take_ownership=True, or rename it."
-            yield Finding((), message, code="not-owned")
-
-
-def _may_touch(change: Change, claim: Claim, live: JsonObject, owner: Owner) -> bool:
-    if change.type == "helm_release":
-        return may_write(claim, live, owner)
-    if change.type == "kubectl_manifest":
-        is_a_users_own = change.before and not marks_of(change.recorded_body)
-        # Format version 2 has no gate that says what it migrates.
-        is_migrated = change.imports and not owner.id
-        return bool(is_a_users_own or is_migrated) or may_write(claim, live, owner)
-    # HashiCorp's resources leave no mark, and keep no uid.
-    return change.imports or (change.keeps_its_object and not owner.others(live))
-
-
-def _adopts_nothing(change: Change, found: Asked) -> bool:
-    is_new = not change.before and not change.vanished
-    return is_new and change.is_adopted and found.reply.code == 404
+    if live and change.actions == ("create",) and not is_exempt and not is_part_of(release, live):
+        message = "exists, and is not the release's. Pass take_ownership=True, or rename it."
+        yield Finding((), message, code="not-owned")

@@ -78,7 +78,8 @@ def _expanded(
     plan: Plan, change: Change, ref: Ref, described: JsonObject, live: JsonObject | None
 ) -> Iterator[Change]:
     adopted = bool(dig(described, "after", "triggers_replace", "adopted"))
-    arrives = (adopted or change.address in plan.takeovers) and not change.vanished
+    moves_in = change.address in plan.described and plan.described[change.address].from_stack
+    arrives = bool(adopted or moves_in) and not change.vanished
     is_taken_over = arrives and not change.before
     old = ReleaseObjects.planned(described, "before") if change.before else None
     new = ReleaseObjects.planned(described, "after") if change.after else None

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from constructs_lib.deploy.description import DEFAULT_CLUSTER
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.review.plan.changes import Change
 from constructs_lib.review.readers import UNKNOWN
 from constructs_lib.review.readers.base import unmarked
-from constructs_lib.review.readers.marks import DIGEST_PREFIX, restart_mark
-from constructs_lib.review.readers.objects_file import DEFAULT_CLUSTER
+from constructs_lib.review.readers.marks import restart_mark
 
 
 def configs_by_mark(changes: Sequence[Change], titles: Mapping[str, str]) -> dict[str, str]:
@@ -59,4 +60,4 @@ def restart_note(old: JsonObject, new: JsonObject, configs: Mapping[str, str]) -
 def _marks(template: JsonObject) -> JsonObject:
     marks = dig(template, "metadata", "annotations")
     pairs = marks.items() if isinstance(marks, dict) else ()
-    return {key: mark for key, mark in pairs if key.startswith(DIGEST_PREFIX)}
+    return {key: mark for key, mark in pairs if key.startswith(MARK_PREFIX)}

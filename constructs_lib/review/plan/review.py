@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from constructs_lib.deploy.redaction import HIDDEN
 from constructs_lib.errors import Finding
 from constructs_lib.review.plan.ack import check_ack
 from constructs_lib.review.plan.changes import Change, Plan, parse_plan
@@ -17,7 +18,6 @@ from constructs_lib.review.plan.releases import with_release_objects
 from constructs_lib.review.plan.updates import check_updates
 
 _CHECKS = (check_deletions, check_eksa, check_ack, check_machines)
-_HIDDEN = "(sensitive)"
 _QUOTED_NAME = re.compile(r'"([^"]*)"')
 _VERSION = re.compile(r"[0-9]+\.[0-9]+")
 
@@ -58,9 +58,10 @@ def review(plan: Plan, asked: Mapping[str, Asked] | None) -> Review:
     found = [
         *(pair for check in _CHECKS for pair in check(plan.changes)),
         *check_updates(plan.changes, live, runs.checked),
-        *check_owners(plan, asked or {}),
         *runs.refusals,
     ]
+    said = {(change.address, each.code) for change, each in found}
+    found += (p for p in check_owners(plan, asked or {}) if (p[0].address, p[1].code) not in said)
     skipped = [(change, Finding((), reason)) for change, reason in runs.not_checked]
     findings, not_checked = (
         sorted(
@@ -77,12 +78,12 @@ def _named(finding: Finding, change: Change) -> Finding:
     secrets = change.secrets()
 
     def shown(text: str) -> str:
-        return _HIDDEN if any(each.removeprefix("v").startswith(text) for each in secrets) else text
+        return HIDDEN if any(each.removeprefix("v").startswith(text) for each in secrets) else text
 
     subject = ""
     if identity := change.identity:
-        namespace, name = (_HIDDEN if part in secrets else part for part in identity[2:])
+        namespace, name = (HIDDEN if part in secrets else part for part in identity[2:])
         subject = str(identity._replace(namespace=namespace, name=name))
-    message = _QUOTED_NAME.sub(lambda m: _HIDDEN if m[1] in secrets else m[0], finding.message)
+    message = _QUOTED_NAME.sub(lambda m: HIDDEN if m[1] in secrets else m[0], finding.message)
     message = _VERSION.sub(lambda match: shown(match[0]), message)
     return replace(finding, subject=subject, message=message)

@@ -1,28 +1,29 @@
 """A plan as a reviewer wants it: by object and field, with what is lost first."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from constructs_lib.deploy.description import Description
+from constructs_lib.deploy.redaction import HIDDEN
 from constructs_lib.errors import ConfigError
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, remove
 from constructs_lib.review.fields.comparison import ABSENT, FieldChange, Steps, compare
-from constructs_lib.review.fields.display import SENSITIVE
-from constructs_lib.review.fields.secrecy import concealed, has_secret, secret_paths
+from constructs_lib.review.fields.secrecy import concealed, has_secret, hidden_paths
 from constructs_lib.review.plan.changes import Change, Plan
 from constructs_lib.review.plan.clusters import Asked
 from constructs_lib.review.plan.live_fields import as_written, writer_of
 from constructs_lib.review.plan.machines import in_words, machines_of
 from constructs_lib.review.plan.restarts import configs_by_mark, restart_note
+from constructs_lib.review.plan.waits import further_waits
 from constructs_lib.review.readers import UNKNOWN, Reader
 from constructs_lib.review.readers.base import marked_paths, marked_texts, unmarked
-from constructs_lib.review.readers.inferred import is_bookkeeping
-from constructs_lib.review.readers.objects_file import StackObjects
+from constructs_lib.review.readers.bookkeeping import is_bookkeeping
 from constructs_lib.review.readers.releases import OBJECT_TYPE
 from constructs_lib.review.readers.unknowns import with_unknowns
-from constructs_lib.review.writers import Owner, owners_of
+from constructs_lib.review.writers import Writer, writers_in
 
 ACTIONS = ("machines", "delete", "replace", "release", "update", "adopt", "move", "create", "wait")
 """In the order in which they are listed. The first sums up what the others do to a cluster."""
@@ -43,16 +44,14 @@ class Entry:
     notes: list[str]
     """What no field shows."""
     secrets: frozenset[str]
-    writers: Mapping[Steps, Owner] = field(default_factory=dict)
+    writers: Mapping[Steps, Writer] = field(default_factory=dict)
     """Who wrote the live value of a field, where that is not the stack."""
 
 
-def summarize(
-    plan: Plan, stack: StackObjects | None, asked: Mapping[str, Asked] | None
-) -> list[Entry]:
+def summarize(plan: Plan, asked: Mapping[str, Asked] | None) -> list[Entry]:
     """A plan's entries. With `asked`, old values are those in the cluster."""
-    objects = {change.resource for change in plan.changes if change.reader}
-    shown = [c for c in plan.changes if not _is_bookkeeping(c.address, objects, stack)]
+    resources = {change.resource for change in plan.changes}
+    shown = [c for c in plan.changes if not _is_bookkeeping(c, resources, plan.description)]
     forgotten = {c.identity: c for c in shown if c.actions == ("forget",) and c.identity}
     arriving = {c.identity for c in shown if c.imports}
     titles = {each.address: _title(each, _secrets(each)) for each in shown}
@@ -63,10 +62,9 @@ def summarize(
         if (action := _action(change, change.identity in forgotten.keys() & arriving))
     ]
     listed = {each.address for each in entries}
-    hidden = [change for change in plan.changes if change.address not in titles]
     entries += [
         Entry("wait", titles[address], address, [], [f"the deploy waits for {what}"], frozenset())
-        for address, what in _waits(hidden, objects)
+        for address, what in further_waits(plan)
         if address in titles and address not in listed
     ]
     entries += [
@@ -82,17 +80,6 @@ def _short(title: str) -> str:
     return in_brackets[1] if in_brackets else re.sub("^Cluster (default/)?", "", title)
 
 
-def _waits(bookkeeping: list[Change], objects: set[str]) -> Iterator[tuple[str, str]]:
-    """The objects that are waited for, though they may not be written, and for what."""
-    for task in (each for each in bookkeeping if "create" in each.actions):
-        if isinstance(given := task.after.get("input"), dict):
-            yield from ((a, what) for a, what in given.items() if isinstance(what, str))
-        elif task.resource.endswith("_ready"):
-            # Format version 2 does not say for what.
-            name = task.resource.removesuffix("_ready").partition(".")[2]
-            yield from ((a, "it to be ready") for a in objects if a.partition(".")[2] == name)
-
-
 def _secrets(change: Change) -> frozenset[str]:
     whole = change.whole
     is_exact = whole and True not in (whole.raw["before_sensitive"], whole.raw["after_sensitive"])
@@ -100,12 +87,12 @@ def _secrets(change: Change) -> frozenset[str]:
     return change.sensitive_variables | marked_texts(change) | inside
 
 
-def _is_bookkeeping(address: str, objects: set[str], stack: StackObjects | None) -> bool:
-    """The file lists what the stack has now. What the plan deletes is told by its name."""
-    resource = address.partition("[")[0]
-    if stack and (resource in stack.bookkeeping or resource in stack.other_resources):
-        return resource in stack.bookkeeping
-    return is_bookkeeping(address, objects)
+def _is_bookkeeping(change: Change, resources: set[str], stack: Description | None) -> bool:
+    if stack and change.resource in (*stack.bookkeeping, *stack.other_resources):
+        return change.resource in stack.bookkeeping
+    # These are the helpers of earlier formats. To forget one changes nothing anywhere.
+    is_forgotten = change.type == "terraform_data" and change.actions == ("forget",)
+    return is_forgotten or is_bookkeeping(change.address, resources)
 
 
 def _action(change: Change, changes_type: bool) -> str | None:
@@ -116,11 +103,7 @@ def _action(change: Change, changes_type: bool) -> str | None:
     if change.imports:
         return "move" if changes_type else "adopt"
     if change.actions == ("no-op",):
-        old, new = (
-            change.reader.declarations(change) if change.whole and change.reader else ({}, {})
-        )
-        # A gate writes a new first value of a field that is left to others.
-        return "update" if old != new else "move" if change.previous_resource else None
+        return "move" if change.previous_resource else None
     if change.actions not in (("create",), ("update",)):
         message = "has an action that is newer than this library. Read Terraform's own plan."
         raise ConfigError(message).within(change.address)
@@ -154,7 +137,7 @@ def _entry(
 
 def _title(change: Change, secrets: frozenset[str]) -> str:
     if change.identity and change.identity.name:
-        namespace, name = (SENSITIVE if has_secret(p, secrets) else p for p in change.identity[2:])
+        namespace, name = (HIDDEN if has_secret(p, secrets) else p for p in change.identity[2:])
         return str(change.identity._replace(namespace=namespace, name=name))
     attributes = change.before or change.after
     names = (attributes.get(key) for key in ("name", "node_pool_name", "service_mesh_name"))
@@ -171,10 +154,10 @@ def _with_fields(
 ) -> Entry:
     old, new = reader.declarations(change)
     found = (asked or {}).get(change.address)
-    owners: list[Owner] = []
+    owners: list[Writer] = []
     is_certain = reader.is_as_recorded(change)
     if found and found.live and (old or change.imports):
-        owners = owners_of(found.live, reader.manager(change), ())
+        owners = writers_in(found.live, reader.manager(change), ())
         old, is_certain = _live_side(change, found.live, new, old, owners), True
     elif change.imports or old == new:
         # Nothing was declared, or nothing else: the change is against the live object.
@@ -182,14 +165,19 @@ def _with_fields(
     # A field that has just become sensitive may have had the same value before.
     hidden = reader.hidden_paths(change)
     before, after = (
-        concealed(_body(each), [*hidden, *secret_paths(each)], entry.secrets) for each in (old, new)
+        concealed(_body(each), [*hidden, *hidden_paths(each)], entry.secrets) for each in (old, new)
     )
     traits = known_traits(new)
     entry.fields.extend(compare(before, after, traits.list_keys if traits else lambda _: ()))
 
     if old and entry.action != "replace" and (note := restart_note(old, new, configs)):
         entry.notes.append(note)
-    if change.actions == ("no-op",):
+    if (
+        old
+        and change.whole
+        and reader.declaration(change.before) == reader.declaration(change.after)
+        and old != new
+    ):
         entry.notes.append("only if nobody else has written this")
     if not is_certain:
         entry.notes.append(_UNCERTAIN)
@@ -204,7 +192,7 @@ def _with_fields(
 
 
 def _live_side(
-    change: Change, live: JsonObject, new: JsonObject, old: JsonObject, owners: list[Owner]
+    change: Change, live: JsonObject, new: JsonObject, old: JsonObject, owners: list[Writer]
 ) -> JsonObject:
     side: JsonObject = as_written(live, new, old, owners)
     # What is left to others stays as it is, whatever that is.

@@ -15,10 +15,7 @@ _CANNOT_TELL = (
     "is not as the state records it: someone changed it, or the last write failed. So the plan "
     "cannot tell whether the server takes this update. Pass --kubeconfig."
 )
-_INCOMPLETE = (
-    "is made anew, and lacks the fields that are left to others for a moment. To avoid that, plan "
-    "with -replace on its cluster's terraform_data.gate_of_..."
-)
+_INCOMPLETE = "is made anew, and lacks the fields that are left to others for a moment."
 
 
 def check_updates(
@@ -31,7 +28,7 @@ def check_updates(
         checked: The addresses that the server itself has judged.
     """
     targets = {scale_target(change.declared_object()) for change in changes}
-    is_gated = any(".gate_of_" in each.address and "create" in each.actions for each in changes)
+    by_address = {each.resource: each for each in changes}
     for change in changes:
         if change.reader and change.identity:
             found = list(change.reader.pitfalls(change, autoscaled=change.identity[1:] in targets))
@@ -44,13 +41,16 @@ def check_updates(
                     found += _refused(as_written(live[change.address], new, old, ()), new)
                 else:
                     found.append(Finding.warning((), _CANNOT_TELL, "cannot-tell"))
-            if not is_gated and _is_made_without_first_values(change):
+            if _is_made_without_initial_values(change, by_address):
                 found.append(Finding.warning((), _INCOMPLETE, "comes-back-incomplete"))
             yield from ((change, finding) for finding in found)
 
 
-def _is_made_without_first_values(change: Change) -> bool:
-    """Only a gate creates an object with the fields that are left to others."""
+def _is_made_without_initial_values(change: Change, by_address: Mapping[str, Change]) -> bool:
+    """Only a resource prepares an object after its deletion, and only if that has a change too."""
+    prepare = by_address.get(f"terraform_data.{change.resource.partition('.')[2]}_prepare")
+    if prepare.touches if prepare else not change.deletes:
+        return False
     if "create" not in change.actions or not change.whole or not change.reader:
         return False
     sent = change.reader.declaration(change.after)

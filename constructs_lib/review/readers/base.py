@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig, leaves
-from constructs_lib.review.readers.marks import ADOPTION_MARK, DIGEST_PREFIX
+from constructs_lib.review.readers.marks import ADOPTION_MARK
 from constructs_lib.review.readers.unknowns import UNKNOWN, evaluated, with_unknowns
 
 
@@ -143,7 +144,7 @@ def unmarked(manifest: Any) -> JsonObject:
     own = {
         key: value
         for key, value in annotations.items()
-        if not str(key).startswith(DIGEST_PREFIX) and {key: value} != ADOPTION_MARK
+        if not str(key).startswith(MARK_PREFIX) and {key: value} != ADOPTION_MARK
     }
     metadata = {**manifest["metadata"], "annotations": own}
     if annotations and not own:

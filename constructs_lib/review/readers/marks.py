@@ -6,12 +6,10 @@ from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
 
-DIGEST_PREFIX = MARK_PREFIX
-"""Starts the key of each annotation that the library adds to an object."""
 ADOPTION_MARK = {LAST_APPLIED: "{}"}
 """The annotation that it adds to an object that `kubectl_manifest` adopts."""
-OWNER = "terraform_data.owner_of_objects"
-"""Its `input` is the id of the state."""
+INITIAL_VALUES = f"{MARK_PREFIX}initial-values"
+"""The annotation with the paths and values of what a body leaves to others, if those are plain."""
 BODIES = "terraform_data.fields_of_objects"
 """Holds, by address, each object whose `yaml_body` does not tell a plan all of its fields."""
 
@@ -19,4 +17,4 @@ BODIES = "terraform_data.fields_of_objects"
 def restart_mark(alias: str, config: Identity) -> str:
     """The key of the annotation by which `restart_on` ties pods to a ConfigMap or a Secret."""
     name = hashlib.sha256(f"{alias} {config}".encode()).hexdigest()[:12]
-    return f"{DIGEST_PREFIX}{config.kind.lower()}-{name}"
+    return f"{MARK_PREFIX}{config.kind.lower()}-{name}"

@@ -1,0 +1,57 @@
+"""What the program makes of the Terraform that runs it."""
+
+import json
+import os
+
+import pytest
+
+from constructs_lib.deploy import terraform_run
+from constructs_lib.deploy.objects import Failure
+from constructs_lib.deploy.terraform_run import Run
+
+
+def engine(folder, script):
+    (program := folder / "terraform").write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o755)
+    return Run(str(program))
+
+
+@pytest.mark.parametrize(
+    ("words", "only_reads", "destroys"),
+    [
+        ("plan -out=destroy", True, False),
+        ("-chdir=plan apply plan", False, False),
+        ("apply -var destroy", False, False),
+        ("apply -destroy", False, True),
+        ("destroy -auto-approve", False, True),
+        ("test", False, False),
+        ("", False, False),
+    ],
+)
+def test_a_command_line_only_ever_rules_out(words, only_reads, destroys):
+    run = Run("terraform", words.split())
+    assert (run.only_reads, run.destroys) == (only_reads, destroys)
+
+
+@pytest.mark.parametrize(
+    ("age", "expected"), [(0, b"{}\n"), (60, b"")], ids=["terraform", "opentofus-first-apply"]
+)
+def test_an_empty_state_is_read_again_only_while_it_is_written(age, expected, tmp_path):
+    (file := tmp_path / "shop.tfstate").touch()
+    os.utime(file, (file.stat().st_mtime - age,) * 2)
+    (tmp_path / ".terraform").mkdir()
+    backend = {"type": "local", "config": {"path": file.name}}
+    (tmp_path / ".terraform/terraform.tfstate").write_text(json.dumps({"backend": backend}))
+    run = engine(tmp_path, "if [ -e asked ]; then echo {}; fi; : > asked")
+
+    assert run.pull_state(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [("echo 'Error: no backend' >&2; exit 1", "Error: no backend"), ("exec sleep 60", "Timeout")],
+)
+def test_a_state_that_cannot_be_read_stops_the_deploy(script, reason, tmp_path, monkeypatch):
+    monkeypatch.setattr(terraform_run, "_PULL_SECONDS", 1)
+    with pytest.raises(Failure, match=rf"`terraform state pull` fails .*\({reason}"):
+        engine(tmp_path, script).pull_state(tmp_path)
