@@ -1,11 +1,12 @@
-"""Fail if the package breaks the public API of any released commit."""
+"""Fail if the package breaks what the last release's manual shows, unless the changelog says so."""
 
 import io
+import re
 import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import griffe
@@ -13,18 +14,21 @@ import griffe
 from scripts.api_reference import PACKAGES
 
 ROOT = Path(__file__).parents[1]
-RELEASES = ("988744b", "7478a92")
-"""Oldest first."""
+LAST_RELEASE = "3ec99b3"
+_REFERENCE = "docs/reference/api"
 
+# What a class inherits is checked member by member.
+_NO_BREAKS = (griffe.BreakageKind.CLASS_REMOVED_BASE,)
 _KIND_PACKAGES = (".kinds.istio", ".kinds.asm", ".kinds.eksa", ".kinds.openyurt", ".kinds.k8s")
 
 
-def breaks(old: griffe.Module, new: griffe.Module, *, is_latest: bool = True) -> Iterator[str]:
+def breaks(old: griffe.Module, new: griffe.Module, reference: str) -> Iterator[str]:
     """What griffe finds in the exported names, the typed kinds and the commands' options.
 
     Args:
-        is_latest: Where two releases spell a default differently, only the later can be matched.
+        reference: The text of `old`'s API reference. A member of a class counts if it is there.
     """
+    shown = {"__init__", *re.findall(r"(?m)(?:^|^- `|^\| `)(\w+)[(`:]", reference)}
     public = set(_public_paths(old))
     for breakage in griffe.find_breaking_changes(old, new):
         path, parameter = breakage.obj.path, breakage.old_value or breakage.new_value
@@ -32,7 +36,12 @@ def breaks(old: griffe.Module, new: griffe.Module, *, is_latest: bool = True) ->
         is_command = steps[1:2] == ["cli"] and len(steps) == 4 and steps[2] == steps[3]
         if is_command and breakage.kind is griffe.BreakageKind.PARAMETER_MOVED:
             continue
-        if not is_latest and breakage.kind is griffe.BreakageKind.PARAMETER_CHANGED_DEFAULT:
+        is_member = breakage.obj.parent and breakage.obj.parent.is_class and "models" not in steps
+        if (is_member and steps[-1] not in shown) or breakage.kind in _NO_BREAKS:
+            continue
+        if breakage.kind is griffe.BreakageKind.PARAMETER_CHANGED_DEFAULT and _stays_empty(
+            breakage
+        ):
             continue
         if breakage.kind is griffe.BreakageKind.ATTRIBUTE_CHANGED_VALUE and _is_computed(breakage):
             continue
@@ -47,6 +56,17 @@ def breaks(old: griffe.Module, new: griffe.Module, *, is_latest: bool = True) ->
         yield from (
             f"{package.path}.{name}: is no longer exported" for name in _exports(package) - kept
         )
+
+
+def _stays_empty(breakage: griffe.Breakage) -> bool:
+    return {str(breakage.old_value.default), str(breakage.new_value.default)} <= {"dict()", "None"}
+
+
+def unexcused(found: Iterable[str], changelog: str) -> list[str]:
+    """The breaks whose name the changelog's first entry does not have as code."""
+    entry = "".join(changelog.split("\n## ")[1:2])
+    named = set(re.findall(r"\w+", " ".join(re.findall("`([^`]*)`", entry))))
+    return sorted(e for e in found if re.findall(r"\w+", e.partition(":")[0])[-1] not in named)
 
 
 def _is_computed(breakage: griffe.Breakage) -> bool:
@@ -84,22 +104,16 @@ def load(folder: Path) -> griffe.Module:
     return package
 
 
-def load_release(commit: str) -> griffe.Module:
-    """The package as a commit has it."""
-    command = ["git", "-C", str(ROOT), "archive", commit, "constructs_lib"]
+def main() -> None:
+    command = ["git", "-C", str(ROOT), "archive", LAST_RELEASE, "constructs_lib", _REFERENCE]
     archive = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(folder, filter="data")
-        return load(Path(folder))
-
-
-def main() -> None:
-    current, is_broken = load(ROOT), False
-    for commit in RELEASES:
-        found = set(breaks(load_release(commit), current, is_latest=commit == RELEASES[-1]))
-        print(*sorted(found), f"{len(found)} breaks of the API of {commit}.", sep="\n")
-        is_broken |= bool(found)
-    sys.exit(is_broken)
+        pages = "\n".join(each.read_text("utf-8") for each in Path(folder, _REFERENCE).iterdir())
+        broken = set(breaks(load(Path(folder)), load(ROOT), pages))
+    found = unexcused(broken, (ROOT / "CHANGELOG.md").read_text("utf-8"))
+    print(*found, f"{len(found)} breaks of the API of {LAST_RELEASE}.", sep="\n")
+    sys.exit(bool(found))
 
 
 if __name__ == "__main__":

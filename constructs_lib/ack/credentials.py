@@ -7,6 +7,7 @@ from datetime import timedelta
 from constructs_lib.ack.cluster import AckCluster, CreatedCluster
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kubernetes import Connection
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
@@ -53,6 +54,7 @@ class ClusterCredentials(DataSource):
             "cluster_id": cluster_id,
             "temporary_duration_minutes": duration and duration // _MINUTE,
         }
+        synthesized(scope)
         super().__init__(scope, id, "alicloud_cs_cluster_credential", arguments, provider=provider)
         self._cluster = cluster
         self._host = cluster.private_endpoint if private else host

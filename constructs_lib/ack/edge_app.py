@@ -15,6 +15,7 @@ from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.kubernetes.component import Component
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.objects import Identity, Kind
 from constructs_lib.objects.fields import Int
 from constructs_lib.objects.model import Model
@@ -138,7 +139,9 @@ class EdgeApp(Component):
         return _app_set(workload, list(self._names.values()), self._selector, list(tweaks))
 
     def _wait(self, wait: bool | None) -> Wait | None:
-        is_wanted = StackModel.of(self).waits_for_workloads if wait is None else wait
+        is_wanted = (
+            StackModel.of(self).single(StackSettings).waits_for_workloads if wait is None else wait
+        )
         return _wait(len(set(self._names.values())), self._selector) if is_wanted else None
 
 

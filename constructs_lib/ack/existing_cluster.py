@@ -5,6 +5,7 @@ from typing import Self
 
 from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.errors import ConfigError
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.model import errors_at
@@ -33,6 +34,7 @@ class ExistingCluster(Construct, ClusterAdditions):
             origin = parse_origin(scope, moved_from)
             if not isinstance(value, str) or not value:
                 raise ConfigError(f"{field}: must be a string that is not empty.")
+        synthesized(scope)
         super().__init__(scope, id)
         declare_move(self, origin)
         self._field = field

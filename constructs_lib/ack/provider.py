@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.fields import Int
 from constructs_lib.objects.model import Model
 from constructs_lib.terraform.engine import Construct
@@ -61,6 +62,7 @@ class AlicloudProvider(Provider):
         with errors_at(scope, id):
             for name, secret in keys.items():
                 require_token(name, secret)
+        synthesized(scope)
         super().__init__(scope, id, source="aliyun/alicloud", version=version, alias=alias)
         role = assume_role and assume_role.to_wire()
         self.set_arguments({"region": region, "profile": profile, "assume_role": role, **keys})

@@ -6,11 +6,12 @@ from typing import Any
 
 from constructs_lib.ack.echo import unset_echoes
 from constructs_lib.errors import ConfigError
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.values import JsonObject, select
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.model import StackModel, errors_at
+from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.resources import precondition
 from constructs_lib.terraform.state.adoption import AdoptableResource
 
@@ -33,7 +34,7 @@ class AlibabaResource(AdoptableResource):
         provider: framework.TerraformProvider | None = None,
         depends_on: Dependencies = (),
     ) -> None:
-        adopt, protect, _ = StackModel.of(scope).options_in(scope, protect=protect)
+        adopt, protect, _ = synthesized(scope).options_in(scope, protect=protect)
         if adopt and import_id is None and self.is_adopted_by_id:
             message = "is inside an adopted component, and would be made anew. Pass adopt= its id."
             with errors_at(scope, id):

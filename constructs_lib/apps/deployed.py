@@ -12,6 +12,7 @@ from constructs_lib.apps.pods import Pods
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes import Manifest, Timeouts, Wait
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.synth.clusters import withdraw
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject
@@ -144,7 +145,9 @@ class DeployedApplication(Application):
         return {}
 
     def _update_pods(self) -> None:
-        by_default = self._is_routed() or StackModel.of(self).waits_for_workloads
+        by_default = (
+            self._is_routed() or StackModel.of(self).single(StackSettings).waits_for_workloads
+        )
         for version, track in (self._tracks | self._idle_tracks()).items():
             waits = version in self._tracks and (by_default if self._wait is None else self._wait)
             deployment = self._deployment(version, track)

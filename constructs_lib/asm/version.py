@@ -1,6 +1,7 @@
 """Tell the checks across a stack which ASM version its objects are for."""
 
 from constructs_lib.kinds.istio.analysis.versions import rules_not_yet_in
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.warnings import Warnings
@@ -19,6 +20,6 @@ def declare_asm_version(scope: IConstruct, version: str) -> None:
     with errors_at(scope):
         codes = rules_not_yet_in(version)
     stack = StackModel.of(scope)
-    stack.facts["asm_version"] = version
+    stack.single(StackSettings).facts["asm_version"] = version
     if codes:
         Warnings.of(stack.construct).silence(*codes)

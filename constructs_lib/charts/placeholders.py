@@ -10,11 +10,11 @@ from collections.abc import Container, Mapping
 from contextlib import suppress
 from typing import Any
 
-from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath
 from constructs_lib.objects import Document
 from constructs_lib.objects.tokens import NUMBER_TOKEN_TEXT, STRING_TOKEN, is_token
 from constructs_lib.objects.values import select
+from constructs_lib.objects.yaml_text import as_yaml
 
 GENERATED = "(set by the chart)"
 """Stands for a random value. One that is computed from tokens starts with it."""

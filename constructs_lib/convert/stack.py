@@ -10,7 +10,7 @@ from constructs_lib.convert.clusters import ClusterCall
 from constructs_lib.convert.releases import ReleaseArguments
 from constructs_lib.convert.syntax import INDENT, call, listed, text
 from constructs_lib.convert.values import Imports, Raw, expression
-from constructs_lib.deploy.helm.releases import RELEASE
+from constructs_lib.deploy.releases import RELEASE
 from constructs_lib.errors import FieldPath, format_path
 from constructs_lib.kinds import Untyped
 from constructs_lib.kinds.builtin import builtin_traits

@@ -15,8 +15,8 @@ from urllib.parse import quote, urlencode
 
 from constructs_lib.deploy.objects import Failure, Ref
 from constructs_lib.deploy.redaction import redacted
-from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.yaml_text import as_yaml
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

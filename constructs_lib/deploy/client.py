@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from constructs_lib.deploy.api import Api, Progress, Reply
-from constructs_lib.deploy.helm.releases import is_release, live_object, revision_in
 from constructs_lib.deploy.kubectl import Kubectl
 from constructs_lib.deploy.objects import Failure, Ref
+from constructs_lib.deploy.releases import is_release, live_object, revision_in
 from constructs_lib.objects.values import JsonObject
 
 _ATTEMPTS = 5

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any
 
-from constructs_lib.deploy.helm.releases import alias_behind
 from constructs_lib.deploy.objects import DEFAULT_ALIAS, Ref
+from constructs_lib.deploy.releases import alias_behind
 from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.objects.values import JsonObject
 

@@ -16,10 +16,10 @@ from pathlib import Path
 from constructs_lib.deploy.client import Client, connected
 from constructs_lib.deploy.description import Declared
 from constructs_lib.deploy.handover import needs_handover
-from constructs_lib.deploy.helm.releases import is_release
 from constructs_lib.deploy.objects import Failure, Key, Ref, say
 from constructs_lib.deploy.ownership import RESUME, Owner, Seen, Verdict, judge
 from constructs_lib.deploy.recorded import recorded_in
+from constructs_lib.deploy.releases import is_release
 from constructs_lib.deploy.request import Clearance, Request
 from constructs_lib.deploy.state import parse_state
 from constructs_lib.deploy.terraform_run import Run

@@ -10,9 +10,9 @@ from contextlib import suppress
 from constructs_lib.deploy import managers
 from constructs_lib.deploy.client import Client, connected
 from constructs_lib.deploy.description import Awaited, Criteria, Declared
-from constructs_lib.deploy.helm.releases import is_release
 from constructs_lib.deploy.marks import marks_of
 from constructs_lib.deploy.objects import Failure, say
+from constructs_lib.deploy.releases import is_release
 from constructs_lib.deploy.request import Request
 from constructs_lib.deploy.waiting import wait_until_ready
 from constructs_lib.objects.values import JsonObject, dig

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from constructs_lib.deploy.helm.releases import API_VERSION
 from constructs_lib.deploy.objects import MARK_PREFIX
+from constructs_lib.deploy.releases import API_VERSION
 from constructs_lib.objects.values import JsonObject, dig
 
 OWNER = "terraform_data.owner_of_objects"

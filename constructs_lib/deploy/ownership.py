@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from constructs_lib.deploy import managers
 from constructs_lib.deploy.description import Declared
-from constructs_lib.deploy.helm.releases import is_release, obstacle, uninstalls
 from constructs_lib.deploy.marks import UNNAMED, marks_of, stack_of
 from constructs_lib.deploy.objects import Key, Ref
 from constructs_lib.deploy.recorded import Recorded
+from constructs_lib.deploy.releases import is_release, obstacle, uninstalls
 from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import JsonObject
 

@@ -26,7 +26,8 @@ def main() -> None:
     is_ephemeral = task != "prepare-in-resource"
     given = json.load(sys.stdin) if is_ephemeral else _from_environment()
     # Every plan starts every task, so those that have nothing to do there import nothing.
-    if task != "gate" and not given.get("applying", True):
+    is_idle = not given.get("applying", True) or (task == "handover" and not given["gate_output"])
+    if is_idle and task != "gate":
         return
 
     from constructs_lib.deploy.objects import Failure

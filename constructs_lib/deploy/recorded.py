@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from constructs_lib.deploy.description import MARKED_TYPES
-from constructs_lib.deploy.helm.releases import API_VERSION, KIND, marked_object
 from constructs_lib.deploy.marks import marks_of
 from constructs_lib.deploy.objects import Ref
+from constructs_lib.deploy.releases import API_VERSION, KIND, marked_object
 from constructs_lib.deploy.state import Instance
 from constructs_lib.objects.values import JsonObject, dig
 

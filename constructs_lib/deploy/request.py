@@ -31,8 +31,8 @@ class Clearance:
     """The addresses of the objects whose fields or marks must change hands."""
 
     def to_text(self) -> str:
-        """For `parse`."""
-        return json.dumps(asdict(self))
+        """For `parse`. Empty if the tasks after the gate have nothing to learn."""
+        return json.dumps(asdict(self)) if any(vars(self).values()) else ""
 
     @classmethod
     def parse(cls, text: str) -> Clearance:
@@ -59,7 +59,7 @@ class Request:
     """Default: all the objects behind the gate."""
     values: Mapping[str, JsonObject] = field(default_factory=dict)
     """By address, the fields of `Declared` that have tokens or secrets."""
-    gate_output: str = ""
+    gate_output: str | None = None
 
     @cached_property
     def description(self) -> Description:
@@ -77,7 +77,7 @@ class Request:
     @cached_property
     def clearance(self) -> Clearance:
         """The first gate's."""
-        return Clearance.parse(self.gate_output)
+        return Clearance.parse(self.gate_output) if self.gate_output else Clearance()
 
     @property
     def state(self) -> Owner:

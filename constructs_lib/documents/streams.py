@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -15,9 +16,10 @@ from constructs_lib.documents.yaml_tree import (
     FileState,
     TreeBuilder,
     YamlProblem,
+    lines_of,
     unshared,
 )
-from constructs_lib.errors import ConfigError, Finding
+from constructs_lib.errors import ConfigError, FieldPath, Finding
 from constructs_lib.objects.documents import Document, Excerpt, locate
 from constructs_lib.objects.values import SpelledFloat, SpelledInt
 
@@ -33,6 +35,12 @@ _UNRENDERED = (
     "Give a chart to HelmChart, or run `helm template` and use its output. "
     "If the braces are meant, quote the value."
 )
+
+
+class _YamlExcerpt(Excerpt):
+    @cached_property
+    def lines(self) -> dict[FieldPath, int]:
+        return lines_of(self.text)
 
 
 def parse_stream(
@@ -56,7 +64,7 @@ def parse_yaml(
     for piece in _SEPARATOR.split(text):
         # kubectl ends the last line too, which shows in a block scalar at the end of a file.
         ending = "" if piece.endswith("\n") else "\n"
-        yield from _yaml_documents(Excerpt(file, line, piece.lstrip("\ufeff") + ending), state)
+        yield from _yaml_documents(_YamlExcerpt(file, line, piece.lstrip("\ufeff") + ending), state)
         while state.repeated and repeated is not None:
             problem = state.repeated.pop(0)
             warning = Finding.warning(problem.path, _LAST_WINS, "repeated-in-chart")
@@ -142,8 +150,11 @@ def _json_stream(text: str, file: str) -> list[Document | Finding]:
         if not isinstance(value, dict):
             if not documents or _SEPARATOR.search(text):
                 return []
-            return [*documents, *_yaml_documents(Excerpt(file, line, text[start:]), FileState())]
-        documents.append(Document(value, Excerpt(file, line, text[start:end])))
+            return [
+                *documents,
+                *_yaml_documents(_YamlExcerpt(file, line, text[start:]), FileState()),
+            ]
+        documents.append(Document(value, _YamlExcerpt(file, line, text[start:end])))
     return documents
 
 

@@ -18,7 +18,7 @@ from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.providers.kubernetes import connection_of
+from constructs_lib.kubernetes.providers.base import connection_of
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, listed

@@ -6,7 +6,8 @@ from constructs_lib.eksa.base import BaseCluster
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import SYSTEM_NAMESPACE
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownConnection
-from constructs_lib.kubernetes.providers.kubernetes import KubernetesProvider, connection_of
+from constructs_lib.kubernetes.kubernetes_provider import KubernetesProvider
+from constructs_lib.kubernetes.providers.base import connection_of
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import Construct

@@ -8,6 +8,7 @@ from constructs_lib.errors import ConfigError, Finding, did_you_mean, raise_erro
 from constructs_lib.fleet.members import Member, access_to
 from constructs_lib.kubernetes import KubectlProvider
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.objects.values import dig, listed
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel, errors_at
@@ -61,8 +62,7 @@ class Fleet:
                 self.stacks[name] = stack = framework.TerraformStack(scope, f"{id}-{name}")
                 # Not add_dependency, which walks every path to rule out a cycle.
                 stack.dependencies = earlier
-                model = StackModel.of(stack)
-                model.waits_for_workloads, model.fleet_member = wait, name
+                StackModel.of(stack).add(StackSettings(waits_for_workloads=wait, fleet_member=name))
                 with errors_at(stack):
                     access = access_to(wave[name], stack)
                     if backend:

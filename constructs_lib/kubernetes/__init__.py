@@ -7,16 +7,14 @@ from constructs_lib.admission.rules import Rule
 from constructs_lib.admission.selectors import Selector
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.access import ClusterAccess, Connection, Endpoint, Kubeconfig, Text
+from constructs_lib.kubernetes.kubectl_provider import KubectlProvider
+from constructs_lib.kubernetes.kubernetes_provider import KubernetesProvider
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
-from constructs_lib.kubernetes.providers.kubernetes import KubernetesProvider
-from constructs_lib.kubernetes.synth import passes as synthesis
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects.lazy import lazy_names
-from constructs_lib.terraform import Timeouts, Warnings, forget_resources
+from constructs_lib.terraform import Timeouts, Warnings
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.literals import Expression
-from constructs_lib.terraform.model import AppModel
 
 if TYPE_CHECKING:
     from constructs_lib.charts.values import Values
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
     from constructs_lib.kubernetes.bundles.kustomize import Kustomization
     from constructs_lib.kubernetes.bundles.members import ObjectOptions, Part
     from constructs_lib.kubernetes.bundles.sources import BundleSource
-    from constructs_lib.kubernetes.component import Component, ComponentOptions
+    from constructs_lib.kubernetes.component import Component, ComponentOptions, forget_resources
     from constructs_lib.kubernetes.governance import (
         add_patches,
         add_rule,
@@ -47,6 +45,7 @@ else:
             "BundleSource": "bundles.sources",
             "Component": "component",
             "ComponentOptions": "component",
+            "forget_resources": "component",
             "add_patches": "governance",
             "add_rule": "governance",
             "declare_existing": "governance",
@@ -60,8 +59,6 @@ else:
             "HelmRelease": "helm.release",
         },
     )
-
-AppModel.passes = synthesis.PASSES
 
 __all__ = [
     "Bundle",

@@ -1,11 +1,14 @@
 """A construct of several objects that is adopted, protected, moved and released as one."""
 
+import re
 from typing import TypedDict
 
+from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.intent import check_switches
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.terraform.dependencies import Dependencies, address_of, as_list, depend, forget
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.model import Inherited, StackModel, errors_at
+from constructs_lib.terraform.model import Inherited, errors_at
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
 
@@ -42,7 +45,7 @@ class Component(Construct):
         moved_from: str | None = None,
     ) -> None:
         with errors_at(scope, id):
-            stack = StackModel.of(scope)
+            stack = synthesized(scope)
             check_switches(adopt=adopt, protect=protect)
             origin, dependencies = parse_origin(scope, moved_from), as_list(depends_on)
         super().__init__(scope, id)
@@ -62,9 +65,23 @@ def _release(parent: IConstruct, construct: IConstruct) -> None:
     if callable(release := getattr(construct, "release", None)):
         release()
     elif isinstance(construct, framework.TerraformResource):
-        StackModel.of(construct).forgotten.add(address_of(construct))
+        synthesized(construct).forgotten.add(address_of(construct))
         forget(construct)
         parent.node.try_remove_child(construct.node.id)
     else:
         for child in construct.node.children:
             _release(construct, child)
+
+
+def forget_resources(scope: Construct, *addresses: str) -> None:
+    """Take resources that are not in the code out of the stack's state, and delete nothing.
+
+    Args:
+        addresses: Without instance keys, such as `module.dns.helm_release.external_dns`.
+    """
+    with errors_at(scope):
+        for address in addresses:
+            if not re.fullmatch(r"(module\.[\w-]+\.)*[\w-]+\.[\w-]+", address):
+                message = f'"{address}" is not an address without keys, such as module.a.type.name.'
+                raise Finding(("forget_resources",), message).as_error()
+    synthesized(scope).forgotten.update(addresses)

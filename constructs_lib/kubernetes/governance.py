@@ -8,10 +8,11 @@ from constructs_lib.admission.selectors import Selector, names
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kubernetes.bundles.sources import BundleSource, Download, gather
 from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.kubernetes.synth.scoped import Exemption, Existing, ScopedPatch, ScopedRule
 from constructs_lib.objects import Identity
 from constructs_lib.terraform.engine import IConstruct, framework
-from constructs_lib.terraform.model import AppModel, StackModel, errors_at
+from constructs_lib.terraform.model import AppModel, errors_at
 from constructs_lib.terraform.warnings import report
 
 
@@ -35,7 +36,7 @@ def declare_existing(
         headers: As on `Bundle`.
     """
     with errors_at(scope):
-        stack = None if isinstance(scope, framework.App) else StackModel.of(scope)
+        stack = None if isinstance(scope, framework.App) else synthesized(scope)
         documents, warnings = gather(source, Download(sha256, headers, None, None))
     AppModel.of(scope).add(Existing(stack, provider, documents))
     if stack:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from constructs_lib.errors import ConfigError, FieldPath
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, checked_keys
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.blocks import nested_at
 from constructs_lib.terraform.dependencies import address_of
@@ -90,7 +91,7 @@ def _ignore(construct: object, field: MetadataMap, keys: Iterable[str], pod_temp
             raise ConfigError(f"ignore_{field}: name at least one key.")
         wish = _Wish(construct, field, names, pod_template)
         if not isinstance(construct, framework.TerraformResource):
-            StackModel.of(construct).add(wish, _WISHES)
+            synthesized(construct).add(wish, _WISHES)
         elif _has_metadata(construct):
             _ignore_on(construct, wish)
         else:
@@ -126,7 +127,7 @@ def _ignore_on(resource: framework.TerraformResource, wish: _Wish) -> None:
     if isinstance(resource, Manifest):
         resource.ignore(field, wish.keys, pod_template=wish.pod_template)
         return
-    StackModel.of(resource)
+    synthesized(resource)
     child = resource.node.try_find_child(_CHILD_ID)
     ignored = child if isinstance(child, _IgnoredKeys) else _IgnoredKeys(resource)
     for key in wish.keys:

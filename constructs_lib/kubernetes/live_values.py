@@ -3,7 +3,7 @@
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import lookup_arguments
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
+from constructs_lib.kubernetes.providers.base import ClusterProvider
 from constructs_lib.kubernetes.secret import reveals_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import dig

@@ -14,10 +14,10 @@ from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.intent import Intent, check_switches
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, with_keys
-from constructs_lib.kubernetes.providers.kubectl import default_provider
-from constructs_lib.kubernetes.providers.kubernetes import delivery_of
+from constructs_lib.kubernetes.providers.base import default_provider, delivery_of
 from constructs_lib.kubernetes.synth import addresses
 from constructs_lib.kubernetes.synth.clusters import crds_so_far, register
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.kubernetes.synth.restarts import check_restart_on
 from constructs_lib.kubernetes.synth.scoped import patches_around
 from constructs_lib.kubernetes.wait import Wait
@@ -36,6 +36,7 @@ from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.resources import DataSource
 from constructs_lib.terraform.state.adoption import AdoptableResource
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
+from constructs_lib.terraform.synth_hooks import StackHooks
 from constructs_lib.terraform.timeouts import Timeouts
 from constructs_lib.terraform.warnings import report
 
@@ -100,7 +101,7 @@ class Manifest(AdoptableResource):
         depends_on: Dependencies = (),
         moved_from: str | None = None,
     ) -> None:
-        stack = StackModel.of(scope)
+        stack = synthesized(scope)
         with errors_at(scope, id):
             check_switches(
                 adopt=adopt, protect=protect, force_conflicts=force_conflicts, namespaced=namespaced
@@ -285,7 +286,8 @@ class Manifest(AdoptableResource):
 
     @unseen_by_node
     def to_terraform(self) -> Any:
-        blocks = self.declaration.stack.hooks.output().by_resource.get(self, ())
+        (hooks,) = self.declaration.stack.of_class(StackHooks)
+        blocks = hooks.output().by_resource.get(self, ())
         return merged([*blocks, super().to_terraform()])
 
     @cached_property
@@ -323,7 +325,7 @@ def _canonical(
     *,
     adopted: bool,
 ) -> CanonicalObject:
-    stack = StackModel.of(scope)
+    stack = synthesized(scope)
     is_final = isinstance(source, CanonicalObject) and source.is_patched
     if patches := () if is_final else patches_around(stack, scope):
         source = _patched(source, patches, DocumentSet((), crds=crds_so_far(stack, provider)))

@@ -1,6 +1,7 @@
 """Tell the checks across a stack which version of Kubernetes its objects are for."""
 
 from constructs_lib.kinds.builtin.versions import FACT, parse_minor
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.model import StackModel, errors_at
 
@@ -16,4 +17,4 @@ def declare_kubernetes_version(scope: IConstruct, version: str) -> None:
     """
     with errors_at(scope):
         parse_minor(version)
-    StackModel.of(scope).facts[FACT] = version
+    StackModel.of(scope).single(StackSettings).facts[FACT] = version

@@ -22,11 +22,8 @@ class Excerpt:
 
     @cached_property
     def lines(self) -> dict[FieldPath, int]:
-        """How far below `first_line` each field starts."""
-        # Imported here so that a program that reads no YAML does not pay for the parser.
-        from constructs_lib.documents.yaml_tree import lines_of
-
-        return lines_of(self.text)
+        """How far below `first_line` each field starts, if whatever read the text can tell."""
+        return {}
 
 
 class Document(dict[str, Any]):

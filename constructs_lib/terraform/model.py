@@ -1,18 +1,18 @@
 """What the library's constructs have declared, by app and by stack.
 
-Constructors only add to this. At synth, `kubernetes.synthesis` makes each stack's output of it.
+Constructors only add to this. At synth, `kubernetes.synth` makes each stack's output of it.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, IConstruct, framework, stack_of
 from constructs_lib.terraform.lineage import Origin
-from constructs_lib.terraform.synth_hooks import AppHooks, StackHooks, StackOutput
+from constructs_lib.terraform.synth_hooks import AppHooks
 
 _MODEL = "_constructs_lib_model"
 _Member = TypeVar("_Member")
@@ -28,15 +28,6 @@ class Extension:
     """Reports findings about the final objects."""
     render: Callable[["StackModel"], Iterable[JsonObject]] = lambda _: ()
     """Terraform JSON to add to the stack."""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Passes:
-    """How a model becomes output. It needs to know Kubernetes, so a higher package supplies it."""
-
-    synthesize: Callable[["StackModel"], StackOutput]
-    tokens: Callable[["StackModel"], Iterable[Any]]
-    """Whatever may have a token in it that the output will have."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +61,11 @@ class _Members:
 class AppModel(_Members):
     """An app's stacks, and the members of all of them."""
 
-    passes: ClassVar[Passes]
-
     def __init__(self, app: framework.App) -> None:
         super().__init__()
         self.construct = app
         self.stacks: list[StackModel] = []
+        """Those that the library synthesizes."""
         self.extensions: dict[Extension, None] = {}
         """Those whose checks run in every stack."""
         self.warning_policies: dict[IConstruct, Any] = {}
@@ -121,21 +111,8 @@ class StackModel(_Members):
         self.inherited: dict[tuple[str, ...], Inherited] = {}
         """What a construct passes on to those below it, by its path."""
         self.forgotten: set[str] = set()
-        self.facts: dict[str, str] = {}
-        """What the user has declared about the stack's clusters, such as their version."""
-        self.waits_for_workloads = False
-        """Whether a workload that says nothing of it is waited for."""
-        self.fleet_member: str | None = None
-        """Its cluster's name in its fleet."""
         self.findings: dict[tuple[IConstruct, Finding], None] = {}
         self.extensions: dict[Extension, None] = {}
-        self.hooks = StackHooks(
-            stack,
-            self.app.hooks,
-            synthesize=lambda: AppModel.passes.synthesize(self),
-            tokens=lambda: AppModel.passes.tokens(self),
-        )
-        self.app.stacks.append(self)
 
     @staticmethod
     def of(scope: IConstruct) -> "StackModel":
@@ -148,6 +125,13 @@ class StackModel(_Members):
             model.remember(stack)
             model.remember(scope)
         return model
+
+    def single(self, cls: type[_Member]) -> _Member:
+        """The stack's one member of a class, which is made on first use."""
+        if cls not in self._by_class:
+            self.add(cls())
+        member: _Member = self._by_class[cls][0]
+        return member
 
     def remember(self, construct: IConstruct) -> None:
         """Note that `construct` is in this stack."""

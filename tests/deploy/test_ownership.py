@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from constructs_lib.deploy.description import Chart, Declared
-from constructs_lib.deploy.helm.releases import API_VERSION, KIND, owner_annotations
 from constructs_lib.deploy.objects import Ref
 from constructs_lib.deploy.ownership import Owner, Seen, judge
 from constructs_lib.deploy.recorded import Recorded
+from constructs_lib.deploy.releases import API_VERSION, KIND, owner_annotations
 from constructs_lib.objects.tokens import UNKNOWN
 
 REF = Ref("v1", "ConfigMap", "shop", "a")

@@ -8,7 +8,8 @@ from scripts import check_api, fetch_upstream
 RELEASED = {
     "__init__.py": "",
     "kubernetes/__init__.py": "from constructs_lib.kubernetes.a import A\n__all__ = ['A']",
-    "kubernetes/a.py": "class A:\n def run(self, first, second=1): ...\ndef helper(): ...",
+    "kubernetes/a.py": "class A:\n def run(self, first, second=1): ...\n def amend(self): ...\n"
+    "def helper(): ...",
     "kinds/__init__.py": "",
     "kinds/models/__init__.py": "class Spec:\n hosts: int = 1",
     "cli/__init__.py": "",
@@ -28,6 +29,7 @@ def package(folder, old="", new=""):
     ("old", "new", "broken"),
     [
         ("def helper", "def other", None),
+        ("def amend", "def other", None),
         ("second=1", "second=1, third=2", None),
         ("plans, strict", "plans, quiet=False, strict", None),
         ("def run", "def start", "A.run"),
@@ -38,8 +40,15 @@ def package(folder, old="", new=""):
     ],
 )
 def test_only_a_break_of_the_public_api_is_reported(tmp_path, old, new, broken):
-    found = list(check_api.breaks(package(tmp_path / "old"), package(tmp_path / "new", old, new)))
+    versions = package(tmp_path / "old"), package(tmp_path / "new", old, new)
+    found = list(check_api.breaks(*versions, "- `run(first, second = 1)`: Do not amend it."))
     assert any(broken in each for each in found) if broken else found == []
+
+
+def test_only_the_newest_entry_of_the_changelog_excuses_a_break():
+    changelog = "# Changelog\n## 2\nDrop `A.run`, and start.\n## 1\nDrop `stop`."
+    found = [f"constructs_lib.A.{name}: is gone" for name in ("run", "start", "stop")]
+    assert check_api.unexcused(found, changelog) == found[1:]
 
 
 def test_a_file_is_fetched_as_its_commit_has_it(tmp_path):

@@ -13,9 +13,9 @@ from constructs_lib.deploy import managers
 from constructs_lib.deploy.api import Forbidden
 from constructs_lib.deploy.client import Client
 from constructs_lib.deploy.description import Awaited, Criteria
-from constructs_lib.deploy.helm.releases import owner_annotations
 from constructs_lib.deploy.marks import marks_of
 from constructs_lib.deploy.objects import MARK_PREFIX, Ref, say
+from constructs_lib.deploy.releases import owner_annotations
 from constructs_lib.deploy.waiting import wait_until_ready
 from constructs_lib.objects.values import JsonObject, dig
 

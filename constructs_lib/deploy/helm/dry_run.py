@@ -24,7 +24,7 @@ from constructs_lib.deploy.helm.crds import make_namespace
 from constructs_lib.deploy.kubectl import Kubectl
 from constructs_lib.deploy.objects import Failure, Ref
 from constructs_lib.deploy.redaction import ECHO, HIDDEN, SHORTEST_SEARCHED, redacted
-from constructs_lib.deploy.yaml_text import as_yaml
+from constructs_lib.objects.yaml_text import as_yaml
 
 _PLACE = re.compile(r"\(?[\w./-]+/templates/[\w./-]+[:\d)]+|(?:metadata|spec|data)\.[\w.\[\]]+:")
 # Each character stays of its class, so that a decoy is mostly as valid as its secret.

@@ -24,17 +24,17 @@ from constructs_lib.kubernetes.bundles.sources import (
     naming_the_right_construct,
 )
 from constructs_lib.kubernetes.manifest import Manifest
-from constructs_lib.kubernetes.providers.kubectl import default_provider
-from constructs_lib.kubernetes.providers.kubernetes import delivery_of
+from constructs_lib.kubernetes.providers.base import default_provider, delivery_of
 from constructs_lib.kubernetes.synth.addresses import id_in_bundle
 from constructs_lib.kubernetes.synth.clusters import crds_so_far
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.kubernetes.synth.scoped import patches_around
 from constructs_lib.objects import Identity
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import Dependencies, as_list, depend
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
-from constructs_lib.terraform.model import Inherited, StackModel, errors_at, in_same_stack
+from constructs_lib.terraform.model import Inherited, errors_at, in_same_stack
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.warnings import report
@@ -111,7 +111,7 @@ class Bundle(Construct):
         depends_on: Dependencies = (),
         moved_from: str | None = None,
     ) -> None:
-        stack = StackModel.of(scope)
+        stack = synthesized(scope)
         with errors_at(scope, id), naming_the_right_construct(source):
             _check_options(namespace, adopt=adopt, protect=protect, force_conflicts=force_conflicts)
             adopt, protect, provider = stack.options_in(scope, adopt, protect, provider)
@@ -187,7 +187,7 @@ class Bundle(Construct):
     ) -> dict[Identity, Manifest]:
         manifests: dict[Identity, Manifest] = {}
         errors: list[Finding] = []
-        chosen = provider or default_provider(StackModel.of(self))
+        chosen = provider or default_provider(synthesized(self))
         for member in members:
             canonical, identity = member.canonical, member.canonical.identity
             try:

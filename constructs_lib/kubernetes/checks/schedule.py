@@ -7,8 +7,8 @@ gate -> provider -> deletions
 from collections.abc import Iterator
 
 from constructs_lib.deploy.description import Declared
-from constructs_lib.deploy.helm.releases import helm_alias
 from constructs_lib.deploy.objects import DEFAULT_ALIAS
+from constructs_lib.deploy.releases import helm_alias
 from constructs_lib.kubernetes.checks import owner
 from constructs_lib.kubernetes.checks.former import former_helpers
 from constructs_lib.kubernetes.checks.gates import NAMING, tasks_before_writes
@@ -17,9 +17,9 @@ from constructs_lib.kubernetes.checks.tasks import Tasks, values_of
 from constructs_lib.kubernetes.checks.waits import wait_blocks, wait_groups
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Rendered, ref_of
+from constructs_lib.kubernetes.providers.base import ClusterProvider
+from constructs_lib.kubernetes.providers.gate import gate_name
 from constructs_lib.kubernetes.providers.helm import with_helm_provider
-from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import removed
@@ -85,8 +85,8 @@ class Schedule:
             each.final.identity for each in self._rendered if declarations and each.is_marked
         }
         for each in declarations:
-            if isinstance(each.provider, KubectlProvider) and each.identity not in managed:
-                gate = self.tasks[each.provider.key].name
+            if each.delivery.resource_type == "kubectl_manifest" and each.identity not in managed:
+                gate = gate_name(self._stack.blocks[each.construct])
                 ref = ref_of(each.edited_body())
                 yield Declared(each.construct.address, ref, gate=gate, released=True)
 
@@ -99,7 +99,7 @@ def _tasks_by_provider(stack: StackModel, rendered: list[Rendered]) -> dict[str,
     with_helm = with_helm_provider(stack)
     for each in stack.of_class(ClusterProvider):
         guarded = [f"helm.{helm_alias(each.alias)}"] if each in with_helm else []
-        if isinstance(each, KubectlProvider):
+        if each.is_kubectl:
             guarded.append(f"kubectl.{each.alias or DEFAULT_ALIAS}")
         if guarded:
             tasks[each.key] = Tasks(each.key, each.cluster_connection, guarded)

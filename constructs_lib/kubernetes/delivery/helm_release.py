@@ -16,10 +16,9 @@ from collections.abc import Iterator
 from constructs_lib.charts.placeholders import Placeholders
 from constructs_lib.charts.values import split_at_tokens, token_paths
 from constructs_lib.deploy.description import Chart
-from constructs_lib.deploy.helm.releases import DESCRIPTION, helm_alias, unfinished_uid
 from constructs_lib.deploy.marks import OWNER, owner_prefix
 from constructs_lib.deploy.objects import Ref
-from constructs_lib.deploy.yaml_text import as_yaml
+from constructs_lib.deploy.releases import DESCRIPTION, helm_alias, unfinished_uid
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.pipeline import CanonicalObject
@@ -30,6 +29,7 @@ from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.yaml_text import as_yaml
 from constructs_lib.terraform.blocks import beside_the_stack, block_at
 from constructs_lib.terraform.literals import Expression, hcl
 

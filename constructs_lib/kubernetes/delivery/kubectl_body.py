@@ -16,12 +16,12 @@ from typing import Any
 
 from constructs_lib.deploy.marks import OWNER
 from constructs_lib.deploy.objects import MARK_PREFIX
-from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, leaves
+from constructs_lib.objects.yaml_text import as_yaml
 from constructs_lib.review.readers.marks import ADOPTION_MARK
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
 

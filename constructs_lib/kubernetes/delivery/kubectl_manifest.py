@@ -8,7 +8,6 @@ from dataclasses import replace
 from constructs_lib.deploy.description import Subsets
 from constructs_lib.deploy.marks import owner_prefix
 from constructs_lib.deploy.objects import MARK_PREFIX
-from constructs_lib.deploy.yaml_text import as_yaml
 from constructs_lib.errors import FieldPath, Finding, format_path
 from constructs_lib.kinds.builtin.versions import has_one_version
 from constructs_lib.kinds.document_set import with_assumed_namespace, with_crd
@@ -28,6 +27,7 @@ from constructs_lib.kubernetes.secret import secret_paths
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, copied, leaves, remove
+from constructs_lib.objects.yaml_text import as_yaml
 from constructs_lib.review.readers.marks import INITIAL_VALUES
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.lineage import Lineage

@@ -21,6 +21,7 @@ from constructs_lib.kubernetes.bundles.members import Member
 from constructs_lib.kubernetes.bundles.order import Stage, runs_once
 from constructs_lib.kubernetes.delivery.base import digest_of
 from constructs_lib.kubernetes.helm.shared import helm_of
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Document, Identity
 from constructs_lib.objects.documents import locate
@@ -97,7 +98,8 @@ class HelmChart(Bundle):
                 chart=locate_chart(chart, repo=repo, version=version, sha256=sha256),
                 release=release or id,
                 namespace=namespace or "default",
-                kubernetes_version=kubernetes_version or stack.facts.get(FACT),
+                kubernetes_version=kubernetes_version
+                or stack.single(StackSettings).facts.get(FACT),
                 api_versions=tuple(listed(api_versions)),
             )
             layers, placeholders = layers_of(values), Placeholders()

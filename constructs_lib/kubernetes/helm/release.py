@@ -13,7 +13,7 @@ from constructs_lib.charts.helm import Request
 from constructs_lib.charts.preview import Preview, preview
 from constructs_lib.charts.sources import Chart, locate_chart
 from constructs_lib.charts.values import Values, layers_of, split_at_tokens
-from constructs_lib.deploy.helm.releases import API_VERSION, KIND
+from constructs_lib.deploy.releases import API_VERSION, KIND
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.builtin.versions import FACT
@@ -24,10 +24,11 @@ from constructs_lib.kubernetes.delivery.release import Release
 from constructs_lib.kubernetes.helm.shared import helm_of
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
+from constructs_lib.kubernetes.providers.base import ClusterProvider, default_provider
 from constructs_lib.kubernetes.providers.helm import FORMER_STACKS, HELM_PROVIDERS
-from constructs_lib.kubernetes.providers.kubectl import default_provider
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.synth.clusters import crds_so_far, record_crds
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects import Identity
 from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.metadata import is_dns_label
@@ -111,7 +112,7 @@ class HelmRelease(Component):
         depends_on: Dependencies = (),
         moved_from: str | None = None,
     ) -> None:
-        stack = StackModel.of(scope)
+        stack = synthesized(scope)
         with errors_at(scope, id):
             check_switches(
                 create_namespace=create_namespace, wait=wait, take_ownership=take_ownership
@@ -129,7 +130,8 @@ class HelmRelease(Component):
                 chart=Chart.of_archive(archive.packed),
                 release=release or id,
                 namespace=namespace or "default",
-                kubernetes_version=kubernetes_version or stack.facts.get(FACT),
+                kubernetes_version=kubernetes_version
+                or stack.single(StackSettings).facts.get(FACT),
                 api_versions=tuple(listed(api_versions)),
             )
             self._preview = seen = preview(

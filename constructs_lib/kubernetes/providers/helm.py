@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from constructs_lib.deploy.helm.releases import helm_alias
+from constructs_lib.deploy.releases import helm_alias
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.declaration import Declaration
+from constructs_lib.kubernetes.providers.base import ClusterProvider, without_environment
 from constructs_lib.kubernetes.providers.environment import alarm_for
 from constructs_lib.kubernetes.providers.gate import after_gate
-from constructs_lib.kubernetes.providers.kubectl import KubectlProvider, without_environment
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import Extension, StackModel
@@ -36,7 +35,7 @@ def _by_alias(stack: StackModel) -> dict[str | None, ClusterProvider]:
     """Of two providers with one alias, the one that has releases."""
     in_use = [each.provider for each in _releases(stack)]
     providers = (p for p in stack.of_class(ClusterProvider) if "lookups_for_" not in str(p.alias))
-    ranked = sorted(providers, key=lambda p: (p in in_use, isinstance(p, KubectlProvider)))
+    ranked = sorted(providers, key=lambda p: (p in in_use, p.is_kubectl))
     return {each.alias: each for each in ranked}
 
 
@@ -75,9 +74,7 @@ def _arguments(provider: ClusterProvider) -> JsonObject:
 
 def _expected(provider: ClusterProvider) -> dict[str, str]:
     """The one variable that wins over a helm provider's block, and one that only others obey."""
-    is_split = (
-        not isinstance(provider, KubectlProvider) and not provider.cluster_connection.config_context
-    )
+    is_split = not provider.is_kubectl and not provider.cluster_connection.config_context
     return {"KUBE_CONFIG_PATHS": "", **({"KUBE_CTX": ""} if is_split else {})}
 
 

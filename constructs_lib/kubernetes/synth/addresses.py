@@ -6,7 +6,7 @@ from functools import partial
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.versions import VersionHistory
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider, delivery_of
+from constructs_lib.kubernetes.providers.base import ClusterProvider, delivery_of
 from constructs_lib.kubernetes.synth.clusters import has_foreign_cluster_scope
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token

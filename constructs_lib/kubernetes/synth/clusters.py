@@ -8,7 +8,7 @@ from constructs_lib.kinds.builtin.layers import CRD, defined_kind
 from constructs_lib.kubernetes.access import Connection
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import FinalObject
-from constructs_lib.kubernetes.providers.kubernetes import ClusterProvider, connection_of
+from constructs_lib.kubernetes.providers.base import ClusterProvider, connection_of
 from constructs_lib.kubernetes.synth.scoped import Existing
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig

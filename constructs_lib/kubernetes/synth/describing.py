@@ -9,6 +9,7 @@ from constructs_lib.kubernetes.checks.schedule import Schedule
 from constructs_lib.kubernetes.delivery.base import Rendered
 from constructs_lib.kubernetes.providers.gate import gate_name
 from constructs_lib.kubernetes.secret import known_values
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import IConstruct, framework
@@ -36,7 +37,7 @@ def describe(
     clusters = {key: cluster_name(key) for key in connections}
     return Description(
         stack=stack.name,
-        fleet_member=stack.fleet_member,
+        fleet_member=stack.single(StackSettings).fleet_member,
         contexts={
             clusters[key]: known_values(connection.config_context) if connection else None
             for key, connection in connections.items()

@@ -9,7 +9,8 @@ from constructs_lib.kubernetes.declaration import Declaration, checked
 from constructs_lib.kubernetes.delivery.base import FinalObject, lookup_arguments
 from constructs_lib.kubernetes.delivery.waiting import ROLLING
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.kubernetes.providers.kubernetes import connection_of
+from constructs_lib.kubernetes.providers.base import connection_of
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.synth.clusters import Cluster, Clusters
 from constructs_lib.kubernetes.synth.restarts import with_restart_marks
 from constructs_lib.kubernetes.wait import Wait
@@ -87,7 +88,11 @@ def is_named_late(stack: StackModel, identity: Identity) -> bool:
 
 def _final_intent(declared: Declaration, body: JsonObject, *, is_autoscaled: bool) -> Intent:
     intent = declared.intent
-    is_asked = declared.stack.waits_for_workloads and intent.waits_by_default and not intent.wait
+    is_asked = (
+        declared.stack.single(StackSettings).waits_for_workloads
+        and intent.waits_by_default
+        and not intent.wait
+    )
     if is_asked and declared.identity[:2] in ROLLING:
         intent = replace(intent, wait=Wait.for_rollout())
     if is_autoscaled and dig(body, "spec", "replicas") is not None:

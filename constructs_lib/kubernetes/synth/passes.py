@@ -1,6 +1,7 @@
 """From a stack's model to its output, in one fixed list of passes."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any
 
 from constructs_lib.deploy.description import FILE_NAME, digest_of_file
@@ -18,15 +19,25 @@ from constructs_lib.terraform.blocks import merged
 from constructs_lib.terraform.checks import check_addresses, check_providers
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.literals import escape
-from constructs_lib.terraform.model import AppModel, Passes, StackModel
+from constructs_lib.terraform.model import AppModel, StackModel
 from constructs_lib.terraform.order import follow_node_dependencies
 from constructs_lib.terraform.provider import Provider
 from constructs_lib.terraform.references import References
 from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.state.guard import guard_blocks, guard_findings
 from constructs_lib.terraform.state.moves import check_moves, trace_lineages
-from constructs_lib.terraform.synth_hooks import StackOutput
+from constructs_lib.terraform.synth_hooks import StackHooks, StackOutput
 from constructs_lib.terraform.warnings import check_choices, judged, report, reports_of_one_synth
+
+
+def synthesized(scope: IConstruct) -> StackModel:
+    """The model of the stack around `scope`, on which the passes will run."""
+    stack = StackModel.of(scope)
+    if not stack.of_class(StackHooks):
+        passes, tokens = partial(synthesize, stack), partial(_tokens, stack)
+        stack.add(StackHooks(stack.construct, stack.app.hooks, synthesize=passes, tokens=tokens))
+        stack.app.stacks.append(stack)
+    return stack
 
 
 def synthesize(stack: StackModel) -> StackOutput:
@@ -125,6 +136,3 @@ def _products_blocks(stack: StackModel, tree: Collection[IConstruct]) -> Iterato
 def _with_node_in_use(stack: StackModel, tree: Collection[IConstruct]) -> list[IConstruct]:
     untouched = {d.construct for d in stack.of_class(Declaration) if not d.has_lent_its_node}
     return [each for each in tree if each not in untouched]
-
-
-PASSES = Passes(synthesize=synthesize, tokens=_tokens)

@@ -10,12 +10,7 @@ from collections.abc import Iterator
 from constructs_lib.deploy.description import MARKED_TYPES
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.versions import ADDRESS_STAMPS
-from constructs_lib.kubernetes.providers.kubectl import KubectlProvider
-from constructs_lib.kubernetes.providers.kubernetes import (
-    ClusterProvider,
-    KubernetesProvider,
-    delivery_of,
-)
+from constructs_lib.kubernetes.providers.base import ClusterProvider, delivery_of
 from constructs_lib.kubernetes.synth.addresses import address_under
 from constructs_lib.kubernetes.synth.clusters import Clusters
 from constructs_lib.kubernetes.synth.finishing import ByCluster
@@ -61,7 +56,9 @@ def rename_alarm_blocks(
             histories.append(history)
             for key in providers:
                 addresses.setdefault((key, each.identity), history[-1])
-    if histories and (declarations or stack.of_class(KubernetesProvider)):
+    if histories and (
+        declarations or not all(p.is_kubectl for p in stack.of_class(ClusterProvider))
+    ):
         named = {_name(*key): a for key, a in addresses.items() if not contains_token(key[1])}
         yield from _blocks(histories, named)
 
@@ -73,9 +70,10 @@ def provider_swap_blocks(stack: StackModel, by_cluster: ByCluster) -> Iterator[J
     }
     for provider in stack.of_class(ClusterProvider):
         cluster = Clusters.of_app(stack.app).behind(stack, provider.key)
-        is_kubectl = isinstance(provider, KubectlProvider)
         for each in by_cluster.get(cluster, ()):
-            if each.provider_key != provider.key and (is_kubectl or each.delivery.contents):
+            if each.provider_key != provider.key and (
+                provider.is_kubectl or each.delivery.contents
+            ):
                 delivery = delivery_of(provider, each.identity)
                 # The address of an object with a token in its name has no alias in it.
                 if (there := address_under(declarations[each.construct], delivery)) != each.address:

@@ -3,6 +3,7 @@
 from constructs_lib.charts.hooks import hook_events
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.delivery.base import FinalObject
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.synth.clusters import Cluster
 from constructs_lib.kubernetes.synth.finishing import overridden
 from constructs_lib.kubernetes.synth.verdicts import judge_objects
@@ -30,7 +31,7 @@ def check_cluster(
         delivery.check([each for each in objects if each.delivery is delivery], references)
     if cluster.connection and cluster.connection.namespaces:
         warn_of_missing_namespaces(objects, cluster.connection.namespaces | cluster.namespaces)
-    run_checks_of_kinds(everything, stack.facts)
+    run_checks_of_kinds(everything, stack.single(StackSettings).facts)
     judge_objects(stack, cluster, objects)
 
 

@@ -14,6 +14,7 @@ from constructs_lib.kinds.document_set import DocumentSet
 from constructs_lib.kinds.registry import known_traits
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import FinalObject
+from constructs_lib.kubernetes.settings import StackSettings
 from constructs_lib.kubernetes.synth.clusters import Cluster
 from constructs_lib.kubernetes.synth.finishing import overridden
 from constructs_lib.kubernetes.synth.scoped import Exemption, ScopedRule, around, patches_around
@@ -62,7 +63,7 @@ def _judges(
         seen = [*existing, *(each for declared in declarations for each in _seen(declared))]
         return seen, any(is_judge(each.manifest) for each in seen)
 
-    once, version = stack.app.hooks.once, stack.facts.get(FACT)
+    once, version = stack.app.hooks.once, stack.single(StackSettings).facts.get(FACT)
     key = (cluster, None if len(declarations) == len(cluster.declarations) else stack)
     seen, has_judges = once((Seen, key), build)
     if not (has_judges or always):

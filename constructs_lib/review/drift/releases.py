@@ -10,8 +10,8 @@ from pathlib import Path
 from constructs_lib.deploy.client import Client
 from constructs_lib.deploy.description import Chart
 from constructs_lib.deploy.helm.crds import CRD_MARK
-from constructs_lib.deploy.helm.releases import RELEASE
 from constructs_lib.deploy.objects import Ref
+from constructs_lib.deploy.releases import RELEASE
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.review.drift.owners import not_owned
 from constructs_lib.review.drift.stack import Compared, Stack

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from constructs_lib.deploy.description import DEFAULT_CLUSTER, Declared, Description
-from constructs_lib.deploy.helm.releases import RELEASE
 from constructs_lib.deploy.objects import Failure
+from constructs_lib.deploy.releases import RELEASE
 from constructs_lib.deploy.state import Instance, parse_state
 from constructs_lib.deploy.terraform_run import Run
 from constructs_lib.errors import ConfigError, FieldPath, did_you_mean

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from constructs_lib.deploy.description import Declared
-from constructs_lib.deploy.helm.releases import is_part_of
 from constructs_lib.deploy.ownership import RESUME, Owner, Seen, judge
 from constructs_lib.deploy.recorded import Recorded, recorded_in
+from constructs_lib.deploy.releases import is_part_of
 from constructs_lib.deploy.state import Instance
 from constructs_lib.errors import Finding
 from constructs_lib.review.plan.changes import Change, Plan

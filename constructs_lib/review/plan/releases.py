@@ -9,8 +9,8 @@ from typing import Any
 
 from constructs_lib.charts.hooks import hook_events, is_kept
 from constructs_lib.charts.placeholders import GENERATED
-from constructs_lib.deploy.helm.releases import API_VERSION, DESCRIPTION, KIND, RELEASE
 from constructs_lib.deploy.objects import Ref
+from constructs_lib.deploy.releases import API_VERSION, DESCRIPTION, KIND, RELEASE
 from constructs_lib.errors import FieldPath
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, copied, dig, remove

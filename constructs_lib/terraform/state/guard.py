@@ -5,38 +5,20 @@ dropped from a `for_each`, though, so each stack has a guard with one instance f
 address.
 """
 
-import re
 from collections.abc import Collection, Iterator
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import block_at, instance, instances, moved_blocks
-from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.lineage import Lineage
 from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.model import StackModel, errors_at
 
 GUARD = "terraform_data.protected_until_released_or_protect_false"
 _UNGUARDED = "terraform_data.unprotected"
 _RELEASES_DEPLOYED = "terraform_data.deploy_release_before_destroy"
-_RESOURCE = re.compile(r"(module\.[\w-]+\.)*[\w-]+\.[\w-]+")
 _ADVICE = "was protected: put adopt or protect=True back, or deploy protect=False"
 # Each plan compares every `moved` block with every other.
 _MOST_WITH_ADVICE = 500
-
-
-def forget_resources(scope: Construct, *addresses: str) -> None:
-    """Take resources that are not in the code out of the stack's state, and delete nothing.
-
-    Args:
-        addresses: Without instance keys, such as `module.dns.helm_release.external_dns`.
-    """
-    with errors_at(scope):
-        for address in addresses:
-            if not _RESOURCE.fullmatch(address):
-                message = f'"{address}" is not an address without keys, such as module.a.type.name.'
-                raise Finding(("forget_resources",), message).as_error()
-    StackModel.of(scope).forgotten.update(addresses)
 
 
 def guard_findings(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterator[Finding]:

@@ -1,25 +1,26 @@
-"""What the library's providers of Kubernetes objects share, and the one of HashiCorp."""
+"""What the library's providers of Kubernetes objects share."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from constructs_lib.deploy.helm.releases import RELEASE
+from constructs_lib.deploy.releases import RELEASE
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.access import ClusterAccess, Connection
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import KubernetesManifest
 from constructs_lib.kubernetes.delivery.kubernetes_secret import KubernetesSecret
-from constructs_lib.kubernetes.providers.environment import environment_alarm, environment_findings
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects import Identity
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
-from constructs_lib.terraform.model import errors_at
+from constructs_lib.terraform.model import StackModel, errors_at
 from constructs_lib.terraform.provider import Provider
-from constructs_lib.terraform.warnings import report
 
-KUBERNETES_SOURCE = "hashicorp/kubernetes"
-KUBERNETES_VERSIONS = ">= 2.38.0, < 4.0.0"
-
+# Each is read from a KUBE_ variable where the block leaves it out.
+_FROM_ENVIRONMENT = (
+    *("host", "tls_server_name", "cluster_ca_certificate", "proxy_url"),
+    *("client_certificate", "client_key", "token", "username", "password"),
+    *("config_path", "config_context", "config_context_auth_info", "config_context_cluster"),
+)
 _UNDERSTOOD = {"alias", "config_path", "config_context", "ignore_annotations", "ignore_labels"}
 _MANIFEST, _SECRET = KubernetesManifest(), KubernetesSecret()
 
@@ -28,6 +29,7 @@ class ClusterProvider(Provider):
     """A provider that reaches one cluster."""
 
     companions: ClassVar[tuple[str, ...]] = ("helm",)
+    is_kubectl: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -55,35 +57,6 @@ class ClusterProvider(Provider):
     def lookup_provider(self) -> framework.TerraformProvider:
         """The provider that reads live objects from the same cluster."""
         return self
-
-
-class KubernetesProvider(ClusterProvider):
-    """`hashicorp/kubernetes`, for this library's constructs and the prebuilt typed resources.
-
-    Args:
-        access: A `Kubeconfig`, an `Endpoint`, ACK's `ClusterCredentials`, or another access.
-        alias: For several clusters in one stack; then pass `provider=` to each construct.
-            Default: this is the stack's default provider.
-        version: A version constraint. Default: any version from 2.38 up to 3.x.
-    """
-
-    def __init__(
-        self,
-        scope: Construct,
-        id: str,
-        *,
-        access: ClusterAccess,
-        alias: str | None = None,
-        version: str = KUBERNETES_VERSIONS,
-    ) -> None:
-        super().__init__(
-            scope, id, source=KUBERNETES_SOURCE, version=version, access=access, alias=alias
-        )
-        self.set_arguments(self.cluster_connection.provider_arguments())
-        alarm = environment_alarm(self.cluster_connection).template()
-        local = framework.TerraformLocal(self, "environment", alarm)
-        local.override_logical_id("_".join(filter(None, ("kube_environment", alias))))
-        report(self, environment_findings(self.cluster_connection))
 
 
 def kubernetes_delivery(identity: Identity) -> Delivery:
@@ -114,3 +87,15 @@ def connection_of(provider: framework.TerraformProvider) -> Connection | None:
     return Connection(
         config_path=settings["config_path"], config_context=settings.get("config_context")
     )
+
+
+def default_provider(stack: StackModel) -> ClusterProvider | None:
+    """Where objects go that name no provider. None is Terraform's own choice."""
+    providers = stack.of_class(ClusterProvider)
+    return next((each for each in providers if each.is_kubectl and each.alias is None), None)
+
+
+def without_environment(connection: Connection) -> dict[str, Any]:
+    """A connection's arguments, with a value for each that a variable would otherwise give."""
+    given = {name: v for name, v in connection.provider_arguments().items() if v is not None}
+    return {**dict.fromkeys(_FROM_ENVIRONMENT, ""), "insecure": False, **given}

@@ -10,27 +10,21 @@ from constructs_lib.kubernetes.access import ClusterAccess, Connection, KnownCon
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import Delivery
 from constructs_lib.kubernetes.delivery.kubectl_manifest import KubectlManifest
-from constructs_lib.kubernetes.providers.gate import after_gate
-from constructs_lib.kubernetes.providers.kubectl_versions import narrowed
-from constructs_lib.kubernetes.providers.kubernetes import (
+from constructs_lib.kubernetes.kubernetes_provider import (
     KUBERNETES_SOURCE,
     KUBERNETES_VERSIONS,
-    ClusterProvider,
     KubernetesProvider,
 )
+from constructs_lib.kubernetes.providers.base import ClusterProvider, without_environment
+from constructs_lib.kubernetes.providers.gate import after_gate
+from constructs_lib.kubernetes.providers.kubectl_versions import narrowed
+from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import Extension, StackModel, errors_at
 from constructs_lib.terraform.resources import providers_by_key
-
-# Each is read from a KUBE_ variable where the block leaves it out.
-_FROM_ENVIRONMENT = (
-    *("host", "tls_server_name", "cluster_ca_certificate", "proxy_url"),
-    *("client_certificate", "client_key", "token", "username", "password"),
-    *("config_path", "config_context", "config_context_auth_info", "config_context_cluster"),
-)
 
 
 class KubectlProvider(ClusterProvider):
@@ -49,6 +43,8 @@ class KubectlProvider(ClusterProvider):
             that the library uses. For a later one, pass `">= 2.4, < 3"`. 3.x is refused.
     """
 
+    is_kubectl = True
+
     def __init__(
         self,
         scope: Construct,
@@ -59,7 +55,7 @@ class KubectlProvider(ClusterProvider):
         migrate: bool = False,
         version: str = ">= 2.1.3, < 2.3.0",
     ) -> None:
-        stack = StackModel.of(scope)
+        stack = synthesized(scope)
         with errors_at(scope, id):
             version, is_lazy = narrowed(version)
             if not isinstance(migrate, bool):
@@ -94,17 +90,6 @@ class KubectlProvider(ClusterProvider):
         access = KnownConnection(self.cluster_connection)
         alias = f"lookups_for_{self.alias or DEFAULT_ALIAS}"
         return KubernetesProvider(self, "lookups", access=access, alias=alias)
-
-
-def default_provider(stack: StackModel) -> KubectlProvider | None:
-    """Where objects go that name no provider. None is Terraform's own choice."""
-    return next((each for each in stack.of_class(KubectlProvider) if each.alias is None), None)
-
-
-def without_environment(connection: Connection) -> dict[str, Any]:
-    """A connection's arguments, with a value for each that a variable would otherwise give."""
-    given = {name: v for name, v in connection.provider_arguments().items() if v is not None}
-    return {**dict.fromkeys(_FROM_ENVIRONMENT, ""), "insecure": False, **given}
 
 
 def _arguments(connection: Connection, *, is_lazy: bool) -> dict[str, Any]:
