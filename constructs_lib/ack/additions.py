@@ -7,11 +7,11 @@ from typing import Any, cast
 from constructs_lib.ack.addons import AddonOptions, ClusterAddon
 from constructs_lib.ack.arguments import node_marks
 from constructs_lib.ack.checks import check_names_and_labels
-from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.grants import ClusterGrant, Principal, check_grant
 from constructs_lib.ack.nodes import Taint
 from constructs_lib.ack.options import Runtime
 from constructs_lib.ack.pools import EdgePool, EdgePoolOptions, pool_construct_id
+from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import Finding, raise_errors
 from constructs_lib.kubernetes.intent import check_switches

@@ -6,8 +6,8 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.nodes import Nodes
+from constructs_lib.ack.read_back import or_empty
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, exact_json
 from constructs_lib.terraform.literals import Expression, hcl

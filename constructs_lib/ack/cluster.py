@@ -4,8 +4,8 @@ from typing import Any, Protocol
 
 from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.ack.checks import is_lookup
-from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.network import Network
+from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import Finding
 from constructs_lib.objects.tokens import is_token

@@ -135,7 +135,7 @@ def _warn_of_shared_grants(stack: StackModel) -> None:
             report(grant, [Finding.warning((), message, "shared-grant")])
 
 
-_GRANTS = Extension(settle=_order_grants, check=_warn_of_shared_grants)
+_GRANTS = Extension(edit=_order_grants, check=_warn_of_shared_grants)
 
 
 def check_grant(role: object, namespaces: Sequence[str] | None, custom: bool) -> Iterator[Finding]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from constructs_lib.ack.echo import or_empty
 from constructs_lib.ack.ranges import check_ranges, parse_range
+from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import FieldPath, Finding, raise_errors
 from constructs_lib.objects.tokens import is_token

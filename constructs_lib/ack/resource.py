@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from constructs_lib.ack.echo import unset_echoes
+from constructs_lib.ack.read_back import unset_but_read_back
 from constructs_lib.errors import ConfigError
 from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.values import JsonObject, select
@@ -65,8 +65,8 @@ class AlibabaResource(AdoptableResource):
     def own_blocks(self) -> list[JsonObject]:
         blocks = super().own_blocks()
         for _, arguments in select(self.to_terraform(), "resource.*.*"):
-            echoes = unset_echoes(self.terraform_resource_type, arguments)
-            ignored = sorted({*self._lifecycle.get("ignore_changes", ()), *echoes})
+            unset = unset_but_read_back(self.terraform_resource_type, arguments)
+            ignored = sorted({*self._lifecycle.get("ignore_changes", ()), *unset})
             if self._lifecycle or ignored:
                 lifecycle = {**self._lifecycle, "ignore_changes": ignored or None}
                 blocks.append(block_at(self.address, {"lifecycle": lifecycle}))

@@ -7,7 +7,7 @@ from constructs_lib.admission.judges import Judges
 from constructs_lib.admission.seen import Seen
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.builtin.layers import CRD, defined_kind
-from constructs_lib.kinds.builtin.versions import FACT, not_in_release
+from constructs_lib.kinds.builtin.versions import FACT, not_in_version
 from constructs_lib.kinds.document_set import DocumentSet, duplicates
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Document, Identity
@@ -53,7 +53,7 @@ def check_all(
     findings += _duplicates(documents, document_set)
     findings += _mesh_findings(passed, asm_version)
     facts = {FACT: kubernetes_version} if kubernetes_version else {}
-    for index, finding in not_in_release([each.manifest for _, each in passed], facts):
+    for index, finding in not_in_version([each.manifest for _, each in passed], facts):
         findings.append(passed[index][1].place(finding))
     seen = [*(Seen(d, exists=True) for d in existing), *(Seen(c.manifest) for _, c in passed)]
     judges = Judges(seen, kubernetes_version)

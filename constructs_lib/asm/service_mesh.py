@@ -8,7 +8,7 @@ from pydantic import Field
 
 from constructs_lib.ack import AckCluster, EdgeNetwork, ExistingNetwork
 from constructs_lib.ack.cluster import CreatedCluster
-from constructs_lib.ack.echo import or_empty
+from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.asm.access import Mesh, MeshAccess
 from constructs_lib.asm.checks import MESH_CHECKS, MeshFacts

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from constructs_lib.charts.archive import Archive
-from constructs_lib.charts.doubts import Doubts
 from constructs_lib.charts.helm import Helm, Request
 from constructs_lib.charts.placeholders import GENERATED, Placeholders
 from constructs_lib.charts.programs import ProgramFailed
 from constructs_lib.charts.renderings import Renderings
 from constructs_lib.charts.sources import Chart
+from constructs_lib.charts.uncertain_lines import UncertainLines
 from constructs_lib.charts.values import token_paths
 from constructs_lib.errors import ConfigError, FieldPath, Finding, format_path
 from constructs_lib.kinds.builtin.layers import CRD
@@ -43,12 +43,12 @@ class Preview:
     is_whole: bool = True
     """False if Helm may make other objects than these."""
     has_every_crd: bool = True
-    doubts: Doubts | None = None
+    uncertain: UncertainLines | None = None
 
     def is_sure_of(self, document: JsonObject, path: FieldPath) -> bool:
         """Whether Helm will give a field of one of the objects the value that it has here."""
         file = document.file if isinstance(document, Document) else ""
-        return self.is_whole and not (self.doubts and self.doubts.cover_field(file, path))
+        return self.is_whole and not (self.uncertain and self.uncertain.cover_field(file, path))
 
 
 def preview(
@@ -77,10 +77,10 @@ def preview(
     _read_crds(helm, archive, request, texts, result)
     served = [v for crd in (*known_crds.values(), *result.crds) for v in _served(crd)]
     request = replace(request, api_versions=(*request.api_versions, *served))
-    result.doubts = doubts = Doubts(
+    result.uncertain = uncertain = UncertainLines(
         archive.templates, [p for layer in layers for p, _ in token_paths(layer)]
     )
-    if renderings := _render(helm, request, layers, doubts, result):
+    if renderings := _render(helm, request, layers, uncertain, result):
         document_set = DocumentSet(renderings.first, request.namespace, known_crds)
         result.findings += renderings.warnings
         for index, document in enumerate(renderings.first):
@@ -112,19 +112,19 @@ def _served(crd: JsonObject) -> Iterator[str]:
 
 
 def _render(
-    helm: Helm, request: Request, layers: Sequence[Any], doubts: Doubts, result: Preview
+    helm: Helm, request: Request, layers: Sequence[Any], uncertain: UncertainLines, result: Preview
 ) -> Renderings | None:
     try:
         return Renderings(helm, request, layers)
     except ProgramFailed as failure:
         said = failure.said
-    if "specifications of the schema" in said and doubts.cover_schema(said):
+    if "specifications of the schema" in said and uncertain.cover_schema(said):
         message = "the values schema was not checked: it refuses what stands in for a token."
         result.findings.append(_unchecked(message))
-        return _render(helm, replace(request, checks_schema=False), layers, doubts, result)
+        return _render(helm, replace(request, checks_schema=False), layers, uncertain, result)
     result.is_whole = False
     is_version_unknown = "requires kubeVersion" in said and not request.kubernetes_version
-    if is_version_unknown or doubts.cover_failure(said):
+    if is_version_unknown or uncertain.cover_failure(said):
         message = (
             "it does not render without a cluster or its tokens' values, so none of its objects "
             f"was checked, and no review shows them. Helm says: {said}"

@@ -13,7 +13,7 @@ from constructs_lib.deploy.releases import API_VERSION, KIND, marked_object
 from constructs_lib.deploy.state import Instance
 from constructs_lib.objects.values import JsonObject, dig
 
-RECEIPT_SUFFIX = "_receipt"
+_RESERVATION = "_receipt"
 """Ends the name of the resource that records a release's name as taken, before its install."""
 
 
@@ -40,10 +40,10 @@ class Recorded:
 
 
 def recorded_in(instances: Iterable[Instance]) -> Iterator[Recorded]:
-    """The objects and releases that have marks, and the releases' receipts."""
+    """The objects and releases that have marks, and the releases' reservations."""
     for each in instances:
         attributes = each.attributes
-        if each.type == "terraform_data" and each.address.endswith(RECEIPT_SUFFIX):
+        if each.type == "terraform_data" and each.address.endswith(_RESERVATION):
             uid = attributes.get("input")
             # A state's file has the value beside its type.
             yield Recorded(each.address, str(dig(uid, "value") or uid))

@@ -430,7 +430,7 @@ def _check_clusters(stack: StackModel) -> None:
 
 
 _CLUSTERS = Extension(
-    settle=_copy_machine_configs,
+    edit=_copy_machine_configs,
     check=_check_clusters,
     render=_forget_former_waits,
 )

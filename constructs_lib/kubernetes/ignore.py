@@ -112,7 +112,7 @@ def _grant_wishes(stack: StackModel) -> None:
                     report(each, error.findings)
 
 
-_WISHES = Extension(settle=_grant_wishes)
+_WISHES = Extension(edit=_grant_wishes)
 
 
 def _has_metadata(resource: framework.TerraformResource) -> bool:

@@ -22,7 +22,7 @@ _Member = TypeVar("_Member")
 class Extension:
     """A product's share in the passes of each stack that has its constructs."""
 
-    settle: Callable[["StackModel"], None] = lambda _: None
+    edit: Callable[["StackModel"], None] = lambda _: None
     """The last edits, which need all of the stack's constructs. It may add constructs."""
     check: Callable[["StackModel"], None] = lambda _: None
     """Reports findings about the final objects."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from constructs_lib.deploy.marks import OWNER
-from constructs_lib.kubernetes.synth.renames import STAMP_RESOURCES
+from constructs_lib.kubernetes.synth.renames import FIRST_DEPLOYED
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.review.readers.marks import BODIES
 from constructs_lib.testing.commands import run, sealed_environment
@@ -38,7 +38,7 @@ class Plan:
             if "importing" in resource["change"]:
                 actions.insert(0, "import")
             if actions and not resource["address"].startswith(
-                (*STAMP_RESOURCES, OWNER, BODIES, "ephemeral.")
+                (*FIRST_DEPLOYED, OWNER, BODIES, "ephemeral.")
             ):
                 changes[resource["address"]] = actions
         return changes

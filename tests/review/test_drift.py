@@ -177,11 +177,12 @@ def test_no_secret_is_printed_and_the_state_gives_tokens_their_values(sandbox, o
     assert stateless.code == 1
     assert "stays: its value is a token" in stateless.stdout
     assert "its name is a token" in stateless.stderr
-    assert list(sandbox.get("secret", "login")["data"]) == ["word"]
+    assert list(sandbox.get("secret", "login")["data"]) == ["more", "word"]
 
     result = drift("--revert", "--yes", "--format=json")
     hidden = ("(sensitive)", "(sensitive)", "me")
     assert fields(result) == {
+        ("Secret default/login", "data.more"): (None, "(sensitive)", "me"),
         ("Secret default/login", "data.word"): hidden,
         ("ConfigMap default/settings", "data.dsn"): hidden,
         ("ConfigMap default/settings", "data.tag"): ("one", "two", "me"),
@@ -244,9 +245,11 @@ def test_a_kubeconfig_without_the_providers_context_is_not_guessed_at(sandbox, d
     refused = drift_with(["a", "b"], "--revert", "--yes")
     assert (refused.code, refused.stdout) == (2, "")
     assert 'has no context "sandbox"' in refused.stderr and "--context: a, b." in refused.stderr
-    for result in (drift_with(["a", "b"], "--context", "b"), drift_with(["b"])):
-        assert result.code == 1
-        assert f'Asking {sandbox.server.url} (context "b")' in result.stderr
+    alone = drift_with(["b"])
+    assert (alone.code, 'has no context "sandbox"' in alone.stderr) == (2, True)
+    result = drift_with(["a", "b"], "--context", "b")
+    assert result.code == 1
+    assert f'Asking {sandbox.server.url} (context "b")' in result.stderr
 
 
 def test_a_stack_with_two_clusters_needs_a_choice(app):
@@ -296,9 +299,3 @@ def test_only_the_stacks_own_objects_are_reverted_and_only_when_asked(sandbox, o
     taken = drift("--revert", "--yes")
     assert (taken.code, "the state other-1 owns it" in taken.stdout) == (1, True)
     assert sandbox.get("cm", "settings")["data"] == {"a": "theirs"}
-
-
-def test_a_kubeconfigs_only_context_is_not_taken_for_the_one_that_is_named(sandbox, stack, drift):
-    Manifest(stack, "settings", config_map())
-    result = drift(folder=synth(stack).folder)
-    assert (result.code, 'has no context "shop"' in result.stderr) == (2, True)

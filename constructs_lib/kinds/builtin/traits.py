@@ -11,7 +11,7 @@ from constructs_lib.kinds.builtin.defaults import with_defaults
 from constructs_lib.kinds.builtin.refusals import check_values
 from constructs_lib.kinds.builtin.schemas import Shape, releases, shape_of
 from constructs_lib.kinds.builtin.structure import check_structure
-from constructs_lib.kinds.builtin.versions import not_in_release
+from constructs_lib.kinds.builtin.versions import not_in_version
 from constructs_lib.objects import Traits
 from constructs_lib.objects.metadata import is_dns_label
 from constructs_lib.objects.tokens import contains_token, is_token
@@ -61,7 +61,7 @@ class BuiltinTraits(Traits):
         yield Finding.warning(("apiVersion",), message, "unknown-api-version")
 
     def stack_check(self) -> StackCheck:
-        return not_in_release
+        return not_in_version
 
     def canonicalize(self, manifest: JsonObject) -> Iterable[Finding]:
         for key in self.controller_annotations:

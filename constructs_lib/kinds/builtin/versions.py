@@ -52,7 +52,7 @@ def served_kinds(version: str | None) -> list[str]:
     return sorted({name for pair in served for name in (pair[0], "/".join(pair))})
 
 
-def not_in_release(
+def not_in_version(
     manifests: Sequence[JsonObject], facts: Mapping[str, str]
 ) -> Iterator[tuple[int, Finding]]:
     """An error for each apiVersion and field that the declared version does not have."""

@@ -37,8 +37,8 @@ def tasks_before_writes(
         if each.is_prepared:
             group = each.final.provider_key, before, _what_sets_it_apart(stack, each, _PREPARED)
             prepared.setdefault(group, []).append(each)
-        if each.receipt:
-            _put_before([each], each.receipt, before, order)
+        if each.reservation:
+            _put_before([each], each.reservation, before, order)
         if each.prepared_anew:
             address = f"terraform_data.{each.name}_prepare"
             each.blocks += [

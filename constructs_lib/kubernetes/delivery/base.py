@@ -153,8 +153,8 @@ class Rendered:
     """Where a resource must do that: the arguments that say when that is replaced."""
     for_review: Expression | None = None
     """The whole object, where a plan of its resource would not show every field."""
-    receipt: str | None = None
-    """A resource that comes between the object's gates and its write."""
+    reservation: str | None = None
+    """A resource that records its name as the state's, between its gates and its write."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """To be written into the stack's folder."""
 

@@ -1,7 +1,7 @@
 """A release as a `helm_release`, with what makes up for that resource's traps.
 
-    gate -> receipt, prepare -> helm_release -> objects
-                    revision ->
+    gate -> reservation, prepare -> helm_release -> objects
+                        revision ->
 
 The provider upgrades a failed release without planning a new revision, and then fails on its own
 result. So the values end with the id of `revision`, which is new after each edit and each undo.
@@ -24,7 +24,7 @@ from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery import kubectl_body
 from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered
-from constructs_lib.kubernetes.delivery.release import Release
+from constructs_lib.kubernetes.delivery.release import HelmOptions
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
@@ -51,7 +51,7 @@ class HelmReleaseDelivery(Delivery):
 
     resource_type = "helm_release"
 
-    def __init__(self, alias: str | None, release: Release | None = None) -> None:
+    def __init__(self, alias: str | None, release: HelmOptions | None = None) -> None:
         self._alias, self._release = alias, release
         if release:
             self.contents, self.further_values = release.preview, release.values
@@ -93,7 +93,9 @@ class HelmReleaseDelivery(Delivery):
         archive, identity, ref = release.archive, final.identity, Ref.of(final.body)
         chart = re.sub(r"[^\w.-]", "-", f"{archive.name}-{archive.version}-{archive.digest}")
         files = {f"constructs-lib.{chart}.tgz": archive.without_notes.packed}
-        revision, receipt = (f"terraform_data.{name}_{part}" for part in ("revision", "receipt"))
+        revision, reservation = (
+            f"terraform_data.{name}_{part}" for part in ("revision", "receipt")
+        )
         blocks: list[JsonObject] = []
         values = list(_values(release, name, blocks))
         settings = {
@@ -109,7 +111,7 @@ class HelmReleaseDelivery(Delivery):
         trigger = Expression(f"sensitive(sha256(jsonencode({inputs})))")
         blocks += [
             block_at(revision, {"triggers_replace": trigger}),
-            block_at(receipt, {"input": unfinished_uid(ref)}),
+            block_at(reservation, {"input": unfinished_uid(ref)}),
         ]
         arguments = {
             **settings,
@@ -147,12 +149,14 @@ class HelmReleaseDelivery(Delivery):
             blocks=blocks,
             deploy_fields={"chart": described, "from_stack": owner_prefix(from_stack or "")},
             prepared_anew=with_each_revision if has_work else None,
-            receipt=receipt,
+            reservation=reservation,
             files=files,
         )
 
 
-def _values(release: Release, name: str, blocks: list[JsonObject]) -> Iterator[str | Expression]:
+def _values(
+    release: HelmOptions, name: str, blocks: list[JsonObject]
+) -> Iterator[str | Expression]:
     """A token gets a layer of its own, so that a plan hides no more than it must."""
     for index, layer in enumerate(release.values):
         known, rest = split_at_tokens(layer)
@@ -166,7 +170,7 @@ def _values(release: Release, name: str, blocks: list[JsonObject]) -> Iterator[s
             yield Expression(_MAP_OR_TEXT.format(f"local.{local}") if is_token(rest) else code)
 
 
-def _for_dry_run(release: Release, values: list[str | Expression]) -> JsonObject:
+def _for_dry_run(release: HelmOptions, values: list[str | Expression]) -> JsonObject:
     """Code, so that the description has none of it."""
     tokens = [token for layer in release.values for _, token in token_paths(layer)]
     parts = [
@@ -187,7 +191,7 @@ def _for_dry_run(release: Release, values: list[str | Expression]) -> JsonObject
     return {name: Expression(hcl(each)) for name, each in given.items() if parts}
 
 
-def _crds_file(release: Release, files: dict[str, bytes]) -> str:
+def _crds_file(release: HelmOptions, files: dict[str, bytes]) -> str:
     if not release.preview.crds:
         return ""
     chart = {"name": release.archive.name, "version": release.archive.version}
@@ -197,7 +201,7 @@ def _crds_file(release: Release, files: dict[str, bytes]) -> str:
 
 
 def _for_review(
-    final: FinalObject, release: Release, revision: str, files: dict[str, bytes]
+    final: FinalObject, release: HelmOptions, revision: str, files: dict[str, bytes]
 ) -> JsonObject:
     """The resource from which `readers.releases` learns the objects before and after.
 

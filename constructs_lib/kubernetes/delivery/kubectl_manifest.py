@@ -59,7 +59,7 @@ class KubectlManifest(Delivery):
         yield from found or patterns_for_go_only(intent.wait)
         for path in others_fields(canonical, intent).inseparable:
             message = (
-                "is inside a list that is written whole, or inside a token. A plan ignores it, but "
+                "is inside a list that is written full, or inside a token. A plan ignores it, but "
                 "the next edit of the object writes the declared value back. Declare the live "
                 "value before you edit."
             )
@@ -126,28 +126,28 @@ class KubectlManifest(Delivery):
 
     def render(self, final: FinalObject) -> Rendered:
         canonical, intent = final.canonical, final.intent
-        sent = whole = kubectl_body.declared_object(canonical, adopted=intent.adopted)
+        sent = full = kubectl_body.declared_object(canonical, adopted=intent.adopted)
         others, name = others_fields(canonical, intent), _name(final)
         blocks: list[JsonObject] = []
         fields = self._deploy_fields(final)
-        whole_local = None
+        full_local = None
         if paths := [("data", *p[1:]) if p[0] == "stringData" else p for p in others.separable]:
-            sent = copied(whole)
+            sent = copied(full)
             pairs = [[path, remove(sent, *path)] for path in paths]
             fields["initial_fields"] = initial_fields(
-                self.edited(whole, final.overrides), final.traits, paths
+                self.edited(full, final.overrides), final.traits, paths
             )
             is_plain = _is_literal(final) and not _has_secrets(final)
             if is_plain and len(values := as_yaml(pairs, separators=(",", ":"))) <= _LONGEST_NOTED:
                 # So a plan shows a change to one of them.
                 sent = kubectl_body.annotated(sent, {INITIAL_VALUES: values})
-                fields["initial_body"] = whole
+                fields["initial_body"] = full
             else:
-                whole_local = f"local.{name}_whole"
-                blocks.append({"locals": {f"{name}_whole": _overridden(whole, final)}})
-                fields["initial_body"] = Expression(whole_local)
+                full_local = f"local.{name}_full"
+                blocks.append({"locals": {f"{name}_full": _overridden(full, final)}})
+                fields["initial_body"] = Expression(full_local)
         ignored = [".".join(map(str, path)) for path in (*others.respelled, *others.inseparable)]
-        body, mark = _body_arguments(sent, whole, sorted(map(format_path, paths)), final, blocks)
+        body, mark = _body_arguments(sent, full, sorted(map(format_path, paths)), final, blocks)
         arguments = {
             **body,
             "provider": self._provider,
@@ -177,7 +177,7 @@ class KubectlManifest(Delivery):
         is_prepared = bool(final.is_named_late or intent.subset_users or (paths and not fixed))
         if is_prepared:
             fields |= {"mark": mark, "is_replaceable": bool(fixed)}
-        local = whole_local or (None if _is_literal(final) else f"local.{name}")
+        local = full_local or (None if _is_literal(final) else f"local.{name}")
         return Rendered(
             final=final,
             sent=sent,
@@ -251,7 +251,7 @@ def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
 
 def _body_arguments(
     sent: JsonObject,
-    whole: JsonObject,
+    full: JsonObject,
     left: list[str],
     final: FinalObject,
     blocks: list[JsonObject],
@@ -264,17 +264,17 @@ def _body_arguments(
     """
     canonical, name = final.canonical, _name(final)
     if _is_literal(final):
-        digest = kubectl_body.literal_digest([whole, left])
+        digest = kubectl_body.literal_digest([full, left])
         return {
             "yaml_body": kubectl_body.literal_body(sent, digest, name),
             "sensitive_fields": kubectl_body.sensitive_fields(sent, None, canonical),
         }, MARK_PREFIX + digest
     blocks.append({"locals": {name: _overridden(sent, final)}})
-    local = f"local.{name}_whole" if left else f"local.{name}"
+    local = f"local.{name}_full" if left else f"local.{name}"
     digest = kubectl_body.evaluated_digest(local, hcl(left))
     return {
         "yaml_body": kubectl_body.evaluated_body(f"local.{name}", digest, name),
         "sensitive_fields": kubectl_body.sensitive_fields(
-            _overridden(whole, final), local, canonical
+            _overridden(full, final), local, canonical
         ),
     }, Expression(f'"{MARK_PREFIX}${{{digest}}}"')

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Release:
+class HelmOptions:
     """`HelmRelease`'s options, which say what each means."""
 
     archive: "Archive"

@@ -12,14 +12,14 @@ from constructs_lib.objects.identity import group_of
 from constructs_lib.objects.values import listed
 from constructs_lib.terraform.literals import hcl
 
-ADDRESS_STAMPS = "terraform_data.address_first_deployed"
+ADDRESSES_FIRST_DEPLOYED = "terraform_data.address_first_deployed"
 """Has an instance for each address, which `moved` blocks carry along. See `kubernetes.renames`."""
 
 
 def was_deployed_elsewhere(address: str) -> str:
     """Code that is true if the state had this resource under one of its former addresses."""
     own = hcl(f"{address} ")
-    return f'!startswith(try({ADDRESS_STAMPS}["{address}"].input, {own}), {own})'
+    return f'!startswith(try({ADDRESSES_FIRST_DEPLOYED}["{address}"].input, {own}), {own})'
 
 
 class VersionHistory:

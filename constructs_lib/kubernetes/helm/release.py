@@ -20,7 +20,7 @@ from constructs_lib.kinds.builtin.versions import FACT
 from constructs_lib.kinds.pipeline import prepare
 from constructs_lib.kubernetes.component import Component
 from constructs_lib.kubernetes.delivery.helm_release import HelmReleaseDelivery
-from constructs_lib.kubernetes.delivery.release import Release
+from constructs_lib.kubernetes.delivery.release import HelmOptions
 from constructs_lib.kubernetes.helm.shared import helm_of
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
@@ -156,7 +156,7 @@ class HelmRelease(Component):
         self._manifest = Manifest(self, "release", replace(as_object, is_patched=True))
         self._manifest.declaration.delivery = HelmReleaseDelivery(
             provider.alias,
-            Release(
+            HelmOptions(
                 archive=archive,
                 values=layers,
                 preview=seen,

@@ -87,5 +87,5 @@ def _join_former_stacks(stack: StackModel) -> None:
         stack.extensions[HELM_PROVIDERS] = None
 
 
-FORMER_STACKS = Extension(settle=_join_former_stacks)
+FORMER_STACKS = Extension(edit=_join_former_stacks)
 """For an app in which a release moves."""

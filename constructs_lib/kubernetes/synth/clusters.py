@@ -22,7 +22,7 @@ Crds = dict[tuple[str, str], JsonObject]
 
 
 @dataclass(eq=False)
-class Cluster:
+class TargetCluster:
     """One API server, whichever stacks and providers reach it."""
 
     connection: Connection | None
@@ -33,7 +33,7 @@ class Cluster:
     declarations: list[Declaration] = field(default_factory=list)
     existing: list[Mapping[str, Any]] = field(default_factory=list)
     """From `declare_existing`."""
-    claims: dict[Identity, FinalObject] = field(default_factory=dict)
+    first_declared: dict[Identity, FinalObject] = field(default_factory=dict)
     """The first declaration of each object, among the stacks that have been synthesized."""
 
     def add_existing(self, documents: Sequence[Mapping[str, Any]]) -> None:
@@ -47,8 +47,8 @@ class Clusters:
     """An app's clusters, as they are during one synth."""
 
     def __init__(self, app: AppModel) -> None:
-        self._by_key: dict[Hashable, Cluster] = {}
-        self._by_provider: dict[tuple[StackModel, str], Cluster] = {}
+        self._by_key: dict[Hashable, TargetCluster] = {}
+        self._by_provider: dict[tuple[StackModel, str], TargetCluster] = {}
         self._everywhere = [each for each in app.of_class(Existing) if each.stack is None]
         for each in app.of_class(Existing):
             if each.stack:
@@ -70,18 +70,18 @@ class Clusters:
         clusters: Clusters = app.hooks.once(Clusters, lambda: Clusters(app))
         return clusters
 
-    def of(self, declared: Declaration) -> Cluster:
+    def of(self, declared: Declaration) -> TargetCluster:
         """The cluster that an object goes to."""
         return self.behind(declared.stack, declared.stack.blocks[declared.construct])
 
-    def behind(self, stack: StackModel, provider_key: str) -> Cluster:
+    def behind(self, stack: StackModel, provider_key: str) -> TargetCluster:
         """The cluster that one of a stack's providers reaches."""
         if (stack, provider_key) not in self._by_provider:
             provider = _provider(stack, provider_key)
             connection = connection_of(provider) if provider else None
             key = connection.cluster_key() if connection else (stack, provider_key)
             if key not in self._by_key:
-                self._by_key[key] = Cluster(connection)
+                self._by_key[key] = TargetCluster(connection)
                 for each in self._everywhere:
                     self._by_key[key].add_existing(each.documents)
             self._by_provider[stack, provider_key] = self._by_key[key]

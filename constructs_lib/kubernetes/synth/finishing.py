@@ -11,7 +11,7 @@ from constructs_lib.kubernetes.delivery.waiting import ROLLING
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.kubernetes.providers.base import connection_of
 from constructs_lib.kubernetes.settings import StackSettings
-from constructs_lib.kubernetes.synth.clusters import Cluster, Clusters
+from constructs_lib.kubernetes.synth.clusters import Clusters, TargetCluster
 from constructs_lib.kubernetes.synth.restarts import with_restart_marks
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
@@ -24,7 +24,7 @@ from constructs_lib.terraform.references import References, resources_in
 from constructs_lib.terraform.state.moves import Lineages, arrives
 from constructs_lib.terraform.warnings import report
 
-ByCluster = dict[Cluster, list[FinalObject]]
+ByCluster = dict[TargetCluster, list[FinalObject]]
 
 
 def finish_objects(stack: StackModel, lineages: Lineages, references: References) -> ByCluster:
@@ -110,7 +110,7 @@ def _assigned(declared: Declaration) -> JsonObject:
     return {**arguments, "depends_on": declared.construct.depends_on or []}
 
 
-def _with_late_crd(declared: Declaration, cluster: Cluster) -> CanonicalObject:
+def _with_late_crd(declared: Declaration, cluster: TargetCluster) -> CanonicalObject:
     """The object as its cluster's CRD has it, wherever in the app that is. Reports its warnings."""
     canonical, warnings = declared.canonical, declared.warnings
     if cluster.crds and (crd := cluster.crds.get(declared.identity[:2])):
@@ -121,7 +121,7 @@ def _with_late_crd(declared: Declaration, cluster: Cluster) -> CanonicalObject:
     return canonical
 
 
-def _passes_its_rules(declared: Declaration, body: JsonObject, cluster: Cluster) -> bool:
+def _passes_its_rules(declared: Declaration, body: JsonObject, cluster: TargetCluster) -> bool:
     """An override is the way past a check, so what would be an error is a warning here."""
     canonical = declared.canonical
     try:

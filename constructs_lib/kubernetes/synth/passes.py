@@ -42,13 +42,13 @@ def synthesized(scope: IConstruct) -> StackModel:
 
 def synthesize(stack: StackModel) -> StackOutput:
     """The passes. Each starts from what those before it have made."""
-    # 1. Settle: the last edits, by constructs that had to see the whole stack.
+    # 1. Edit: the last edits, by constructs that had to see the whole stack.
     for extension in stack.extensions | stack.app.extensions:
-        extension.settle(stack)
+        extension.edit(stack)
     tree = stack.tree()
     follow_node_dependencies(stack, _with_node_in_use(stack, tree))
     references = References(stack.construct, tree)
-    is_anchored = bool(stack.of_class(Provider))
+    has_own_provider = bool(stack.of_class(Provider))
 
     with reports_of_one_synth(stack):
         # 2. Trace: where each resource has been in the state.
@@ -65,7 +65,7 @@ def synthesize(stack: StackModel) -> StackOutput:
         check_providers(stack, tree)
         check_addresses(stack, tree)
         check_moves(stack)
-        report(stack.construct, guard_findings(lineages.all(), is_anchored=is_anchored))
+        report(stack.construct, guard_findings(lineages.all(), has_own_provider=has_own_provider))
         for cluster, on_cluster in by_cluster.items():
             check_cluster(stack, cluster, on_cluster, references)
         for extension in stack.extensions | stack.app.extensions:
@@ -81,7 +81,7 @@ def synthesize(stack: StackModel) -> StackOutput:
             *_products_blocks(stack, tree),
             *order.blocks(),
             *(block for lineage in lineages.all() for block in lineage.blocks()),
-            *guard_blocks(lineages.all(), is_anchored=is_anchored),
+            *guard_blocks(lineages.all(), has_own_provider=has_own_provider),
             *rename_alarm_blocks(stack, lineages, references),
             *provider_swap_blocks(stack, by_cluster),
         ]

@@ -1,15 +1,15 @@
 """Notice at plan that an object has a new address, which would delete it and create it at once.
 
-Each address gets a stamp when it is first deployed, and `moved` blocks carry the stamp along. Each
-object keeps the stamp of the address that it first had. So the two differ exactly when an object
-has changed its address without a move.
+Each address gets a timestamp when it is first deployed, which `moved` blocks carry along. Each
+object keeps the timestamp of the address that it first had. So the two differ exactly when an
+object has changed its address without a move.
 """
 
 from collections.abc import Iterator
 
 from constructs_lib.deploy.description import MARKED_TYPES
 from constructs_lib.kubernetes.declaration import Declaration
-from constructs_lib.kubernetes.delivery.versions import ADDRESS_STAMPS
+from constructs_lib.kubernetes.delivery.versions import ADDRESSES_FIRST_DEPLOYED
 from constructs_lib.kubernetes.providers.base import ClusterProvider, delivery_of
 from constructs_lib.kubernetes.synth.addresses import address_under
 from constructs_lib.kubernetes.synth.clusters import Clusters
@@ -25,7 +25,7 @@ from constructs_lib.terraform.resources import precondition
 from constructs_lib.terraform.state.moves import Lineages
 
 _OBJECTS = "terraform_data.object_first_deployed"
-STAMP_RESOURCES = (ADDRESS_STAMPS, _OBJECTS)
+FIRST_DEPLOYED = (ADDRESSES_FIRST_DEPLOYED, _OBJECTS)
 _FROZEN = {"ignore_changes": ["input"]}
 _ADVICE = (
     "%s was deployed at another address, so this plan would delete it. Its construct has a new id "
@@ -87,20 +87,23 @@ def _name(provider_key: str, identity: Identity) -> str:
 
 
 def _blocks(histories: list[list[str]], addresses: dict[str, str]) -> Iterator[JsonObject]:
-    stamp = Expression('"${each.key} ${plantimestamp()}"')
+    timestamp = Expression('"${each.key} ${plantimestamp()}"')
     yield instances(
-        ADDRESS_STAMPS, sorted({h[-1] for h in histories}), input=stamp, lifecycle=_FROZEN
+        ADDRESSES_FIRST_DEPLOYED,
+        sorted({h[-1] for h in histories}),
+        input=timestamp,
+        lifecycle=_FROZEN,
     )
     for history in histories:
         yield from moved_blocks(
-            [instance(ADDRESS_STAMPS, address) for address in dict.fromkeys(history)]
+            [instance(ADDRESSES_FIRST_DEPLOYED, address) for address in dict.fromkeys(history)]
         )
-    # A destroy knows only the stamps that are in the state.
-    is_same = f"self.input == try({ADDRESS_STAMPS}[each.value].input, self.input)"
+    # A destroy knows only the timestamps that are in the state.
+    is_same = f"self.input == try({ADDRESSES_FIRST_DEPLOYED}[each.value].input, self.input)"
     message = Expression(f'format({hcl(_ADVICE)}, each.key, split(" ", self.input)[0])')
     arguments = {
         "for_each": addresses,
-        "input": Expression(f'try({ADDRESS_STAMPS}[each.value].input, "")'),
+        "input": Expression(f'try({ADDRESSES_FIRST_DEPLOYED}[each.value].input, "")'),
         "lifecycle": {**_FROZEN, "postcondition": [precondition(is_same, message)]},
     }
     yield block_at(_OBJECTS, arguments)

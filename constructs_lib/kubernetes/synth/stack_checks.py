@@ -4,7 +4,7 @@ from constructs_lib.charts.hooks import hook_events
 from constructs_lib.errors import Finding
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.settings import StackSettings
-from constructs_lib.kubernetes.synth.clusters import Cluster
+from constructs_lib.kubernetes.synth.clusters import TargetCluster
 from constructs_lib.kubernetes.synth.finishing import overridden
 from constructs_lib.kubernetes.synth.verdicts import judge_objects
 from constructs_lib.objects import Identity
@@ -14,7 +14,7 @@ from constructs_lib.terraform.references import References
 
 
 def check_cluster(
-    stack: StackModel, cluster: Cluster, objects: list[FinalObject], references: References
+    stack: StackModel, cluster: TargetCluster, objects: list[FinalObject], references: References
 ) -> None:
     """Report what is wrong among a stack's objects on one cluster."""
     # An adopted object may well be one that a release makes.
@@ -44,12 +44,14 @@ def refuse_duplicates(objects: list[FinalObject]) -> None:
             each.report(Finding((), f"is also declared by {owner.path}. Keep one of the two."))
 
 
-def refuse_second_stacks(stack: StackModel, cluster: Cluster, objects: list[FinalObject]) -> None:
+def refuse_second_stacks(
+    stack: StackModel, cluster: TargetCluster, objects: list[FinalObject]
+) -> None:
     """One object in two stacks: dropping it from either would delete it under the other."""
     if (connection := cluster.connection) is None:
         return
     for each in objects:
-        other = cluster.claims.setdefault(each.identity, each)
+        other = cluster.first_declared.setdefault(each.identity, each)
         if StackModel.of(other.construct) is not stack:
             _refuse_second_stack(each, other, is_certain=connection.names_its_cluster)
 

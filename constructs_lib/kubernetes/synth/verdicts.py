@@ -15,7 +15,7 @@ from constructs_lib.kinds.registry import known_traits
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.kubernetes.settings import StackSettings
-from constructs_lib.kubernetes.synth.clusters import Cluster
+from constructs_lib.kubernetes.synth.clusters import TargetCluster
 from constructs_lib.kubernetes.synth.finishing import overridden
 from constructs_lib.kubernetes.synth.scoped import Exemption, ScopedRule, around, patches_around
 from constructs_lib.objects import Identity
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from constructs_lib.charts.preview import Preview
 
 
-def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject]) -> None:
+def judge_objects(stack: StackModel, cluster: TargetCluster, objects: list[FinalObject]) -> None:
     """Report what the server or a rule would refuse."""
     has_own = any(each.traits.definition for each in objects)
     judges = _judges(stack, cluster, cluster.declarations, always=has_own)
@@ -56,7 +56,7 @@ def judge_objects(stack: StackModel, cluster: Cluster, objects: list[FinalObject
 
 
 def _judges(
-    stack: StackModel, cluster: Cluster, declarations: list[Declaration], *, always: bool
+    stack: StackModel, cluster: TargetCluster, declarations: list[Declaration], *, always: bool
 ) -> Judges | None:
     def build() -> tuple[list[Seen], bool]:
         existing = [Seen(dict(each), exists=True) for each in cluster.existing]

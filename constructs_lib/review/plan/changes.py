@@ -69,7 +69,7 @@ class Change(Sides):
     @property
     def is_adopted(self) -> bool:
         """Whether the code says `adopt=True` of a `kubectl_manifest`."""
-        body = json_object(self.after.get("yaml_body") or "") or (self.whole and self.whole.after)
+        body = json_object(self.after.get("yaml_body") or "") or (self.full and self.full.after)
         mark: str | None = dig(body, "metadata", "annotations", LAST_APPLIED)
         return mark == ADOPTION_MARK[LAST_APPLIED]
 
@@ -87,7 +87,7 @@ class Change(Sides):
     def identity(self) -> Identity | None:
         """The Kubernetes object that the resource stands for, if any."""
         found = self.reader.identity(self.before or self.after) if self.reader else None
-        if found is None and self.whole:
+        if found is None and self.full:
             found = Identity.of(self.declared_object())
             return found if found.name and not contains_token(found) else None
         return found
@@ -201,7 +201,7 @@ def parse_plan(data: bytes | str) -> Plan:
             is_tainted=_is_tainted(entry),
             previous_resource=_without_key(entry.get("previous_address") or "") or None,
             cluster=clusters.get(_without_key(entry["address"])),
-            whole=_whole(bodies, entry),
+            full=_full(bodies, entry),
             sensitive_variables=variables,
         )
         for entry in entries
@@ -233,7 +233,7 @@ def _contexts(plan: JsonObject) -> Iterator[tuple[str, str | None]]:
             yield cluster_name(str(key)), context or None
 
 
-def _whole(bodies: JsonObject, entry: JsonObject) -> Sides | None:
+def _full(bodies: JsonObject, entry: JsonObject) -> Sides | None:
     """An object's part of the change of `BODIES`, or the same from its own body."""
     raw = {}
     for name in ("before", "before_sensitive", "after", "after_unknown", "after_sensitive"):

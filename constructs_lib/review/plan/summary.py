@@ -81,9 +81,9 @@ def _short(title: str) -> str:
 
 
 def _secrets(change: Change) -> frozenset[str]:
-    whole = change.whole
-    is_exact = whole and True not in (whole.raw["before_sensitive"], whole.raw["after_sensitive"])
-    inside = marked_texts(whole) if whole and is_exact else set()
+    full = change.full
+    is_exact = full and True not in (full.raw["before_sensitive"], full.raw["after_sensitive"])
+    inside = marked_texts(full) if full and is_exact else set()
     return change.sensitive_variables | marked_texts(change) | inside
 
 
@@ -174,7 +174,7 @@ def _with_fields(
         entry.notes.append(note)
     if (
         old
-        and change.whole
+        and change.full
         and reader.declaration(change.before) == reader.declaration(change.after)
         and old != new
     ):
@@ -197,7 +197,7 @@ def _live_side(
     side: JsonObject = as_written(live, new, old, owners)
     # What is left to others stays as it is, whatever that is.
     sent = change.reader.declaration(change.after) if change.reader else {}
-    for path, value in leaves(new) if sent and change.whole else ():
+    for path, value in leaves(new) if sent and change.full else ():
         if dig(sent, *path) is None and dig(old, *path) == value:
             put(side, path, value)
     return side

@@ -51,7 +51,7 @@ def _is_made_without_initial_values(change: Change, by_address: Mapping[str, Cha
     prepare = by_address.get(f"terraform_data.{change.resource.partition('.')[2]}_prepare")
     if prepare.touches if prepare else not change.deletes:
         return False
-    if "create" not in change.actions or not change.whole or not change.reader:
+    if "create" not in change.actions or not change.full or not change.reader:
         return False
     sent = change.reader.declaration(change.after)
     return bool(sent) and sent != change.declared_object()

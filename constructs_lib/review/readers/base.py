@@ -21,7 +21,7 @@ class Sides:
     """A plan's `change` object."""
     live: JsonObject | None = None
     """The live object, where another part of the plan has it."""
-    whole: "Sides | None" = None
+    full: "Sides | None" = None
     """The object's entry in `BODIES`, with each unknown and each sensitive value marked."""
 
     @property

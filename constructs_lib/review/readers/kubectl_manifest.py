@@ -48,7 +48,7 @@ class KubectlManifestReader(Reader):
         return {**arguments, "yaml_body": unmarked(body)} if body else arguments
 
     def adopts(self, sides: Sides) -> bool:
-        body = _parsed(sides.after.get("yaml_body")) or (sides.whole and sides.whole.after)
+        body = _parsed(sides.after.get("yaml_body")) or (sides.full and sides.full.after)
         mark = dig(body, "metadata", "annotations", LAST_APPLIED)
         is_taken_over = mark == ADOPTION_MARK[LAST_APPLIED] or sides.live is not None
         return super().adopts(sides) or (is_taken_over and not sides.before)
@@ -57,7 +57,7 @@ class KubectlManifestReader(Reader):
         return without_padding(sides.live) if sides.live else _declared(sides.before)
 
     def declared_object(self, sides: Sides) -> JsonObject:
-        if declared := _whole(sides, "after"):
+        if declared := _full(sides, "after"):
             return declared
         if dig(sides.raw, "after_unknown", "yaml_body") is True and sides.before:
             return {**_declared(sides.before), "spec": UNKNOWN}
@@ -68,18 +68,18 @@ class KubectlManifestReader(Reader):
 
     def declarations(self, sides: Sides) -> tuple[JsonObject, JsonObject]:
         old, new = super().declarations(sides)
-        whole_old, whole_new = _whole(sides, "before"), _whole(sides, "after")
+        full_old, full_new = _full(sides, "before"), _full(sides, "after")
         # Only the whole objects have the fields that are left to others, so compare like with like.
-        if whole_new and (whole_old or not old):
-            return whole_old, whole_new
-        return old, new or whole_new
+        if full_new and (full_old or not old):
+            return full_old, full_new
+        return old, new or full_new
 
     def hidden_paths(self, sides: Sides) -> list[FieldPath]:
         after = with_unknowns(sides.after, sides.raw.get("after_unknown"))
         paths = []
         for side, attributes in (("before", sides.before), ("after", after)):
-            marks = sides.whole.raw.get(f"{side}_sensitive") if sides.whole else True
-            is_exact = marks is not True and _whole(sides, side)
+            marks = sides.full.raw.get(f"{side}_sensitive") if sides.full else True
+            is_exact = marks is not True and _full(sides, side)
             # `sensitive_fields` can name no less than a whole list.
             paths += marked_paths(marks) if is_exact else self.sensitive_paths(attributes, ())
         return paths
@@ -89,8 +89,8 @@ class KubectlManifestReader(Reader):
 
     def write(self, sides: Sides) -> Write | None:
         body = _parsed(sides.after.get("yaml_body"))
-        if body and "create" in sides.raw["actions"] and (whole := _whole(sides, "after")):
-            body = {**whole, "metadata": {**whole["metadata"], **body["metadata"]}}
+        if body and "create" in sides.raw["actions"] and (full := _full(sides, "after")):
+            body = {**full, "metadata": {**full["metadata"], **body["metadata"]}}
         if body and (namespace := sides.after.get("override_namespace")):
             body = {**body, "metadata": {**body["metadata"], "namespace": namespace}}
         manager, forces = sides.after.get("field_manager"), sides.after.get("force_conflicts")
@@ -122,12 +122,12 @@ class KubectlManifestReader(Reader):
         }
 
 
-def _whole(sides: Sides, side: str) -> JsonObject:
+def _full(sides: Sides, side: str) -> JsonObject:
     """The object in `BODIES`. Empty if it is not there, or is not the one that the state has."""
-    raw = sides.whole.raw if sides.whole else {}
-    whole = unmarked(with_unknowns(raw.get(side), raw.get(f"{side}_unknown")))
-    recorded = leaves(_declared(sides.before)) if whole and side == "before" else ()
-    return whole if all(dig(whole, *path) == value for path, value in recorded) else {}
+    raw = sides.full.raw if sides.full else {}
+    full = unmarked(with_unknowns(raw.get(side), raw.get(f"{side}_unknown")))
+    recorded = leaves(_declared(sides.before)) if full and side == "before" else ()
+    return full if all(dig(full, *path) == value for path, value in recorded) else {}
 
 
 def _declared(attributes: JsonObject) -> JsonObject:

@@ -21,9 +21,9 @@ _ADVICE = "was protected: put adopt or protect=True back, or deploy protect=Fals
 _MOST_WITH_ADVICE = 500
 
 
-def guard_findings(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterator[Finding]:
+def guard_findings(lineages: Collection[Lineage], *, has_own_provider: bool) -> Iterator[Finding]:
     """A warning if nothing keeps the guard in the stack."""
-    if not is_anchored and any(each.protection == "protected" for each in lineages):
+    if not has_own_provider and any(each.protection == "protected" for each in lineages):
         message = (
             "no provider in this stack is one of constructs_lib's, so the guard vanishes with "
             "the last protected construct, and deleting that one from the code deletes it."
@@ -31,11 +31,11 @@ def guard_findings(lineages: Collection[Lineage], *, is_anchored: bool) -> Itera
         yield Finding.warning((), message, "unanchored-guard")
 
 
-def guard_blocks(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterator[JsonObject]:
+def guard_blocks(lineages: Collection[Lineage], *, has_own_provider: bool) -> Iterator[JsonObject]:
     """The guard, and the moves that take its instances along with their resources.
 
     Args:
-        is_anchored: The stack has a provider of the library's, and so a guard even when empty.
+        has_own_provider: The stack has a provider of the library's, and so a guard even when empty.
     """
     staying = [each for each in lineages if each.is_guarded and each.protection != "released"]
     for each in staying:
@@ -47,7 +47,7 @@ def guard_blocks(lineages: Collection[Lineage], *, is_anchored: bool) -> Iterato
     protected = sorted(each.address for each in staying if each.protection == "protected")
     let_go = sorted([*forgotten, *(e.address for e in staying if e.protection == "unprotected")])
 
-    if is_anchored or protected or let_go:
+    if has_own_provider or protected or let_go:
         yield instances(GUARD, protected, lifecycle={"prevent_destroy": True})
     if let_go:
         yield instances(_UNGUARDED, let_go)

@@ -114,10 +114,10 @@ def _former_addresses(
     if not candidates:
         return {}
     taken = {address_of(each) for each in tree if isinstance(each, framework.TerraformResource)}
-    # An address that several claim would have been that of a construct around them all.
-    claims = Counter(address for addresses in candidates.values() for address in addresses)
+    # An address that several name would have been that of a construct around them all.
+    counts = Counter(address for addresses in candidates.values() for address in addresses)
     return {
-        resource: tuple(a for a in found if claims[a] == 1 and a not in taken)
+        resource: tuple(a for a in found if counts[a] == 1 and a not in taken)
         for resource, found in candidates.items()
     }
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from constructs_lib.objects.values import JsonObject
 
 # By resource type, then by nested block. From the read functions of provider 1.289.
-_ECHOED = {
+_READ_BACK = {
     "alicloud_vpc": {
         "": "classic_link_enabled description system_route_table_description "
         "system_route_table_name tags",
@@ -50,9 +50,9 @@ _ECHOED = {
 }
 
 
-def unset_echoes(resource_type: str, arguments: JsonObject) -> Iterator[str]:
+def unset_but_read_back(resource_type: str, arguments: JsonObject) -> Iterator[str]:
     """The paths for `ignore_changes` that make a resource with these arguments converge."""
-    for block, names in _ECHOED.get(resource_type, {}).items():
+    for block, names in _READ_BACK.get(resource_type, {}).items():
         given = arguments.get(block, []) if block else arguments
         for index, fields in enumerate(given if isinstance(given, list) else [given]):
             prefix = f"{block}[{index}]." if block else ""

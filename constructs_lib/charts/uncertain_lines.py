@@ -18,7 +18,7 @@ _ASSIGNED = re.compile(r"(\$\w+)\s*(?:,|:?=)|\bset\s+(\$\w+)")
 _OPENERS = ("if", "with", "range", "define", "block")
 
 
-class Doubts:
+class UncertainLines:
     """Those about one chart.
 
     Args:

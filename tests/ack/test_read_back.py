@@ -8,14 +8,14 @@ from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
 from tests.support.ack import NODES, edge_cluster, workers
 
 
-def unset_echoes(fields, arguments, at=""):
+def unset_but_read_back(fields, arguments, at=""):
     for name, limits in fields.items():
         value = arguments.get(name)
         if value is None and limits.get("optional") and not limits.get("computed"):
             yield at + name
         elif value and "fields" in limits:
             for index, block in enumerate(value if isinstance(value, list) else [value]):
-                yield from unset_echoes(limits["fields"], block, f"{at}{name}[{index}].")
+                yield from unset_but_read_back(limits["fields"], block, f"{at}{name}[{index}].")
 
 
 def test_every_echo_of_every_resource(stack):
@@ -43,6 +43,6 @@ def test_every_echo_of_every_resource(stack):
             fields = LIMITS["resource"][type_name]["fields"]
             read = {name: fields[name] for name in READ[type_name] if name in fields}
             ignored = arguments.get("lifecycle", {}).get("ignore_changes", ())
-            left[address] = set(unset_echoes(read, arguments)) - set(ignored)
+            left[address] = set(unset_but_read_back(read, arguments)) - set(ignored)
     assert seen == set(READ)
     assert {address: names for address, names in left.items() if names} == {}
