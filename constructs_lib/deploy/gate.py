@@ -33,11 +33,12 @@ _IN_A_DESTROY = "If this is a destroy, take those out of the code first. They st
 def check_cluster(request: Request, run: Run) -> Clearance:
     """The first gate, which a provider waits for. It asks about all that the stack has there."""
     providers = request.description.gates[request.gate]
-    if not providers:
-        return Clearance()
+    if run.only_reads or not providers:
+        return Clearance(is_idle=run.only_reads or run.destroys)
     state = run.pull_state(Path())
     owner = Owner(request.owner, list(recorded_in(parse_state(state) if state else ())))
-    forgotten = set(request.description.forgotten)
+    # A destroy deletes even what a `removed` block says to forget.
+    forgotten = set(() if run.destroys else request.description.forgotten)
     recorded = [e for e in owner.recorded if e.provider in providers and e.address not in forgotten]
     objects = [each for each in request.objects if each.is_marked]
     declared = [each for each in objects if not each.released]
@@ -57,12 +58,23 @@ def check_cluster(request: Request, run: Run) -> Clearance:
                 with suppress(Failure):
                     seen.update(_look(client, [e.ref for e in others if e.ref.key not in seen], ()))
     resume = os.environ.get(RESUME, "")
-    verdict = judge(owner, declared, seen, recorded=recorded, writes=writes, resume=resume)
-    # OpenTofu's destroy of a saved plan looks like any apply.
-    is_in_doubt = writes and "terraform" not in Path(run.program).name
+    verdict = judge(
+        owner,
+        declared,
+        seen,
+        recorded=recorded,
+        writes=writes,
+        destroys=run.destroys,
+        resume=resume,
+    )
+    # Without its command line, OpenTofu's destroy looks like any apply.
+    is_in_doubt = writes and not run.arguments
     _announce(verdict, "No object was written or deleted.", [_IN_A_DESTROY] * is_in_doubt)
+    if not writes:
+        return Clearance(is_idle=True)
     found = ((each, seen[each.ref.key].live) for each in named if each.ref.key in seen)
     return Clearance(
+        excluded=run.excluded([each.address for each in declared]),
         recorded=owner.recorded if any(each.has_later_gate for each in declared) else (),
         leaving=[each.ref for each in verdict.leaving if each.ref and declared],
         in_the_way=verdict.in_the_way,

@@ -120,6 +120,7 @@ def judge(
     *,
     recorded: Sequence[Recorded] = (),
     writes: bool = True,
+    destroys: bool = False,
     resume: str = "",
 ) -> Verdict:
     """A function of what is declared, recorded and live, and of nothing else.
@@ -128,18 +129,19 @@ def judge(
         seen: What it lacks was not asked about, and is not judged.
         recorded: Those of the state's objects that the run may repair or delete.
         writes: False where the run may be a destroy, which no declared object is to stop.
+        destroys: True where it is sure to be one. It then takes nothing over before deleting.
         resume: The value of `RESUME`.
     """
     by_address = {address: each for each in declared for address in each.addresses}
     leaving = [each for each in recorded if each.ref and each.address not in by_address]
     verdict = Verdict(leaving=[e for e in leaving if not (e.is_never_deleted or e.is_deleted_last)])
-    verdict.refusals += _renames(owner, leaving, declared)
+    verdict.refusals += _renames(owner, leaving, () if destroys else declared)
     foreign: dict[Key, _Foreign] = {}
     for each in recorded:
         code = by_address.get(each.address)
-        if each.ref and code and code.adopted:
+        if each.ref and code and code.adopted and (each.is_never_deleted or not destroys):
             verdict.refusals += _taint(each, each.ref)
-        elif each.ref and (lost := _no_longer_ours(owner, each, each.ref, seen, bool(code))):
+        elif each.ref and (lost := _no_longer_ours(owner, each, each.ref, seen, code, destroys)):
             foreign[each.ref.key] = lost
     releases = [each.ref for each in verdict.leaving if each.ref and is_release(each.ref)]
     for code in (each for each in declared if writes and each.ref.key in seen):
@@ -171,14 +173,21 @@ def resumed_owner(setting: str, candidates: Collection[str]) -> str | None:
 
 
 def _no_longer_ours(
-    owner: Owner, each: Recorded, ref: Ref, seen: Mapping[Key, Seen], is_declared: bool
+    owner: Owner,
+    each: Recorded,
+    ref: Ref,
+    seen: Mapping[Key, Seen],
+    code: Declared | None,
+    destroys: bool,
 ) -> _Foreign | None:
     live = seen[ref.key].live if ref.key in seen else None
     # HashiCorp's resources leave no mark, and keep no uid.
     if not live or (owner.owns(live, each.marked_as) if each.is_marked else not owner.others(live)):
         return None
     way_out = f'forget_resources(stack, "{each.address}") leaves it alone'
-    if is_declared:
+    if destroys:
+        way_out = "Let it go in a deploy, with release() or forget_resources, and then destroy"
+    elif code:
         way_out = "Pass adopt=True to take it over, or release() it"
     message = f"is no longer this state's: {owner.describe(live)}. {way_out}."
     return _Foreign(Refusal(each.address, ref, message), owner.others(live))

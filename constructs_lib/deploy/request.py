@@ -24,6 +24,9 @@ class Clearance:
     They do not read the state themselves, since Terraform is rewriting it by then.
     """
 
+    is_idle: bool = False
+    """The run writes no object, although Terraform may say that it is applying."""
+    excluded: Sequence[str] = ()
     recorded: Sequence[Recorded] = ()
     leaving: Sequence[Ref] = ()
     in_the_way: Sequence[Ref] = ()
@@ -39,6 +42,8 @@ class Clearance:
         """From the gate's output."""
         given = json.loads(text)
         return cls(
+            given["is_idle"],
+            given["excluded"],
             [Recorded(**{**e, "ref": e["ref"] and Ref.parse(e["ref"])}) for e in given["recorded"]],
             list(map(Ref.parse, given["leaving"])),
             list(map(Ref.parse, given["in_the_way"])),
@@ -72,7 +77,8 @@ class Request:
         stack = self.description
         wanted = None if self.addresses is None else set(self.addresses)
         behind = (e for e in (*stack.objects, *stack.released) if e.gate == self.gate)
-        return [each for each in behind if wanted is None or each.address in wanted]
+        meant = (each for each in behind if wanted is None or each.address in wanted)
+        return [each for each in meant if each.address not in self.clearance.excluded]
 
     @cached_property
     def clearance(self) -> Clearance:

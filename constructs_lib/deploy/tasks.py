@@ -12,7 +12,7 @@ from constructs_lib.deploy.handover import clear_the_way
 from constructs_lib.deploy.kubectl import require_kubectl
 from constructs_lib.deploy.objects import Failure
 from constructs_lib.deploy.prepare import prepare_in_resource, prepare_objects
-from constructs_lib.deploy.request import Clearance, Request
+from constructs_lib.deploy.request import Request
 from constructs_lib.deploy.terraform_run import Run
 from constructs_lib.objects.values import JsonObject
 
@@ -31,9 +31,9 @@ def run_task(task: str, given: JsonObject, digest: str = "") -> str:
     Args:
         digest: That of the stack's description. The first gate checks it for all tasks.
     """
-    request, run = Request(**given), Run.around_this_process()
+    request = Request(**given)
     if task != "gate":
-        if not run.destroys:
+        if not request.clearance.is_idle:
             _AROUND_WRITES[task](request)
         return ""
     require_kubectl()
@@ -42,4 +42,4 @@ def run_task(task: str, given: JsonObject, digest: str = "") -> str:
             f"{FILE_NAME} is missing, or is from another synth than the configuration or the saved "
             "plan. Synthesize and plan again, and keep the stack's folder together."
         )
-    return (Clearance() if run.only_reads else check_cluster(request, run)).to_text()
+    return check_cluster(request, Run.around_this_process()).to_text()

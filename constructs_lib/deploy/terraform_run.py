@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import time
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from constructs_lib.deploy.objects import Failure
@@ -18,16 +21,17 @@ from constructs_lib.objects.values import dig
 
 _ENGINE = re.compile("terraform(?!-provider)|tofu")
 _WRITE_NOTHING = ("plan", "refresh", "import", "console")
+_EXCLUSION = re.compile(r"(?:^|\0)--?exclude(-file)?[=\0]([^\0]+)")
 _PULL_SECONDS = 120
 _LONGEST_WRITE_SECONDS = 5
 
 
 @dataclass(frozen=True)
 class Run:
-    """Terraform's `terraform.applying` is false in a destroy and OpenTofu's is true.
+    """`terraform.applying` does not say what a run will do. Its command line and saved plan do.
 
-    So only the command line tells a destroy from a plan or an apply. Where that cannot be read, a
-    gate checks as if any run could delete.
+    That is true under `-refresh-only` and in OpenTofu's destroy, and false in Terraform's. Where
+    the command line cannot be read, a gate checks as if any run could delete.
     """
 
     program: str
@@ -36,13 +40,16 @@ class Run:
     @classmethod
     def around_this_process(cls) -> Run:
         """A provider's plugin stands between the two, and maybe a launcher of Python."""
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             process = Path("/proc", str(os.getppid()))
             while not _ENGINE.search((process / "exe").readlink().name):
                 parent = (process / "stat").read_bytes().rpartition(b")")[2].split()[1]
                 process = Path("/proc", parent.decode())
-            words = os.fsdecode((process / "cmdline").read_bytes()).split("\0")
-            return cls(str((process / "exe").readlink()), words[1:])
+            words = os.fsdecode((process / "cmdline").read_bytes()).split("\0")[1:-1]
+            run = cls(str((process / "exe").readlink()), words)
+            added = (os.environ.get(n, "") for n in ("TF_CLI_ARGS", f"TF_CLI_ARGS_{run._command}"))
+            at = words.index(run._command) + 1
+            return cls(run.program, [*words[:at], *shlex.split(" ".join(added)), *words[at:]])
         return cls.on_path()
 
     @classmethod
@@ -53,31 +60,32 @@ class Run:
     @property
     def only_reads(self) -> bool:
         """Whether it is sure to neither write nor delete an object."""
-        return self._command in _WRITE_NOTHING
+        return self._command in _WRITE_NOTHING or self._has("refresh-only") or self._plan == {}
 
     @property
     def destroys(self) -> bool:
         """Whether it is sure to do nothing but delete."""
-        return self._command == "destroy" or "-destroy" in self.arguments
+        if self._plan:
+            return all(actions == ["delete"] for actions in self._plan.values())
+        return self._command == "destroy" or self._has("destroy")
+
+    def excluded(self, addresses: Sequence[str]) -> list[str]:
+        """Those that OpenTofu's `-exclude` leaves out. It runs their preparations all the same."""
+        if self._plan is not None:
+            return [each for each in addresses if each not in self._plan]
+        named: set[str] = set()
+        for is_file, value in _EXCLUSION.findall("\0".join(self.arguments)):
+            named.update(Path(value).read_text(encoding="utf-8").split() if is_file else [value])
+        return [each for each in addresses if each in named]
 
     def pull_state(self, folder: Path) -> bytes:
         """The state of the stack in a folder. Empty before its first deploy."""
-        # Options that are meant for the apply would make this command fail.
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("TF_CLI_ARGS")}
         deadline = time.monotonic() + _PULL_SECONDS
         while True:
             # Asked before too, because a pull on a busy machine can take longer than a write.
             was_being_written = _is_being_written(folder)
             try:
-                pulled = subprocess.run(
-                    [self.program, "state", "pull"],
-                    cwd=folder,
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    timeout=_PULL_SECONDS,
-                    check=False,
-                )
+                pulled = self._ask(folder, "state", "pull")
             except (OSError, subprocess.TimeoutExpired) as error:
                 raise self._unreadable(type(error).__name__) from None
             if pulled.stdout.strip() and not pulled.returncode:
@@ -92,6 +100,32 @@ class Run:
     @property
     def _command(self) -> str:
         return next((each for each in self.arguments if not each.startswith("-")), "")
+
+    def _has(self, flag: str) -> bool:
+        return any(re.fullmatch(f"--?{flag}(=true)?", each) for each in self.arguments)
+
+    @cached_property
+    def _plan(self) -> dict[str, list[str]] | None:
+        """By resource, the actions of the saved plan that it applies. One of a refresh has none."""
+        if self._command != "apply" or not zipfile.is_zipfile(self.arguments[-1]):
+            return None
+        with suppress(OSError, ValueError, subprocess.TimeoutExpired):
+            shown = json.loads(self._ask(Path(), "show", "-json", self.arguments[-1]).stdout)
+            changes = (e for e in shown.get("resource_changes", ()) if e["mode"] == "managed")
+            return {e["address"].partition("[")[0]: e["change"]["actions"] for e in changes}
+        return None
+
+    def _ask(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            [self.program, *arguments],
+            cwd=folder,
+            # Options that are meant for the apply would make this command fail.
+            env={k: v for k, v in os.environ.items() if not k.startswith("TF_CLI_ARGS")},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_PULL_SECONDS,
+            check=False,
+        )
 
     def _unreadable(self, reason: str) -> Failure:
         return Failure(

@@ -4,10 +4,10 @@ import random
 import time
 from pathlib import Path
 
-from bench.verdicts import compare, mutations
 from constructs_lib.documents.sources import scan
 from constructs_lib.objects.values import copied
 from tests.support.objects import deployment
+from tests.support.verdicts import compare, mutations
 
 HERE = Path(__file__).parent
 SAFE = {

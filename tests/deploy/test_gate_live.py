@@ -141,6 +141,7 @@ def test_an_object_that_has_become_someone_elses_is_neither_repaired_nor_deleted
     refused(declared, "apply", "-auto-approve", f"-target={address}", "-refresh=false")
     refused(emptied, "apply", "-auto-approve")
     refused(declared, "destroy", "-auto-approve")
+    refused(build(release=True), "destroy", "-auto-approve")
     run(build(release=True), "apply", "-auto-approve")
     found = [sandbox.get("cm", name)["data"]["a"] for name in ("settings", "edited")]
     assert found == ["theirs", "1"]
@@ -168,8 +169,27 @@ def test_others_objects_stop_every_write_and_deletion_but_no_plan_or_destroy(san
     ):
         sandbox.deploy(stack)
     assert sandbox.kubectl("get", "cm", "-ojson") == before
-    sandbox.destroy(stack)
+    sandbox.terraform.run(output := synth(stack), "plan", "-destroy", "-out=destruction")
+    sandbox.terraform.run(output, "apply", "destruction")
     assert sandbox.kubectl("get", "cm", "-oname").split() == ["configmap/later", "configmap/theirs"]
+
+
+@pytest.mark.parametrize("binary", ["terraform", "tofu"])
+def test_no_task_writes_an_object_that_the_run_leaves_alone(sandbox, binary):
+    sandbox.terraform.binary = binary
+    stack, workload = sandbox.stack(), deployment()
+    workload["spec"]["replicas"] = 3
+    api = Manifest(stack, "api", workload, computed_fields="spec.replicas")
+    Manifest(stack, "awaited", config_map("awaited"), wait=Wait({"fields": {"data.a": "1"}}))
+    run, output = sandbox.terraform.run, synth(stack)
+    if binary == "tofu":
+        run(output, "apply", "-auto-approve", f"-exclude={api.address}")
+    else:
+        run(output, "apply", "-auto-approve", "-refresh-only")
+        run(output, "plan", "-refresh-only", "-out=refresh")
+        run(output, "apply", "refresh")
+    made = ["configmap/awaited"] if binary == "tofu" else []
+    assert sandbox.kubectl("get", "deployment,cm", "-oname").split() == made
 
 
 def test_a_description_from_another_synth_stops_the_deploy(sandbox):

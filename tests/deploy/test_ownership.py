@@ -113,6 +113,19 @@ def test_what_the_code_says_of_such_an_object(found, code, state, refusal):
 
 
 @pytest.mark.parametrize(
+    ("found", "state", "refusal"),
+    [
+        (live("us-1/a"), {}, None),
+        (live("them-1/a"), {}, "Let it go in a deploy"),
+        (live("them-1/a"), {"is_never_deleted": True}, None),
+    ],
+)
+def test_a_destroy_takes_no_adopted_object_back(found, state, refusal):
+    declared, recorded = [replace(CODE, adopted=True)], [replace(STATE, **state)]
+    assert_refusal(verdict(found, declared, recorded, writes=False, destroys=True), refusal)
+
+
+@pytest.mark.parametrize(
     ("found", "name", "refusal"),
     [(live(), "a", None), (live("them-1/a"), "a", LOST), (live(), "former", EXISTS)],
 )

@@ -2,6 +2,7 @@
 
 import json
 import os
+from zipfile import ZipFile
 
 import pytest
 
@@ -23,6 +24,9 @@ def engine(folder, script):
         ("-chdir=plan apply plan", False, False),
         ("apply -var destroy", False, False),
         ("apply -destroy", False, True),
+        ("apply --destroy=true", False, True),
+        ("apply -destroy=false", False, False),
+        ("apply -refresh-only", True, False),
         ("destroy -auto-approve", False, True),
         ("test", False, False),
         ("", False, False),
@@ -31,6 +35,38 @@ def engine(folder, script):
 def test_a_command_line_only_ever_rules_out(words, only_reads, destroys):
     run = Run("terraform", words.split())
     assert (run.only_reads, run.destroys) == (only_reads, destroys)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, (True, False, ["a.a", "a.b"])),
+        ({"a.a[0]": "no-op", "a.b": "delete"}, (False, False, [])),
+        ({"a.a": "delete", "ephemeral.a.c": "open"}, (False, True, ["a.b"])),
+    ],
+    ids=["refresh", "deploy", "destroy"],
+)
+def test_a_saved_plan_says_what_its_apply_does(changes, expected, tmp_path):
+    entries = [
+        {
+            "address": a,
+            "mode": "ephemeral" if b == "open" else "managed",
+            "change": {"actions": [b]},
+        }
+        for a, b in changes.items()
+    ]
+    ZipFile(plan := tmp_path / "plan", "w").close()
+    program = engine(tmp_path, f"echo '{json.dumps({'resource_changes': entries})}'").program
+    run = Run(program, ["apply", str(plan)])
+    assert (run.only_reads, run.destroys, run.excluded(["a.a", "a.b"])) == expected
+
+
+@pytest.mark.parametrize("words", ["-exclude=a.b", "--exclude a.b", "-exclude-file=list"])
+def test_exclusions(words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "list").write_text("a.b\n")
+    run = Run("tofu", ["apply", "-target=a.a", *words.split(), "-auto-approve"])
+    assert run.excluded(["a.a", "a.b"]) == ["a.b"]
 
 
 @pytest.mark.parametrize(
