@@ -167,7 +167,7 @@ def test_a_wait_that_times_out_waits_again_and_replaces_nothing(sandbox):
 
     with pytest.raises(CommandFailed, match="timed out after 1s") as failure:
         sandbox.deploy(build())
-    assert failure.value.output.count("Error:") == 1
+    assert failure.value.output.count("\nError:") == 1
     assert all(f"{name}: timed out" in failure.value.output for name in ("rolled", "ready"))
     assert not sandbox.exists("cm", "after")
     uids = sandbox.kubectl("get", "deployments", "-ojsonpath={..uid}")
