@@ -125,7 +125,9 @@ def test_eks_anywhere_is_created_scaled_and_upgraded_with_no_machine(tmp_path, e
           terraform -chdir=cdktf.out/stacks/fleet show -json plan > plan.json
           constructs-lib diff plan.json
           constructs-lib check-plan plan.json --kubeconfig "$KUBECONFIG"
-          terraform -chdir=cdktf.out/stacks/fleet apply plan
+          # A wait shows its progress on a terminal only.
+          python -c 'import pty, sys; sys.exit(bool(pty.spawn(sys.argv[1:])))' \\
+            terraform -chdir=cdktf.out/stacks/fleet apply plan
         }
         sed -i 's/protect=True/protect=False, wait=Readiness(stable_for=timedelta(0))/
           1i from datetime import timedelta; from constructs_lib.eksa import Readiness' stack.py

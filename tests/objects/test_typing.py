@@ -28,7 +28,7 @@ def build(stack: TerraformStack, variable: TerraformVariable) -> None:
     k8s.DeploymentSpec(selector=k8s.LabelSelector(), template=template, replicas=2)
     k8s.Container(name="a", image_pull_policy="Sometimes")  # wrong
     k8s.DeploymentSpec(template=template)  # wrong
-    VSphereMachineConfigSpec(datastore="a", resource_pool="b", memory_mib=1, disk_gi_b=2)
+    VSphereMachineConfigSpec(datastore="a", resource_pool="b", memory_mib=1, disk_gib=2)
     network = EdgeNetwork.existing(vswitch_ids=variable.list_value)
     workers = Workers(count=2, instance_types=["ecs.g7.xlarge"], key_name="ops")
     EdgeCluster(stack, "a", network=network, workers=workers, proxy_mode="ipvs")

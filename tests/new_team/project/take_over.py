@@ -45,7 +45,7 @@ with Sandbox(crds=[derive_crd(VirtualService)]) as cluster:
     shell(f"python shop.py && {STACK} init && {STACK} apply -auto-approve")
     assert live() == before, "adoption must change nothing"
 
-    program.write_text(program.read_text().replace('timeout="5s"', 'timeout="9s"'))
+    program.write_text(program.read_text().replace("5s", "9s"))
     assert "0 to add, 1 to change, 0 to destroy" in shell(
         f"python shop.py && {STACK} plan -no-color -out=plan"
     )
