@@ -102,8 +102,9 @@ def _bare(output: Synthesized, count: int) -> Synthesized:
         f"route-{index}": {"yaml_body": json.dumps(virtual_service(index)), **arguments}
         for index in range(count, 2 * count)
     }
+    (default,) = (each for each in output.json["provider"]["kubectl"] if "alias" not in each)
     # The library's providers wait for its gate by way of their username.
-    provider = {**output.json["provider"]["kubectl"][0], "username": ""}
+    provider = {**default, "username": ""}
     required = {"kubectl": output.json["terraform"]["required_providers"]["kubectl"]}
     kept = {"terraform": {"required_providers": required}, "provider": {"kubectl": provider}}
     return replace(output, name="bare", json={**kept, "resource": {"kubectl_manifest": resources}})
