@@ -35,7 +35,7 @@ def check_cluster(request: Request, run: Run) -> Clearance:
     providers = request.description.gates[request.gate]
     if run.only_reads or not providers:
         return Clearance(is_idle=run.only_reads or run.destroys)
-    state = run.pull_state(Path())
+    state = run.pull_state(Path(), applying=request.applying)
     owner = Owner(request.owner, list(recorded_in(parse_state(state) if state else ())))
     # A destroy deletes even what a `removed` block says to forget.
     forgotten = set(() if run.destroys else request.description.forgotten)

@@ -78,8 +78,12 @@ class Run:
             named.update(Path(value).read_text(encoding="utf-8").split() if is_file else [value])
         return [each for each in addresses if each in named]
 
-    def pull_state(self, folder: Path) -> bytes:
+    def pull_state(self, folder: Path, *, applying: bool = True) -> bytes:
         """The state of the stack in a folder. Empty before its first deploy."""
+        # While an apply plans, a new state's file is empty because it is locked, and stays so.
+        is_at_rest = self._command == "apply" and not (
+            applying or self.destroys or self._has_saved_plan
+        )
         deadline = time.monotonic() + _PULL_SECONDS
         while True:
             # Asked before too, because a pull on a busy machine can take longer than a write.
@@ -90,7 +94,8 @@ class Run:
                 raise self._unreadable(type(error).__name__) from None
             if pulled.stdout.strip() and not pulled.returncode:
                 return pulled.stdout
-            if time.monotonic() >= deadline or not (was_being_written or _is_being_written(folder)):
+            may_fill = not is_at_rest and (was_being_written or _is_being_written(folder))
+            if time.monotonic() >= deadline or not may_fill:
                 if pulled.returncode:
                     reason = re.sub(r"\x1b\[\d*m|[│╷╵]", "", pulled.stderr.decode(errors="replace"))
                     raise self._unreadable(reason.strip().partition("\n")[0])
@@ -104,10 +109,14 @@ class Run:
     def _has(self, flag: str) -> bool:
         return any(re.fullmatch(f"--?{flag}(=true)?", each) for each in self.arguments)
 
+    @property
+    def _has_saved_plan(self) -> bool:
+        return self._command == "apply" and zipfile.is_zipfile(self.arguments[-1])
+
     @cached_property
     def _plan(self) -> dict[str, list[str]] | None:
         """By resource, the actions of the saved plan that it applies. One of a refresh has none."""
-        if self._command != "apply" or not zipfile.is_zipfile(self.arguments[-1]):
+        if not self._has_saved_plan:
             return None
         with suppress(OSError, ValueError, subprocess.TimeoutExpired):
             shown = json.loads(self._ask(Path(), "show", "-json", self.arguments[-1]).stdout)

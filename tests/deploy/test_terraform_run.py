@@ -70,9 +70,18 @@ def test_exclusions(words, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("age", "expected"), [(0, b"{}\n"), (60, b"")], ids=["terraform", "opentofus-first-apply"]
+    ("words", "applying", "age", "expected"),
+    [
+        ("apply", True, 0, b"{}\n"),
+        ("apply", True, 60, b""),
+        ("apply", False, 0, b""),
+        ("apply -destroy", False, 0, b"{}\n"),
+        ("", False, 0, b"{}\n"),
+    ],
 )
-def test_an_empty_state_is_read_again_only_while_it_is_written(age, expected, tmp_path):
+def test_an_empty_state_is_read_again_only_while_it_is_written(
+    words, applying, age, expected, tmp_path
+):
     (file := tmp_path / "shop.tfstate").touch()
     os.utime(file, (file.stat().st_mtime - age,) * 2)
     (tmp_path / ".terraform").mkdir()
@@ -80,7 +89,7 @@ def test_an_empty_state_is_read_again_only_while_it_is_written(age, expected, tm
     (tmp_path / ".terraform/terraform.tfstate").write_text(json.dumps({"backend": backend}))
     run = engine(tmp_path, "if [ -e asked ]; then echo {}; fi; : > asked")
 
-    assert run.pull_state(tmp_path) == expected
+    assert Run(run.program, words.split()).pull_state(tmp_path, applying=applying) == expected
 
 
 @pytest.mark.parametrize(
