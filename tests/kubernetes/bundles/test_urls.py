@@ -148,7 +148,7 @@ BRIEFLY = {"timeout": timedelta(seconds=0.3)}
     ],
 )
 def test_failures(server, stack, tmp_path, path, options, expected):
-    with pytest.raises(ConfigError, match=r"^test/b: http://127") as raised:
+    with pytest.raises(ConfigError, match=r"^shop/b: http://127") as raised:
         Bundle(stack, "b", f"{server.url}/{path}", **options)
     assert expected in str(raised.value)
     assert "hunter2" not in str(raised.value)
