@@ -412,3 +412,19 @@ def test_an_ordinary_object_is_one_resource_and_a_stages_waits_are_one(stack):
         "gate",
         "handover",
     ]
+
+
+@pytest.mark.parametrize(
+    ("binary", "error"),
+    [("terraform", "is no longer this state's"), ("tofu", "incomplete configuration")],
+)
+def test_a_destroy_skips_no_gate_where_the_state_has_no_owner_yet(sandbox, binary, error):
+    sandbox.terraform.binary = binary
+    Manifest(stack := sandbox.stack(), "settings", config_map())
+    sandbox.deploy(stack)
+    sandbox.terraform.run(synth(stack), "state rm", "terraform_data.owner_of_objects")
+    sandbox.kubectl("delete", "cm", "settings")
+    sandbox.apply(config_map(), manager="ada")
+    with pytest.raises(CommandFailed, match=error):
+        sandbox.destroy(stack)
+    assert sandbox.exists("cm", "settings")
