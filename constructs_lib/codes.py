@@ -4,24 +4,28 @@ from collections.abc import Collection, Iterable
 
 from constructs_lib.errors import Finding, did_you_mean, raise_errors
 
+_HARM = "Error, which can be lowered."
 _OBJECTS = {
     "aggregated-rules": "An aggregated ClusterRole's `rules` were left out",
-    "already-exists": "Kubernetes makes this object. Adopt or exclude it",
+    "already-exists": f"{_HARM} Kubernetes makes this object. Adopt or exclude it",
     "chart-not-checked": "Synth could not render all of a `HelmRelease`, and says what it skipped",
     "chart-object": "An object of a `HelmRelease` breaks a rule, but Helm may install it anyway",
-    "chart-refused": "Error, which can be lowered. Helm or the server would refuse a `HelmRelease`",
+    "chart-refused": f"{_HARM} Helm or the server would refuse a `HelmRelease`",
     "duplicate": "Two files that `validate` reads declare one object",
-    "empty-bundle": "A bundle's selectors leave nothing",
-    "empty-file": "A file in a bundle's folder or glob has no object, so its former ones go",
+    "empty-bundle": f"{_HARM} A bundle's selectors leave nothing",
+    "empty-file": f"{_HARM} "
+    "A file in a bundle's folder or glob is empty, so its former objects would go",
+    "only-comments": "Such a file has nothing but comments, so any objects that it had go",
     "helm-hook": "A deploy would run a hook at a time when Helm would not",
     "helm-warning": "Helm warns of something, such as a deprecated chart",
-    "ignored-update-strategy": "OpenYurt would ignore a DaemonSet's update-strategy annotation",
+    "ignored-update-strategy": f"{_HARM} "
+    "OpenYurt would ignore a DaemonSet's update-strategy annotation",
     "incomplete-object": "Error, which can be lowered, and a warning on an adopted dict. A "
     "built-in object lacks a part, such as a mount's volume",
     "job-ttl": "A Job's `ttlSecondsAfterFinished` was left out: the Job would run again",
-    "kubernetes-version": "Error, which can be lowered. The declared version of Kubernetes lacks "
+    "kubernetes-version": f"{_HARM} The declared version of Kubernetes lacks "
     "a field or an apiVersion",
-    "literal-secret": "A secret value is in the synthesized JSON",
+    "literal-secret": "A secret value is in the source, and in a file beside the synthesized JSON",
     "missing-field": "The schema requires a field that is not declared",
     "not-adopted": "`convert` read objects from a cluster, without `--adopt`",
     "not-converted": "`convert --from-state` met something that needs a step of yours",
@@ -35,12 +39,15 @@ _OBJECTS = {
     "error, which can be lowered, where a CRD in sight has the server refuse it",
     "unknown-scope": "Nothing says whether the kind has a namespace. Pass `namespaced=`",
     "unpinned-url": "A URL has no `sha256=`",
-    "unstable-chart": "A chart renders differently each time, so each deploy would change it",
+    "unstable-chart": f"{_HARM} "
+    "A chart renders differently each time, so each deploy would change it. A warning "
+    "if only annotations differ",
 }
 _ADMISSION = {
-    "crd-refused": "Error, which can be lowered. The object's CRD refuses it. A warning if a "
+    "crd-refused": f"{_HARM} The object's CRD refuses it. A warning if a "
     "mutating webhook or policy may fill in what it lacks",
-    "patch-not-applied": "A patch of `add_patches` would change an object of a `HelmRelease`",
+    "patch-not-applied": f"{_HARM} "
+    "A patch of `add_patches` would change an object of a `HelmRelease`",
     "pod-security": "Its namespace's Pod Security level refuses a Pod, or a workload's pods. An "
     "error, which can be lowered, for a Pod in a Namespace that exists",
     "policy-refused": "A ValidatingAdmissionPolicy refuses the object. An error, which can be "
@@ -55,42 +62,51 @@ _STACKS = {
     "in-two-stacks": "Two stacks declare one object, and both adopt it or may share a cluster",
     "kube-environment": "A `KUBE_*` variable would override a `KubernetesProvider`'s access",
     "missing-namespace": "Nothing creates the namespace on a new mesh's own API server",
+    "state-in-output": f"{_HARM} A local state is in a folder that cdktf deletes",
     "unanchored-guard": "No provider of the library keeps the stack's protection in place",
 }
 _ACK = {
     "disk-category": "Alibaba's documentation does not list a disk's category or setting",
     "no-cloud-nodes": "A cluster may have no cloud node, which ACK Edge's own components need",
-    "no-pools": "A YurtAppSet names no pool and has no selector",
-    "overwritten-field": "OpenYurt's webhook replaces the declared value",
-    "printed-key": "A plan that imports or deletes a cluster or a mesh prints its key",
-    "pool-without-pods": "An `EdgeApp` names a pool in which it would get no pods",
-    "shared-grant": "Two grants give one user the same role, so deleting either revokes it",
-    "unknown-container": "A YurtAppSet's tweak gives an image to a container that is not there",
+    "no-pools": f"{_HARM} A YurtAppSet names no pool and has no selector",
+    "overwritten-field": f"{_HARM} OpenYurt's webhook replaces the declared value",
+    "printed-key": f"{_HARM} "
+    "A mesh has `protect=False`, and the plan that deletes it prints its kubeconfig",
+    "pool-without-pods": f"{_HARM} An `EdgeApp` names a pool in which it would get no pods",
+    "shared-grant": f"{_HARM} "
+    "Two grants give one user the same role, so deleting either revokes it",
+    "unknown-container": f"{_HARM} "
+    "A YurtAppSet's tweak gives an image to a container that is not there",
 }
 _DELIVERIES = {
     "ignored-timeout": "`kubectl_manifest` has no timeout for deletion",
-    "mixed-schema": "`kubernetes_manifest` cannot send free-form fields beside typed ones",
+    "mixed-schema": f"{_HARM} `kubernetes_manifest` cannot send free-form fields beside typed ones",
     "null-in-enum": "`kubernetes_manifest` left a `null` out of a CRD's `enum`",
-    "null-left-out": "`kubernetes_manifest` left out a `null` that may mean something",
+    "null-left-out": f"{_HARM} "
+    "`kubernetes_manifest` would leave out a `null` that may mean something",
     "number-too-large": "`kubernetes_manifest` left out a CRD's bound beyond 64 bits",
-    "printed-secret": "A plan prints this sensitive variable, in a `kubernetes_manifest`",
-    "replaced-on-edit": "`kubernetes_manifest` replaces an object without a schema on each edit",
+    "printed-secret": f"{_HARM} A plan would print this secret, in a `kubernetes_manifest`",
+    "replaced-on-edit": f"{_HARM} "
+    "`kubernetes_manifest` replaces an object without a schema on each edit",
     "written-back": "`kubectl_manifest` cannot leave this computed field out of a write",
 }
 _MESH = {
-    "ambiguous-port": "A destination names no port, and its Service or ServiceEntry has several",
+    "ambiguous-port": f"{_HARM} "
+    "A destination names no port, and its Service or ServiceEntry has several",
     "asm-too-old": "The declared ASM version is too old for Terraform",
     "deprecated-field": "ASM has deprecated the field",
     "documented-as-required": "ASM's documentation requires the field, and its Go types do not",
     "egress-policy-name": "An egress policy is not named after its gateway",
     "gateway-conflict": "Two Gateways serve one host on one port of the same proxies",
     "host-conflict": "Two VirtualServices claim one host for the sidecars",
-    "host-not-served": "A VirtualService is bound to a Gateway that does not serve its host",
+    "host-not-served": f"{_HARM} "
+    "A VirtualService is bound to a Gateway that does not serve its host",
     "ignored-operation": "An EnvoyFilter's operation has no effect on its target",
     "lane-without-group": "An ASMSwimLane has no `swimlane-group` label",
-    "missing-subset": "A route names a subset that its host's DestinationRule lacks",
-    "not-in-mesh": "An IstioGateway names a cluster that its mesh lacks",
-    "not-served-by-cluster": "A mesh object goes to a cluster whose mesh does not read it there",
+    "missing-subset": f"{_HARM} A route names a subset that its host's DestinationRule lacks",
+    "not-in-mesh": f"{_HARM} An IstioGateway names a cluster that its mesh lacks",
+    "not-served-by-cluster": f"{_HARM} "
+    "A mesh object goes to a cluster whose mesh does not read it there",
     "partitions-exceed-modulo": "A hash tagging's partitions add up to more than its modulo",
     "replica-range": "A gateway's least number of replicas is above its greatest",
     "selector-conflict": "Two Sidecars, or two Telemetry objects, are for the same pods",
@@ -98,7 +114,7 @@ _MESH = {
     "shadowed-route": "Earlier routes take all of a route's requests. One with a `fault` does not",
     "subset-without-workload": "No workload behind a Service has the labels of a subset in use",
     "too-new-for-asm": "A kind, apiVersion or field is newer than the declared ASM version",
-    "unknown-port": "A destination names a port that its Service or ServiceEntry lacks",
+    "unknown-port": f"{_HARM} A destination names a port that its Service or ServiceEntry lacks",
     "unknown-route": "A rate limit or circuit breaker names a route that its host lacks",
     "unknown-value": "ASM may know the value, but has not published it",
 }
@@ -199,7 +215,7 @@ _EKSA = {
     "hardware": "A bare-metal machine's hardware selector or affinity is invalid",
     "host-os": "A setting of the host's operating system is invalid",
     "iam": "An AWSIamConfig has an unsupported backend",
-    "same-image": "Nodes get a new Kubernetes version and keep their image. In a plan, an error",
+    "same-image": f"{_HARM} Nodes get a new Kubernetes version and keep their image",
     "image-version": "An image's name or URL lacks the Kubernetes version of its nodes",
     "immutable": "An update changes a field that cannot change",
     "ip-pool": "A Snow IP pool's range is invalid",

@@ -49,7 +49,12 @@ class Finding:
     origin: str = ""
     """Where the object came from: a construct path, a `file:line`, or both."""
     lowerable: bool = False
-    """Only a webhook refuses this, so a team whose cluster lacks it can make it a warning."""
+    """A team can make it a warning, because their cluster lacks a webhook or they mean it."""
+
+    @classmethod
+    def harm(cls, path: FieldPath, message: str, code: str) -> Finding:
+        """A server would take this, but it loses data, leaks or does not do what the code says."""
+        return cls(path, message, code=code, lowerable=True)
 
     @classmethod
     def warning(cls, path: FieldPath, message: str, code: str) -> Finding:

@@ -33,7 +33,7 @@ class ClusterAdditions:
 
     _alicloud: framework.TerraformProvider | None
     _is_new = False
-    _protects_pools: bool | None = None
+    _protects_pools = _protects_additions = True
 
     @property
     def cluster_id(self) -> str:
@@ -66,8 +66,8 @@ class ClusterAdditions:
             unschedulable: Whether new nodes start cordoned. Default: no.
             runtime: Default: ACK's choice.
             adopt: The id of an existing pool to take over and protect. Default: one is created.
-            protect: Whether `destroy` and deletion from the code fail. Default: if the pool is
-                adopted, or the cluster is protected or has `deletion_protection`.
+            protect: Whether `destroy` and deletion from the code fail. Default: they do, unless
+                the cluster has `protect=False` and no `deletion_protection`.
             timeouts: Default: ten minutes for each that is left out.
             moved_from: The pool's former name.
         """
@@ -112,7 +112,7 @@ class ClusterAdditions:
             or_empty(arguments, adopted=adopt is not None, **off),
             cluster_id=self.cluster_id,
             known_cluster_id=self.cluster_id,
-            protect=self._protects_pools if protect is None and not adopt else protect,
+            protect=self._protection_for(protect, self._protects_pools or bool(adopt)),
             provider=self._alicloud,
             depends_on=dependencies,
         )
@@ -127,14 +127,16 @@ class ClusterAdditions:
         protect: bool | None = None,
         depends_on: Dependencies = (),
     ) -> ClusterAddon:
-        """A component, such as `logtail-ds`. Deleting it from the code leaves it installed.
+        """A component, such as `logtail-ds`. To remove it, `release()` it and use the console.
 
         Args:
             version: A new one upgrades. Default: the latest, or the installed one.
-            config: The settings to give it. Dropping a key resets nothing: declare its old value.
+            config: The settings to give it. Dropping a key would reset nothing, so that fails the
+                plan: declare its old value.
             adopt: Take over and protect an add-on that is installed. Default: that fails the
                 plan, unless this stack created the cluster.
-            protect: Whether `destroy` and deletion from the code fail. Default: if adopted.
+            protect: Whether `destroy` and deletion from the code fail. Default: they do, since
+                the provider uninstalls nothing, unless the cluster has `protect=False`.
         """
         scope, id = cast(Construct, self), f"addon-{name}"
         with errors_at(scope, id):
@@ -152,7 +154,7 @@ class ClusterAdditions:
             options,
             cluster_id=self.cluster_id,
             adopt=adopt,
-            protect=protect,
+            protect=self._protection_for(protect, self._protects_additions or adopt),
             provider=self._alicloud,
             depends_on=dependencies,
         )
@@ -184,7 +186,8 @@ class ClusterAdditions:
             id: Names the resource. Default: the user's id, which must then be literal.
             adopt: The user has the role already, so protect the grant. The provider cannot tell,
                 and would revoke it with the stack.
-            protect: Whether `destroy` and deletion from the code fail. Default: if adopted.
+            protect: Whether revoking it fails the plan. Default: if it is adopted, or the cluster
+                is, or is an `ExistingCluster`. False says that the user had none of it before.
         """
         scope = cast(Construct, self)
         with errors_at(scope, "grant"):
@@ -197,11 +200,17 @@ class ClusterAdditions:
             grant = scope.node.try_find_child(id)
             if not isinstance(grant, ClusterGrant):
                 grant = ClusterGrant(scope, id, principal, provider=self._alicloud)
+                grant._protect(None if self._is_new else self._protects_additions)
             elif grant.principal != principal:
                 raise Finding(("id",), "another user's or role's grant has it.").as_error()
         grant.add(self.cluster_id, role, names or (), custom=custom)
         grant._protect(True if adopt and protect is None else protect)
         return grant
+
+    def _protection_for(self, protect: bool | None, default: bool) -> bool:
+        scope = cast(Construct, self)
+        protect = StackModel.of(scope).options_in(scope, protect=protect)[1]
+        return default if protect is None else protect
 
     def _refuse_second(self, id: str, message: str) -> None:
         if cast(Construct, self).node.try_find_child(id):

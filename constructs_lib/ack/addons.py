@@ -1,12 +1,16 @@
 """A component of a cluster that can be installed, upgraded and configured at any time."""
 
+from itertools import takewhile
 from typing import Annotated
 
 from pydantic import Field
 
 from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.errors import format_path
 from constructs_lib.objects.fields import FreeForm
 from constructs_lib.objects.model import Model
+from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import leaves
 from constructs_lib.terraform.dependencies import Dependencies, address_of
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
@@ -51,11 +55,20 @@ class ClusterAddon(AlibabaResource):
             id,
             "alicloud_cs_kubernetes_addon",
             arguments,
-            protect=True if adopt and protect is None else protect,
+            protect=protect,
             provider=provider,
             depends_on=depends_on,
         )
         self._adopted, self._name = adopt, options.name
+        paths = (
+            takewhile(lambda s: isinstance(s, str), p) for p, _ in leaves(options.config or {})
+        )
+        names = dict.fromkeys(format_path(tuple(path)) for path in paths)
+        self._parts = [
+            f"setting {name}, which dropping would not reset,"
+            for name in names
+            if name and not is_token(name)
+        ]
 
     def can_change_stacks(self) -> bool:
         return self._adopted

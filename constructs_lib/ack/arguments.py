@@ -40,6 +40,13 @@ _DISK_DEFAULTS = {
     **dict.fromkeys(("snapshot_id", "snapshot_policy_id", "kms_key_id", "device"), ""),
 }
 _DATA_DISK = {"size_gib": "size", "snapshot_policy_id": "auto_snapshot_policy_id"}
+DISK_DEFAULTS = {
+    **{_DATA_DISK.get(name, name): str(value or "") for name, value in _DISK_DEFAULTS.items()},
+    **dict.fromkeys(("auto_format", "bursting_enabled", "file_system", "mount_target"), ""),
+    "provisioned_iops": "",
+    "performance_level": "PL1",
+}
+"""Each setting that the provider reads back of a pool's data disk, with its default as text."""
 
 
 def declared_nodes(nodes: Nodes) -> JsonObject:

@@ -87,7 +87,7 @@ def check_managed_options(options: JsonObject) -> Iterator[Finding]:
     for name in ("new_nat_gateway", "is_enterprise_security_group"):
         if options.get(name) is False:
             message = "the provider never sends False, and by its API ACK then takes it as true."
-            yield Finding.warning((name,), message, "ack-ignored")
+            yield Finding.harm((name,), f"{message} Leave it out.", "ack-ignored")
 
 
 def check_nodes(

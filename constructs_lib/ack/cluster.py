@@ -4,18 +4,17 @@ from typing import Any, Protocol
 
 from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.ack.checks import is_lookup
-from constructs_lib.ack.network import Network
+from constructs_lib.ack.network import Network, house
 from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import AlibabaResource
-from constructs_lib.errors import Finding
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.review.readers.alicloud import MANAGED
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
-from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.resources import DataSource, Resource, precondition
 from constructs_lib.terraform.timeouts import Timeouts
-from constructs_lib.terraform.warnings import report
 
 _DEFAULT_SYSTEM_DISK = "cloud_efficiency"
 
@@ -76,23 +75,31 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
         )
         self.network = network
         self.has_public_endpoint = arguments.get("slb_internet_enabled") is not False
-        self._alicloud = provider
         self._is_new, self._given_id = adopt is None, adopt
-        protect = self.is_protected or protect
-        self._protects_pools = _protects_pools(protect, arguments)
-        self._follow_short_version(arguments.get("version"))
+        self._protects_additions = self._protection == "protected"
+        # Terraform deletes pools first, so the cloud's own protection would come too late.
+        self._protects_pools = (
+            self._protects_additions or arguments.get("deletion_protection") is True
+        )
+        house(self, network)
+        self._refuse_downgrades(arguments)
+        if resource_type == MANAGED:
+            # It may have been changed in the console, so the endpoint itself counts.
+            self._ignore("slb_internet_enabled")
+        if arguments.get("slb_internet_enabled") is True:
+            self._expect(
+                'try(self.connections.api_server_internet, "") != ""',
+                "the API server has no public endpoint, and the provider cannot add one. Bind an "
+                "address in the console, or drop slb_internet_enabled=True.",
+            )
         if not self.has_public_endpoint:
             self._expect(
                 'try(self.connections.api_server_internet, "") == ""',
                 "the API server has a public endpoint, and the provider cannot take it away. "
                 "Unbind its address in the console, or drop slb_internet_enabled=False.",
             )
-        if adopt is not None and arguments["skip_set_certificate_authority"] is not False:
-            message = (
-                "the plan that imports a cluster prints its long-lived administrator key. To avoid "
-                "that, run `terraform import` with its address and id first. Then silence this."
-            )
-            report(self, [Finding.warning(("adopt",), message, "printed-key")])
+        if adopt is not None:
+            self._import_by_hand("long-lived administrator key")
 
     @property
     def cluster_id(self) -> str:
@@ -149,6 +156,24 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
         """The API server's URL inside the VPC."""
         return self._string("connections.api_server_intranet")
 
+    def _refuse_downgrades(self, arguments: JsonObject) -> None:
+        checks = self._follow_version(
+            arguments.get("version"), "for version in self.clusters[*].current_version"
+        )
+        if (spec := arguments.get("cluster_spec")) and self.terraform_resource_type == MANAGED:
+            allowed = hcl(["ack.standard", "", spec])
+            checks[f"length(setsubtract(self.clusters[*].cluster_spec, {allowed})) == 0"] = (
+                "the provider changes cluster_spec only from standard to pro. Change it in the "
+                "console first, or undo the edit."
+            )
+        if checks:
+            self._expect_of_lookup("alicloud_cs_clusters", "cluster_id", checks)
+        if (is_on := arguments.get("enable_rrsa")) not in (None, True):
+            self._expect(
+                f"{hcl(is_on)} || try(self.rrsa_metadata[0].enabled, false) != true",
+                "RRSA is on, and cannot be turned off. Pass enable_rrsa=True.",
+            )
+
     def _string(self, path: str) -> str:
         return framework.Token.as_string(self._attribute(path))
 
@@ -157,27 +182,31 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
         wanted = nodes["instance_types"]
         if not is_lookup(nodes):
             return wanted
-        found = precondition(
-            "length(self.instance_types) > 0",
-            f"{scope.node.path}: no instance type in the zone has that CPU count and memory, and "
-            "takes the system disk's category.",
-        )
-        arguments = {
-            "availability_zone": self.network.zone_ids[0],
+        query = {
             "cpu_core_count": wanted["cpu"],
             "memory_size": wanted["memory_gib"],
             "kubernetes_node_role": wanted["role"],
             "instance_type_family": wanted.get("family"),
             "system_disk_category": dig(nodes, "system_disk", "category") or _DEFAULT_SYSTEM_DISK,
-            "lifecycle.postcondition": [found],
         }
+        arguments = {"availability_zone": self.network.zone_ids[0], **query}
         lookup = DataSource(
             scope, "instance-types", "alicloud_instance_types", arguments, provider=self._alicloud
         )
-        if wanted["limit"] == 1:
-            return [lookup.get_string_attribute("instance_types[0].id")]
         ids = hcl(lookup.interpolation_for_attribute("instance_types[*].id"))
-        return Expression(f"chunklist({ids}, {hcl(wanted['limit'])})[0]")
+        found = precondition(
+            "length(self.input) > 0",
+            f"{scope.node.path}: no instance type in the zone has that CPU count and memory, and "
+            "takes the system disk's category.",
+        )
+        # The answer follows the region's stock, so the first one holds until the question changes.
+        kept = {
+            "input": Expression(f"try(chunklist({ids}, {hcl(wanted['limit'])})[0], [])"),
+            "triggers_replace": {**query, "limit": wanted["limit"]},
+            "lifecycle": {"ignore_changes": ["input"], "postcondition": [found]},
+        }
+        chosen = Resource(scope, "chosen-types", "terraform_data", kept)
+        return Expression(hcl(chosen.interpolation_for_attribute("input")))
 
 
 def is_same_cluster(one: object, other: object) -> bool | None:
@@ -194,11 +223,3 @@ def _literal_id(cluster: object) -> str | None:
     """Without reading a property, which may add a lookup."""
     id = cluster if isinstance(cluster, str) else getattr(cluster, "_given_id", None)
     return None if is_token(id) else id
-
-
-def _protects_pools(protect: bool | None, arguments: JsonObject) -> bool | None:
-    """Terraform deletes pools first, so the cluster's own protection would come too late."""
-    in_the_cloud = arguments.get("deletion_protection")
-    if in_the_cloud is True:
-        return True
-    return False if protect is None and in_the_cloud is False else protect

@@ -20,6 +20,7 @@ from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import raise_errors
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.literals import hcl
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
@@ -33,9 +34,10 @@ class EdgeCluster(CreatedCluster):
 
     Args:
         network: An `EdgeNetwork`, new or existing.
-        adopt: The id of an existing cluster to take over. Default: a cluster is created.
-        protect: Whether `destroy` and deletion from the code fail. Default: an adopted cluster
-            is protected. To lift protection, deploy `protect=False`.
+        adopt: The id of an existing cluster to take over. The first plan names the command that
+            imports it. Default: a cluster is created.
+        protect: Whether `destroy` and deletion from the code fail. Default: they do, and so
+            does an edit that would replace it. To lift protection, deploy `protect=False`.
         timeouts: Default: an hour for each operation.
         provider: Default: the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
@@ -89,6 +91,11 @@ class EdgeCluster(CreatedCluster):
         declare_move(self, origin)
         nodes["instance_types"] = self._instance_types(self, nodes)
         self.set_arguments(edge_worker_arguments(nodes))
+        self._expect(
+            f"try(length(self.worker_nodes), 0) <= {hcl(nodes['count'])}",
+            "has more workers than their count, and the provider can only add some. Remove one "
+            "in the console first, or undo the edit.",
+        )
         if adopt is None and "deletion_protection" not in settings:
             self.set_arguments({"deletion_protection": False})
         report(self, warnings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.objects.metadata import is_dns_label
-from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import depend
 from constructs_lib.terraform.engine import Construct, framework
@@ -95,6 +95,8 @@ class ClusterGrant(Grant):
             }
             if permission not in self._permissions:
                 self._permissions.append(permission)
+                if not contains_token([role, namespace]):
+                    self._parts.append(f"role {role}" + (f" in {namespace}" if namespace else ""))
         self.set_arguments({"permissions": self._permissions})
 
     def _keys(self) -> set[Hashable]:
@@ -124,7 +126,7 @@ def _order_grants(stack: StackModel) -> None:
         depend(each, order)
 
 
-def _warn_of_shared_grants(stack: StackModel) -> None:
+def _refuse_shared_grants(stack: StackModel) -> None:
     first: dict[Hashable, ClusterGrant] = {}
     for grant in (each for each in stack.app.of_class(ClusterGrant) if not each.released):
         others = {first.setdefault(key, grant) for key in grant._keys()} - {grant}
@@ -132,10 +134,10 @@ def _warn_of_shared_grants(stack: StackModel) -> None:
             message = (
                 f"{other.node.path} grants the same, and deleting either revokes it. Keep one."
             )
-            report(grant, [Finding.warning((), message, "shared-grant")])
+            report(grant, [Finding.harm((), message, "shared-grant")])
 
 
-_GRANTS = Extension(edit=_order_grants, check=_warn_of_shared_grants)
+_GRANTS = Extension(edit=_order_grants, check=_refuse_shared_grants)
 
 
 def check_grant(role: object, namespaces: Sequence[str] | None, custom: bool) -> Iterator[Finding]:

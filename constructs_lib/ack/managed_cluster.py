@@ -19,6 +19,7 @@ from constructs_lib.ack.options import ManagedEdgeClusterOptions, checked_option
 from constructs_lib.ack.pools import Pool
 from constructs_lib.ack.shapes import check_blocks, check_types
 from constructs_lib.errors import FieldPath, Finding, raise_errors
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, IConstruct, framework
@@ -70,7 +71,8 @@ class ManagedEdgeCluster(CreatedCluster):
             settings = checked_options(ManagedEdgeClusterOptions, options)
             pools = _declared_pools(workers, node_pools)
             raise_errors(check_blocks(settings))
-            warnings = raise_errors(_check(settings, pools, network, adopted=adopt is not None))
+            found = _check(settings, pools, network, adopted=adopt is not None)
+            warnings = raise_unless_lowerable(found)
             for_pools = {
                 "rds_instances": settings.pop("rds_instances", None),
                 "runtime_name": dig(settings, "runtime", "name"),
@@ -120,7 +122,7 @@ class ManagedEdgeCluster(CreatedCluster):
         return [self, *self.node_pools.values()]
 
     def _add_pool(self, pool: JsonObject, timeouts: Timeouts | None) -> AdoptableResource:
-        protect = pool.get("protect", self._protects_pools)
+        protect = pool.get("protect", self._protects_pools or "adopt" in pool)
         resource = Pool(
             self,
             pool,
@@ -132,13 +134,17 @@ class ManagedEdgeCluster(CreatedCluster):
         )
         pool["instance_types"] = self._instance_types(resource, pool)
         # Unforced, ACK refuses to delete a pool with nodes, and so a whole cluster's destroy.
-        is_forced: bool | Expression = not resource.is_protected
-        if is_forced and "protect" not in pool:
-            # The live value counts, which stays on when the option is left out.
-            live = self.interpolation_for_attribute("deletion_protection")
-            is_forced = Expression(f"{hcl(live)} != true")
+        # The live protection counts, which stays on when the option is left out.
+        live = hcl(self.interpolation_for_attribute("deletion_protection"))
+        resource._to_force_deletion = {
+            "force_delete": "protect" in pool or Expression(f"{live} != true")
+        }
         arguments = pool_arguments({"vswitch_ids": list(self.network.vswitch_ids), **pool})
-        resource.set_arguments({"force_delete": is_forced, **arguments})
+        resource.set_arguments(arguments)
+        for index, disk in enumerate(
+            arguments["data_disks"] if "adopt" in pool and pool.get("data_disks") else ()
+        ):
+            resource.expect_whole_disk(index, disk)
         return resource
 
 

@@ -52,7 +52,8 @@ class EdgeNetwork(Construct):
         resource_group_id: Default: the default resource group.
         provider: Default: the stack's default alicloud provider.
         adopt: The ids of a VPC and its vSwitches to take over. Default: they are created.
-        protect: Whether `destroy` and deletion from the code fail. Default: only if adopted.
+        protect: Whether `destroy` and deletion from the code fail. Default: if it is adopted, or
+            a protected cluster or mesh is in it.
         moved_from: The former id, or the whole former path, such as `"stack/id"`. From another
             stack, it needs `adopt` too.
 
@@ -141,6 +142,12 @@ class EdgeNetwork(Construct):
 
 
 Network = EdgeNetwork | ExistingNetwork
+
+
+def house(tenant: AlibabaResource, network: Network) -> None:
+    """A new network would replace a cluster or a mesh, so their protection covers it too."""
+    for each in (network.vpc, *network.vswitches) if isinstance(network, EdgeNetwork) else ():
+        each._tenants.append(tenant)
 
 
 def check_vswitch_ids(ids: Sequence[str]) -> Iterator[Finding]:

@@ -13,8 +13,8 @@ PerformanceLevel = Choice[Literal["PL0", "PL1", "PL2", "PL3"]]
 class InstanceTypes(Model):
     """Look instance types up by size, in the network's first zone.
 
-    The answer follows Alibaba Cloud's stock. Once it suits you, write the types out. It has only
-    types that take the system disk, and none below 2 cores or 4 GiB.
+    The first answer is kept until you change these fields. It has only types that take the system
+    disk, and none below 2 cores or 4 GiB.
 
     Attributes:
         role: Only types fit for this role in a cluster. Default: `Worker`.
@@ -120,7 +120,7 @@ class Workers(Nodes):
     """A cluster's cloud workers.
 
     Attributes:
-        count: On an `EdgeCluster` it can only go up: a lower one plans, and then fails at apply.
+        count: On an `EdgeCluster` it can only go up: a lower one fails the plan.
         quota: The most workers that your account may have in a cluster. Default: 50.
     """
 
@@ -151,9 +151,9 @@ class NodePool(Nodes):
         count: A fixed size. Give exactly one of this and `autoscaling`.
         vswitch_ids: Default: all of the cluster's.
         adopt: The id of an existing pool to take over and protect. Default: one is created.
-        protect: Whether `destroy` and deletion from the code fail. Default: if the pool is adopted,
-            or the cluster is protected or has `deletion_protection`.
-        moved_from: The pool's former name. Default: a new name replaces the pool.
+        protect: Whether `destroy` and deletion from the code fail. Default: they do, unless the
+            cluster has `protect=False` and no `deletion_protection`.
+        moved_from: The pool's former name. Default: a new name fails the plan.
     """
 
     name: Annotated[str, Field(min_length=1)]

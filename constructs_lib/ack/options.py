@@ -55,15 +55,15 @@ class ClusterOptions(TypedDict, total=False):
     """Options of `EdgeCluster` and `ManagedEdgeCluster` alike.
 
     After creation an `EdgeCluster` acts only on a new `name`, `version`, `tags`,
-    `deletion_protection` or worker count. Any other change plans in place and does nothing.
+    `deletion_protection` or worker count. A change to another of these fails the plan.
 
     Attributes:
         name: Unique in the account. Give at most one of this and `name_prefix`.
         name_prefix: Left out along with `name`, `Terraform-Creation`.
         version: Default: the latest at creation. To upgrade, raise it and write it in full, such
             as `1.32.1-aliyun.1`. It cannot go down.
-        pod_cidr: The pod range, which Flannel needs. A new one does nothing on an `EdgeCluster`
-            and shows in every plan; it replaces a `ManagedEdgeCluster`.
+        pod_cidr: The pod range, which Flannel needs. A new one fails the plan, or replaces a
+            `ManagedEdgeCluster` that has `protect=False`.
         service_cidr: The service range, from /16 to /24. It is as fixed as `pod_cidr`. Default:
             ACK's choice.
         node_cidr_mask: The size of each node's share of the pod range. Default: 24.

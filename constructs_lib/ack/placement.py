@@ -45,7 +45,7 @@ def _check(stack: StackModel) -> None:
         ]
         objects = [pool.edited_body() for pool in node_pools if clusters.of(pool) is cluster]
         problems = [*_by_name(each, pools, objects), *_by_selector(each, pools, objects)]
-        report(each.app, (Finding.warning(at, text, "pool-without-pods") for at, text in problems))
+        report(each.app, (Finding.harm(at, text, "pool-without-pods") for at, text in problems))
 
 
 PLACEMENTS = Extension(check=_check)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from constructs_lib.ack.arguments import DISK_DEFAULTS
 from constructs_lib.ack.nodes import Taint
 from constructs_lib.ack.options import Runtime
 from constructs_lib.ack.resource import AlibabaResource
@@ -12,6 +13,7 @@ from constructs_lib.objects.model import Model
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
+from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 
@@ -61,6 +63,19 @@ class Pool(AlibabaResource):
     def pool_id(self) -> str:
         """The pool's id, without its cluster's. On ACK it also names the NodePool object."""
         return self._adopted_id or framework.Token.as_string(self._attribute("node_pool_id"))
+
+    def expect_whole_disk(self, index: int, disk: JsonObject) -> None:
+        """What is not declared is kept by position, so it would pass to the next disk there."""
+        defaults = {name: v for name, v in DISK_DEFAULTS.items() if disk.get(name) is None}
+        live = f"try(self.data_disks[{index}][name], null)"
+        is_usual = f'contains(["null", "false", "0", "", text], coalesce(tostring({live}), "null"))'
+        odd = f"[for name, text in {hcl(defaults)} : name if !{is_usual}]"
+        names = Expression(f'join(", ", {odd})').as_token()
+        self._expect(
+            f"length({odd}) == 0",
+            f"the live disk at data_disks[{index}] has settings that the code lacks: {names}. "
+            "They would pass to whichever disk has that place, so declare them.",
+        )
 
 
 class EdgePool(Pool):

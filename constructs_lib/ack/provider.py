@@ -11,6 +11,7 @@ from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.provider import Provider
 from constructs_lib.terraform.secrets import require_token
+from constructs_lib.terraform.state.guard import AFTER_GUARD
 
 
 class AssumeRole(Model):
@@ -66,6 +67,8 @@ class AlicloudProvider(Provider):
         super().__init__(scope, id, source="aliyun/alicloud", version=version, alias=alias)
         role = assume_role and assume_role.to_wire()
         self.set_arguments({"region": region, "profile": profile, "assume_role": role, **keys})
+        # A plan that fails still prints what it has got so far, such as a mesh with its kubeconfig.
+        self.set_arguments({"source_ip": AFTER_GUARD})
         self._public: dict[str, Any] = {
             "region": region,
             "profile": profile,

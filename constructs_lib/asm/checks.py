@@ -10,6 +10,7 @@ from typing import Any
 
 from constructs_lib.ack import AckCluster
 from constructs_lib.ack.cluster import is_same_cluster
+from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.errors import Finding
 from constructs_lib.kinds.istio.analysis import analyze
 from constructs_lib.kinds.istio.traits import MeshTraits
@@ -19,8 +20,8 @@ from constructs_lib.kubernetes.synth.clusters import Clusters
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, select
-from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.model import AppModel, Extension, StackModel
+from constructs_lib.terraform.state.guard import is_lifted
 from constructs_lib.terraform.warnings import report
 
 _ABOUT_PORTS = ("unknown-port", "ambiguous-port")
@@ -30,7 +31,7 @@ _ABOUT_PORTS = ("unknown-port", "ambiguous-port")
 class MeshFacts:
     """What a `ServiceMesh` was given."""
 
-    construct: Construct
+    construct: AlibabaResource
     clusters: Sequence[AckCluster | str] | None
     edition: object
     serves_through_clusters: object
@@ -66,6 +67,8 @@ class _Workloads:
 
 
 def _check(stack: StackModel) -> None:
+    for facts in stack.of_class(MeshFacts):
+        _check_deletion(facts.construct)
     own = [
         each
         for each in stack.of_class(Declaration)
@@ -98,6 +101,16 @@ def _report(declared: Declaration, finding: Finding) -> None:
     report(declared.construct, [declared.canonical.place(finding)])
 
 
+def _check_deletion(mesh: AlibabaResource) -> None:
+    if mesh.protection == "unprotected" and not is_lifted(mesh):
+        message = (
+            "the plan that deletes or replaces a mesh prints its kubeconfig, and nothing can hide "
+            "that. Deploy release() instead, and delete it in the console. Or lower this, and run "
+            f"`terraform destroy -auto-approve -target={mesh.address} >/dev/null`."
+        )
+        report(mesh, [Finding.harm(("protect",), message, "printed-key")])
+
+
 def _server_of(declared: Declaration) -> object:
     connection = Clusters.of_app(declared.stack.app).of(declared).connection
     return connection and connection.cluster
@@ -115,7 +128,7 @@ def _check_members(stack: StackModel, mesh: MeshFacts, own: list[Declaration]) -
             "Give the provider mesh.access()."
         )
         for each in (each for each in own if is_member(_server_of(each))):
-            _report(each, Finding.warning((), message, "not-served-by-cluster"))
+            _report(each, Finding.harm((), message, "not-served-by-cluster"))
     for proxy in stack.of_class(Proxy) if mesh.clusters is not None else ():
         server = _server_of(proxy.gateway.declaration)
         if proxy.gateway.released or not (server is mesh.construct or is_member(server)):
@@ -124,7 +137,7 @@ def _check_members(stack: StackModel, mesh: MeshFacts, own: list[Declaration]) -
             if all(is_same_cluster(cluster, each) is False for each in mesh.clusters or ()):
                 message = f"{path} lacks this cluster, so no proxy runs there. Add it to clusters=."
                 at = ("spec", "clusterIds", index)
-                proxy.gateway.report(Finding.warning(at, message, "not-in-mesh"))
+                proxy.gateway.report(Finding.harm(at, message, "not-in-mesh"))
 
 
 def _without_workload(

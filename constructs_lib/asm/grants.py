@@ -23,6 +23,7 @@ class MeshGrant(Grant):
         ram_user: str | None,
         ram_role: str | None,
         roles: Mapping[Mesh, MeshRole],
+        exclusive: bool,
         *,
         provider: framework.TerraformProvider | None,
     ) -> None:
@@ -42,6 +43,13 @@ class MeshGrant(Grant):
                     f"{other.node.path} is for the same user, and each would revoke what the "
                     "other grants. Keep one, and pass it also={other_mesh: role}."
                 )
+            if exclusive is not True:
+                message = (
+                    "ASM writes all of a user's grants at once, so this revokes those on every "
+                    "other mesh. Name them in also=, and pass exclusive=True to say that none is "
+                    "missing."
+                )
+                raise Finding(("exclusive",), message).as_error()
         permissions = [
             {
                 "service_mesh_id": mesh.mesh_id,

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from constructs_lib.ack import AckCluster, EdgeNetwork, ExistingNetwork
 from constructs_lib.ack.cluster import CreatedCluster
+from constructs_lib.ack.network import house
 from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import AlibabaResource
 from constructs_lib.asm.access import Mesh, MeshAccess
@@ -20,16 +21,24 @@ from constructs_lib.kubernetes import ClusterAccess
 from constructs_lib.objects.fields import Bool, Choice
 from constructs_lib.objects.model import Model
 from constructs_lib.objects.tokens import is_token
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.dependencies import Dependencies, as_list
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.model import StackModel, errors_at
+from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
 from constructs_lib.terraform.timeouts import Timeouts
-from constructs_lib.terraform.warnings import report
 
 Edition = Literal["standard", "enterprise", "ultimate"]
 OutboundTraffic = Literal["ALLOW_ANY", "REGISTRY_ONLY"]
+
+# Terraform's error quotes it.
+_IF_LOST = (
+    "If a plan fails on this, it would make a second mesh. The provider takes an error 403, 500 or "
+    "503 for a deleted one, so plan again. If the mesh is really gone, deploy protect=False"
+)
 
 
 @dataclass(frozen=True)
@@ -74,10 +83,11 @@ class ExistingMesh:
         also: Mapping[Mesh, MeshRole] | None = None,
         id: str | None = None,
         provider: framework.TerraformProvider | None = None,
+        exclusive: bool = False,
     ) -> MeshGrant:
         """As `ServiceMesh.grant`. The resource goes under `scope`."""
         roles: dict[Mesh, MeshRole] = {self: role, **(also or {})}
-        return MeshGrant(scope, id, ram_user, ram_role, roles, provider=provider)
+        return MeshGrant(scope, id, ram_user, ram_role, roles, exclusive, provider=provider)
 
 
 class _MeshOptions(Model):
@@ -116,9 +126,10 @@ class ServiceMesh(AlibabaResource):
         outbound_traffic: `REGISTRY_ONLY` blocks hosts that have no ServiceEntry. Default: ASM's
             default.
         tags: Default: none.
-        adopt: The id of a mesh to take over. Default: one is created.
-        protect: Whether `destroy`, replacement and deletion from the code fail. Default: only an
-            adopted mesh is protected.
+        adopt: The id of a mesh to take over. The first plan names the command that imports it.
+            Default: one is created.
+        protect: Whether `destroy`, replacement and deletion from the code fail. Default: they
+            do. To lift protection, deploy `protect=False`.
         timeouts: Default: the provider's.
         provider: Default: the stack's default alicloud provider.
         depends_on: Resources, constructs or stacks to deploy first.
@@ -194,17 +205,27 @@ class ServiceMesh(AlibabaResource):
             depends_on=dependencies,
         )
         declare_move(self, origin)
-        self._version, self._alicloud = version, provider
-        if ids and not self.is_protected:
-            # The provider detaches no cluster first. Others' clusters are a reason not to force it.
-            self.set_arguments({"force": True})
+        self._version = version
+        house(self, network)
+        # The provider detaches no cluster first. Others' clusters are a reason not to force it.
+        self._to_force_deletion = {"force": True} if ids else {}
         StackModel.of(self).add(MeshFacts(self, clusters, edition, serve_through_clusters))
         StackModel.of(self).app.extensions[MESH_CHECKS] = None
-        report(self, _warnings(options))
+        _Existence(self)
         # A new `edition` would replace the mesh, where `cluster_spec` alone changes it in place.
         self._ignore("edition")
-        self._follow_short_version(version)
+        if edition in (editions := get_args(Edition)):
+            higher = editions[1 : editions.index(edition) + 1]
+            self._parts = [f"{name} edition, which ASM cannot lower," for name in higher]
+        if checks := self._follow_version(version, "for version in self.meshes[*].version"):
+            self._expect_of_lookup("alicloud_service_mesh_service_meshes", "ids", checks)
+        if adopt is None and serve_through_clusters is False and edition != "standard":
+            self._why_not_created = (
+                "the provider does not send serve_through_clusters=False at creation. Deploy "
+                "without it, and then add it."
+            )
         if adopt is not None:
+            self._import_by_hand("kubeconfig")
             # It may have more vSwitches than the one that a new mesh gets.
             self._ignore("network[0].vswitche_list")
         if ids is not None and not reattach:
@@ -223,6 +244,7 @@ class ServiceMesh(AlibabaResource):
         ram_role: str | None = None,
         also: Mapping[Mesh, MeshRole] | None = None,
         id: str | None = None,
+        exclusive: bool = False,
     ) -> MeshGrant:
         """Give a RAM user or role a role on this mesh, in place of all its grants on any mesh.
 
@@ -234,9 +256,10 @@ class ServiceMesh(AlibabaResource):
                 since every plan would differ otherwise. Whether ASM takes that is untried.
             also: The same user's roles on other meshes.
             id: Names the resource. Default: the user's id, which must then be literal.
+            exclusive: It must be True, to say that these are all of the user's grants.
         """
         roles: dict[Mesh, MeshRole] = {self: role, **(also or {})}
-        return MeshGrant(self, id, ram_user, ram_role, roles, provider=self._alicloud)
+        return MeshGrant(self, id, ram_user, ram_role, roles, exclusive, provider=self._alicloud)
 
     @property
     def mesh_id(self) -> str:
@@ -262,6 +285,22 @@ class ServiceMesh(AlibabaResource):
         )
 
 
+class _Existence(Resource):
+    """Stops a plan that would make a second mesh, because the provider has lost the first."""
+
+    def __init__(self, mesh: ServiceMesh) -> None:
+        arguments = {
+            "for_each": Expression(f"toset({hcl([_IF_LOST])})"),
+            "triggers_replace": mesh.get_string_attribute("id"),
+        }
+        super().__init__(mesh, "exists", "terraform_data", arguments)
+        self._mesh = mesh
+
+    def own_blocks(self) -> list[JsonObject]:
+        lifecycle = {"prevent_destroy": self._mesh.protection == "protected"}
+        return [block_at(self.address, {"lifecycle": lifecycle})]
+
+
 def _older_edition(edition: object) -> str | Expression:
     """The provider also wants the edition under the names that ASM used to have."""
     if is_token(edition):
@@ -281,18 +320,6 @@ def _check(options: _MeshOptions, network: object) -> Iterator[Finding]:
         yield Finding(("network",), "a mesh needs the VPC's id. Give the network its vpc_id.")
     if options.serve_through_clusters is True and options.edition == "standard":
         yield Finding(("serve_through_clusters",), 'needs edition "enterprise" or "ultimate".')
-
-
-def _warnings(options: _MeshOptions) -> Iterator[Finding]:
-    if options.adopt:
-        message = (
-            "the plan that imports a mesh prints its kubeconfig. To avoid that, run `terraform "
-            "import` with its address and id first. Then silence this."
-        )
-        yield Finding.warning(("adopt",), message, "printed-key")
-    elif options.serve_through_clusters is False and options.edition != "standard":
-        message = "the provider does not send false at creation. Deploy twice, then silence this."
-        yield Finding.warning(("serve_through_clusters",), message, "ack-ignored")
 
 
 def _check_version(version: str | None) -> Iterator[Finding]:

@@ -23,8 +23,8 @@ from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import JsonObject, copied, dig, select
 
 _REFUSED, _UNCHECKED = "chart-refused", "chart-not-checked"
-# What only Terraform or this library minds. Helm sends it, and the server takes it.
-_HELM_GOES_ON = ("unknown field", "Terraform would rewrite")
+# What only this library minds. Helm sends it, and the server takes it.
+_HELM_GOES_ON = ("unknown field",)
 
 
 @dataclass

@@ -67,7 +67,7 @@ def convert(
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
     delivery: Annotated[
         Delivery | None,
-        typer.Option(help="The provider. Default: kubernetes, or for a state each object's own."),
+        typer.Option(help="The provider. Default: kubectl, or for a state each object's own."),
     ] = None,
     lower: Annotated[
         list[str] | None,
@@ -95,11 +95,11 @@ def convert(
     from constructs_lib.review.state import read_state
 
     check_codes("--lower", tuple(lower or ()))
-    provider_name = (delivery or Delivery.KUBERNETES).value
+    provider_name = (delivery or Delivery.KUBECTL).value
     settings = Settings(
         stack=stack,
         adopt=adopt,
-        alias=provider and provider.removeprefix(f"{provider_name}."),
+        alias=provider and provider.rpartition(".")[2],
         namespace=namespace,
         kubeconfig=kubeconfig,
         context=context,

@@ -33,7 +33,7 @@ class Settings:
     kubeconfig: str | None
     context: str | None
     engine: str
-    provider_class: str = "KubernetesProvider"
+    provider_class: str = "KubectlProvider"
     lowered: Sequence[str] = ()
 
     def __post_init__(self) -> None:

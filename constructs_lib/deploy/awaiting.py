@@ -15,7 +15,7 @@ from dataclasses import replace
 
 from constructs_lib.deploy import managers
 from constructs_lib.deploy.client import Client, connected
-from constructs_lib.deploy.description import Awaited, Declared, as_json
+from constructs_lib.deploy.description import Awaited, Chart, Criteria, Declared, as_json
 from constructs_lib.deploy.initial_values import give_initial_values
 from constructs_lib.deploy.objects import MARK_PREFIX, Failure, Ref, say
 from constructs_lib.deploy.request import Request
@@ -29,7 +29,8 @@ _FIELD = ("f:metadata", "f:annotations", f"f:{MARK_PREFIX}ready")
 def await_objects(request: Request) -> None:
     """The task."""
     with connected(request.kubectl) as client:
-        pending = outstanding(client, request.objects)
+        _await_jobs(client, [each.chart for each in request.objects if each.chart])
+        pending = outstanding(client, [each for each in request.objects if not each.chart])
         # The provider makes an object without these when it is told to replace it.
         lacking = [each for each in pending if each.initial_fields]
         for declared, live in zip(lacking, client.get([each.ref for each in lacking])):
@@ -49,6 +50,18 @@ def outstanding(client: Client, objects: Sequence[Declared]) -> list[Declared]:
     found = iter(client.get([ref for each in objects for ref in _refs(each)]))
     looks = [(each, [next(found) for _ in _refs(each)]) for each in objects]
     return [each for each, lives in looks if not _is_recorded(each, lives)]
+
+
+def _await_jobs(client: Client, charts: Sequence[Chart]) -> None:
+    """The provider does not, where it takes over a release that is not in its state."""
+    jobs = {
+        ref: Criteria(each.job_timeout, conditions={"Complete": "True"}, gives_up_on="Failed")
+        for each in charts
+        for ref in each.jobs
+    }
+    # One that is gone has outlived its time to live.
+    found = zip(jobs.items(), client.get(list(jobs)))
+    wait_until_ready(client, [Awaited(*job) for job, live in found if live])
 
 
 def _refs(declared: Declared) -> list[Ref]:

@@ -89,6 +89,14 @@ class Chart:
 
     file: str
     token_paths: Sequence[FieldPath] = ()
+    value_paths: Sequence[FieldPath] = ()
+    """Those of all its values. A list counts as one, and so does a token."""
+    objects: Sequence[str] | None = None
+    """Each as `Kind/name`. None unless synth knows them all."""
+    jobs: Sequence[Ref] = ()
+    """Those that are no hooks."""
+    job_timeout: float = 0
+    """How long to wait for each. 0 for not at all."""
     crds_file: str = ""
     takes_ownership: bool = False
     creates_namespace: bool = False
@@ -133,6 +141,8 @@ class Declared:
     """The cluster may change before its turn, so the first gate does not have the last word."""
     may_lack_kind: bool = False
     """Something that it waits for may bring its kind, even after its last gate."""
+    may_keep_defaults: bool = False
+    """Its resource may send back defaults of its CRD, from a block that the code has dropped."""
     mark: str = ""
     """The key of the annotation that it has once it is written as now declared."""
     initial_fields: Sequence[InitialField] = ()
@@ -228,8 +238,8 @@ def _each(parse: Any) -> Any:
 
 _PARSERS: dict[str, Any] = {
     **dict.fromkeys(("steps", "names"), tuple),
-    **dict.fromkeys(("ignored", "token_paths"), _each(tuple)),
-    **dict.fromkeys(("configs", "routes"), _each(Ref.parse)),
+    **dict.fromkeys(("ignored", "token_paths", "value_paths"), _each(tuple)),
+    **dict.fromkeys(("configs", "routes", "jobs"), _each(Ref.parse)),
     **dict.fromkeys(("wait", "criteria"), lambda entry: _made(Criteria, entry)),
     "ref": Ref.parse,
     "patterns": _each(lambda entry: _made(Pattern, entry)),

@@ -21,6 +21,7 @@ from constructs_lib.deploy.ownership import RESUME, Owner, Seen, Verdict, judge
 from constructs_lib.deploy.recorded import recorded_in
 from constructs_lib.deploy.releases import is_release
 from constructs_lib.deploy.request import Clearance, Request
+from constructs_lib.deploy.stale_fields import stale_refusals
 from constructs_lib.deploy.state import parse_state
 from constructs_lib.deploy.terraform_run import Run
 from constructs_lib.deploy.waiting import wait_until_ready
@@ -33,16 +34,27 @@ _IN_A_DESTROY = "If this is a destroy, take those out of the code first. They st
 def check_cluster(request: Request, run: Run) -> Clearance:
     """The first gate, which a provider waits for. It asks about all that the stack has there."""
     providers = request.description.gates[request.gate]
-    if run.only_reads or not providers:
+    writes = request.applying and not (run.destroys or run.only_reads)
+    watched = [each for each in request.objects if each.may_keep_defaults and writes]
+    has_releases = any(each.chart for each in request.objects)
+    if not (watched or has_releases or (providers and not run.only_reads)):
         return Clearance(is_idle=run.only_reads or run.destroys)
-    state = run.pull_state(Path(), applying=request.applying)
-    owner = Owner(request.owner, list(recorded_in(parse_state(state) if state else ())))
+    pulled = run.pull_state(Path(), applying=request.applying)
+    state = parse_state(pulled) if pulled else []
+    _announce(Verdict(list(stale_refusals(watched, state))), "No object was written.", [])
+    if not providers:
+        return Clearance()
+    owner = Owner(request.owner, list(recorded_in(state)))
     # A destroy deletes even what a `removed` block says to forget.
     forgotten = set(() if run.destroys else request.description.forgotten)
     recorded = [e for e in owner.recorded if e.provider in providers and e.address not in forgotten]
+    releases = [each.ref for each in recorded if each.ref and is_release(each.ref)]
+    if releases or has_releases:
+        _keep_helm_on_course(request, releases if run.only_reads else [])
+    if run.only_reads:
+        return Clearance(is_idle=True)
     objects = [each for each in request.objects if each.is_marked]
     declared = [each for each in objects if not each.released]
-    writes = request.applying and not run.destroys
     named = [e for e in objects if writes and not (e.is_repeated or contains_token(list(e.ref)))]
     sure = [each for each in named if not (each.has_later_gate or each.released)]
     refs = [*(each.ref for each in recorded if each.ref), *(each.ref for each in sure)]
@@ -91,6 +103,15 @@ def check_objects(request: Request) -> None:
     if declared:
         verdict = judge(request.state, declared, seen, resume=os.environ.get(RESUME, ""))
         _announce(verdict, "None of these objects was written.", [])
+
+
+def _keep_helm_on_course(request: Request, releases: Sequence[Ref]) -> None:
+    """Its provider obeys this variable, and forgets a release whose cluster does not answer."""
+    if os.environ.get("KUBE_CONFIG_PATHS"):
+        raise Failure("Unset KUBE_CONFIG_PATHS, which would override the access in the code.")
+    if releases:
+        with connected(request.kubectl) as client:
+            client.get(releases)
 
 
 def _look(

@@ -16,7 +16,7 @@ from constructs_lib.deploy.description import Declared
 from constructs_lib.deploy.marks import UNNAMED, marks_of, stack_of
 from constructs_lib.deploy.objects import Key, Ref
 from constructs_lib.deploy.recorded import Recorded
-from constructs_lib.deploy.releases import is_release, obstacle, uninstalls
+from constructs_lib.deploy.releases import dropped_values, is_release, obstacle, uninstalls
 from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import JsonObject
 
@@ -232,8 +232,12 @@ def _obstacles(owner: Owner, code: Declared, found: Seen) -> Iterator[tuple[str,
         if owner.addresses.isdisjoint(code.addresses) and not code.has_later_gate:
             advice = "Remove adopt=True to create it."
             yield f"is to be adopted, but does not exist. {advice}", "not-owned"
-    elif found.live and is_release(code.ref) and (problem := obstacle(found.live)):
-        yield problem, "refused"
+    elif found.live and is_release(code.ref):
+        is_ours = owner.owns(found.live, code.addresses)
+        problem = obstacle(found.live, is_ours=is_ours)
+        if code.adopted and code.chart and not is_ours:
+            problem = problem or dropped_values(found.live, code.chart.value_paths)
+        yield from [(problem, "refused")] if problem else []
     if code.namespace_is_assumed and found.is_served and not found.is_namespaced:
         # A namespace is part of the address, so one that the kind lacks must not be deployed.
         option = f'options={{"{code.ref.kind}": ObjectOptions(namespaced=False)}}'

@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 
 from constructs_lib.deploy.client import Client, connected
-from constructs_lib.deploy.description import Awaited, Criteria, Declared
+from constructs_lib.deploy.description import Awaited, Chart, Criteria, Declared
 from constructs_lib.deploy.handover import hand_over
 from constructs_lib.deploy.helm.crds import make_namespace, write_crds
 from constructs_lib.deploy.helm.dry_run import dry_run_release
+from constructs_lib.deploy.helm.resume import resume_release
 from constructs_lib.deploy.initial_values import create_with_initial_values, give_initial_values
 from constructs_lib.deploy.marks import marks_of, stack_of
-from constructs_lib.deploy.objects import say
+from constructs_lib.deploy.objects import Failure, say
 from constructs_lib.deploy.ownership import RESUME, Owner, resumed_owner
+from constructs_lib.deploy.releases import dropped_values, value_paths, was_deployed
 from constructs_lib.deploy.request import Request
 from constructs_lib.deploy.subsets import retire_subsets
 from constructs_lib.deploy.waiting import wait_until_ready
@@ -25,6 +27,11 @@ def prepare_objects(request: Request) -> None:
     """This runs in every apply, and leaves alone each object that is written as it is declared."""
     with connected(request.kubectl) as client:
         for declared, live in zip(request.objects, client.get([e.ref for e in request.objects])):
+            if declared.chart:
+                if live:
+                    _keep_values(declared, declared.chart, live, request.owner)
+                    resume_release(client, request.kubectl, live, declared.chart)
+                continue
             _delete_former(client, declared, request.state)
             if live and declared.mark in [mark.key for mark in marks_of(live)]:
                 continue
@@ -54,7 +61,22 @@ def prepare_in_resource(request: Request) -> None:
         if chart.crds_file:
             adopts = "objects" if chart.takes_ownership else "release" if declared.adopted else ""
             write_crds(client, chart.crds_file, request.owner, is_ours, adopts=adopts)
-        dry_run_release(client, request.kubectl, declared.ref, chart)
+        dry_run_release(
+            client,
+            request.kubectl,
+            declared.ref,
+            chart,
+            is_upgrade=bool(live and was_deployed(live)),
+        )
+
+
+def _keep_values(declared: Declared, chart: Chart, live: JsonObject, owner: str) -> None:
+    """The gate has asked too, but it takes a token for all that may be below it."""
+    if declared.adopted and chart.decoded_values and all(m.owner != owner for m in marks_of(live)):
+        paths = [path for path in chart.value_paths if path not in chart.token_paths]
+        paths += (path for each in chart.decoded_values if each for path in value_paths(each))
+        if problem := dropped_values(live, paths):
+            raise Failure(f"{declared.ref}: {problem} The release was not written.")
 
 
 def _initialize(client: Client, declared: Declared, live: JsonObject | None, owner: str) -> None:

@@ -38,6 +38,11 @@ def why_not_ready(
     return next(_reasons(wait, live), None)
 
 
+def has_failed(job: JsonObject) -> bool:
+    """Whether a Job has given up."""
+    return _condition(job, "Failed").get("status") == "True"
+
+
 def _reasons(wait: Criteria, live: JsonObject) -> Iterator[Unready]:
     generation, seen = (
         dig(live, "metadata", "generation"),

@@ -10,16 +10,20 @@ import base64
 import gzip
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
+from constructs_lib.deploy import managers
 from constructs_lib.deploy.objects import MARK_PREFIX, Ref
+from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 
 API_VERSION, KIND = "helm.sh/v3", "HelmRelease"
 RELEASE = ("helm.sh", KIND)
 HELM_ALIAS = "call_uninstall_on_the_last_release"
-"""Starts the alias of each helm provider. Terraform quotes it when the state has a release whose
-provider has left the code, and that is the only way to say what to do then."""
+"""Starts the alias of each helm provider. Under `KubernetesProvider`, that leaves with a stack's
+last release. Terraform then quotes the alias, which is the only way to say what to do."""
 DESCRIPTION = "Deployed by the Terraform state "
 """The mark follows."""
 
@@ -48,11 +52,16 @@ def unfinished_uid(ref: Ref) -> str:
 
 
 def revision_in(secret: JsonObject) -> JsonObject:
-    """The record in one of Helm's Secrets."""
+    """The record in one of Helm's Secrets, with the programs that wrote that."""
     record: JsonObject = json.loads(
         gzip.decompress(base64.b64decode(base64.b64decode(secret["data"]["release"])))
     )
-    return record
+    return {**record, "writers": managers.writers_of(secret)}
+
+
+def record_of(release: Ref, revision: int) -> Ref:
+    """The Secret that has a revision."""
+    return Ref("v1", "Secret", release.namespace, f"sh.helm.release.v1.{release.name}.v{revision}")
 
 
 def marked_object(ref: Ref, description: str) -> JsonObject:
@@ -77,10 +86,39 @@ def live_object(ref: Ref, revisions: Iterable[JsonObject]) -> JsonObject | None:
     if not seen:
         return None
     live = marked_object(ref, dig(marked, "info", "description") or "")
-    was_deployed = any(each["info"]["status"] in ("deployed", "superseded") for each in seen)
-    live["metadata"]["uid"] = str(ref) if was_deployed else unfinished_uid(ref)
+    has_run = any(each["info"]["status"] in ("deployed", "superseded") for each in seen)
+    live["metadata"]["uid"] = str(ref) if has_run else unfinished_uid(ref)
     live["metadata"]["managedFields"] = [{"manager": "Helm"}]
     return {**live, "latest": seen[0], "marked": marked}
+
+
+def was_deployed(live: JsonObject) -> bool:
+    """Whether an install of a release has succeeded."""
+    return bool(live["metadata"]["uid"] != unfinished_uid(Ref.of(live)))
+
+
+def value_paths(values: Any, at: FieldPath = ()) -> Iterator[FieldPath]:
+    """Where a chart's values have something. Helm merges maps, and replaces anything else."""
+    if isinstance(values, dict) and not is_token(values):
+        for key, item in values.items():
+            yield from value_paths(item, (*at, key))
+    else:
+        yield at
+
+
+def dropped_values(live: JsonObject, declared: Sequence[FieldPath]) -> str | None:
+    """Why taking over a release would lose some of its values, by their keys alone."""
+    dropped = [
+        format_path(path)
+        for path in value_paths(live["latest"].get("config") or {})
+        if not any(path[: len(each)] == each[: len(path)] for each in declared)
+    ]
+    command = f"helm --namespace={Ref.of(live).namespace} get values {Ref.of(live).name}"
+    problem = (
+        f"has values that the code lacks, and adopting it would drop them: {', '.join(dropped)}. "
+        f"Declare them as `{command}` shows them. A later deploy can drop any."
+    )
+    return problem if dropped else None
 
 
 def owner_annotations(release: Ref) -> dict[str, str]:
@@ -103,16 +141,18 @@ def uninstalls(release: Ref, live: JsonObject) -> bool:
     return is_part_of(release, live) and not is_kept
 
 
-def obstacle(live: JsonObject) -> str | None:
+def obstacle(live: JsonObject, *, is_ours: bool) -> str | None:
     """Why Helm would refuse to upgrade a release, and the step that ends that."""
     ref, latest = Ref.of(live), live["latest"]
     status = latest["info"]["status"]
-    if status.startswith("pending"):
-        record = f"sh.helm.release.v1.{ref.name}.v{latest['version']}"
+    # This run has the state's lock, so no other deploy of that state is at work.
+    is_own_deploy = is_ours and any("terraform-provider-helm" in w for w in latest["writers"])
+    if status.startswith("pending") and not is_own_deploy:
         return (
-            f"is {status}. If no deploy is running, one was killed. Then run `kubectl "
-            f"--namespace={ref.namespace} delete secret {record}`, which deletes none of the "
-            "release's objects, and deploy again."
+            f"is {status}, by someone else ({', '.join(latest['writers'])}). Deploy again once "
+            f"they are done. If they were killed, first run `kubectl --namespace={ref.namespace} "
+            f"delete secret {record_of(ref, latest['version']).name}`, which deletes none of the "
+            "release's objects."
         )
     if status.startswith("uninstall"):
         command = f"helm --namespace={ref.namespace} uninstall {ref.name}"

@@ -36,10 +36,13 @@ def run_task(task: str, given: JsonObject, digest: str = "") -> str:
         if not request.clearance.is_idle:
             _AROUND_WRITES[task](request)
         return ""
-    require_kubectl()
     if not Path(FILE_NAME).is_file() or digest_of_file(Path(FILE_NAME).read_bytes()) != digest:
         raise Failure(
             f"{FILE_NAME} is missing, or is from another synth than the configuration or the saved "
             "plan. Synthesize and plan again, and keep the stack's folder together."
         )
+    if request.description.gates[request.gate] or any(
+        each.wait or each.prerequisite for each in request.objects
+    ):
+        require_kubectl()
     return check_cluster(request, Run.around_this_process()).to_text()

@@ -81,7 +81,7 @@ class Run:
     def pull_state(self, folder: Path, *, applying: bool = True) -> bytes:
         """The state of the stack in a folder. Empty before its first deploy."""
         # While an apply plans, a new state's file is empty because it is locked, and stays so.
-        is_at_rest = self._command == "apply" and not (
+        is_at_rest = self._command in ("apply", "plan") and not (
             applying or self.destroys or self._has_saved_plan
         )
         deadline = time.monotonic() + _PULL_SECONDS

@@ -48,7 +48,8 @@ def scan(source: Source, *, expect_objects: bool = False) -> Iterator[Document |
     """Like `read`, but an error takes the place of what cannot be read, and the rest follows.
 
     Args:
-        expect_objects: A file without any is an error, or in a folder or a glob a warning.
+        expect_objects: A file without any is an error. In a folder or a glob, one that has
+            comments is a warning.
     """
     if not isinstance(source, str | os.PathLike):
         message = f"a source is a path or YAML text, not a {type(source).__name__}."
@@ -142,7 +143,10 @@ def _empty(path: Path, *, is_named: bool) -> Finding:
     message = "holds no objects, so any that it had would be deleted. Restore it, or "
     if is_named:
         return Finding((), message + "take it out of the source.", origin=str(path))
-    return Finding.warning((), message + "delete it.", "empty-file").within(str(path))
+    if b"#" in path.read_bytes():
+        return Finding.warning((), message + "delete it.", "only-comments").within(str(path))
+    advice = "delete it. If it never had one, put a comment in it."
+    return Finding.harm((), message + advice, "empty-file").within(str(path))
 
 
 def _unreadable(name: str, error: OSError) -> Finding:

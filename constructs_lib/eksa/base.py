@@ -6,7 +6,11 @@ from typing import Any, Self
 
 from constructs_lib.eksa import edits, packages
 from constructs_lib.eksa.config import ClusterConfig
-from constructs_lib.eksa.preconditions import exists_before_encryption, keeps_live_groups
+from constructs_lib.eksa.preconditions import (
+    exists_before_encryption,
+    image_alarm,
+    keeps_live_groups,
+)
 from constructs_lib.eksa.readiness import ClusterWait, Readiness
 from constructs_lib.eksa.shared import SharedConfig, check_shared_configs, shared_config
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
@@ -15,6 +19,7 @@ from constructs_lib.kinds.eksa.facts import PACKAGES_GROUP, WORKER_GROUPS, is_pa
 from constructs_lib.kinds.eksa.machines import kept_images
 from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kinds.eksa.traits import worker_group_part
 from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.intent import check_switches
 from constructs_lib.kubernetes.manifest import Manifest
@@ -28,9 +33,9 @@ from constructs_lib.terraform.engine import Construct, IConstruct, framework
 from constructs_lib.terraform.logical_ids import child_logical_id
 from constructs_lib.terraform.model import Extension, Inherited, StackModel, errors_at
 from constructs_lib.terraform.resources import providers_by_key
-from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE, require_token
+from constructs_lib.terraform.secrets import require_token
 from constructs_lib.terraform.state.moves import declare_move, parse_origin
-from constructs_lib.terraform.warnings import report
+from constructs_lib.terraform.warnings import is_lowered, report
 
 
 class BaseCluster(Construct):
@@ -119,6 +124,7 @@ class BaseCluster(Construct):
                 )
             depend(self, depends_on)
         self._add_preconditions(drop)
+        self.manifest.amend(dropped_parts=tuple(map(worker_group_part, drop)))
         self._waits = bool(wait) and not is_paused(Node(self.manifest.body))
         if self._waits:
             readiness = wait if isinstance(wait, Readiness) else Readiness()
@@ -346,9 +352,8 @@ class BaseCluster(Construct):
     def _check_options(self, wait: object, drop: list[str], create: list[str]) -> Iterator[Finding]:
         if not isinstance(wait, bool | Readiness):
             yield Finding(("wait",), "must be True, False or a Readiness.")
-        for option, names in (("drop_worker_groups", drop), ("create", create)):
-            if names and not self._adopted:
-                yield Finding((option,), "is for adopted clusters. Remove it, or pass adopt=True.")
+        if create and not self._adopted:
+            yield Finding(("create",), "is for adopted clusters. Remove it, or pass adopt=True.")
         groups = [group["name"].text for group in self._config.view().spec[WORKER_GROUPS]]
         for name in filter(groups.__contains__, drop):
             yield Finding(("drop_worker_groups",), f'"{name}" is in the config. Take it out there.')
@@ -360,9 +365,6 @@ class BaseCluster(Construct):
 
     def _secret_warnings(self) -> Iterator[Finding]:
         entry, view = self._config.cluster, self._view()
-        if (token := view.spec["licenseToken"]).text:
-            message = f"this literal lands in cdk.tf.json. Pass license_token={SENSITIVE_VARIABLE}."
-            yield entry.place(Finding.warning(token.path, message, "literal-secret"))
         secret = view.datacenter["spec"]["identityRef"]["name"]
         identity = Identity("", "Secret", self.namespace, secret.text)
         if secret.text and not self._adopted and identity not in self._configs:
@@ -395,9 +397,11 @@ def _managed(stack: StackModel) -> list[BaseCluster]:
     return [each for each in stack.of_class(BaseCluster) if not each.manifest.released]
 
 
-def _forget_former_waits(stack: StackModel) -> Iterator[JsonObject]:
-    """Up to format 3, each was a resource."""
+def _blocks(stack: StackModel) -> Iterator[JsonObject]:
+    for each in (each for each in _managed(stack) if not is_lowered(each, "eksa-same-image")):
+        yield from image_alarm(each.manifest, each._config.view())
     for each in (each for each in stack.of_class(BaseCluster) if each._waits):
+        # Up to format 3, each wait was a resource.
         yield removed(f"terraform_data.{child_logical_id(each, 'ready')}")
 
 
@@ -419,7 +423,7 @@ def _check_clusters(stack: StackModel) -> None:
         report(cluster, cluster._why_it_cannot_wait())
         report(cluster, cluster._autoscaler_warnings())
         kept = kept_images(cluster._as_given, cluster._config.view())
-        report(cluster, (replace(each, severity="warning") for each in kept))
+        report(cluster, (replace(each, lowerable=True) for each in kept))
         if cluster._manager:
             theirs = cluster._manager._declared()
             own = [cluster.manifest, *cluster._configs.values()]
@@ -432,7 +436,7 @@ def _check_clusters(stack: StackModel) -> None:
 _CLUSTERS = Extension(
     edit=_copy_machine_configs,
     check=_check_clusters,
-    render=_forget_former_waits,
+    render=_blocks,
 )
 
 

@@ -1,13 +1,18 @@
-"""What only the live Cluster can decide, checked when Terraform plans."""
+"""What only the live Cluster or the state can decide, checked when Terraform plans."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
+from constructs_lib.kinds.eksa.machines import images_without_version
 from constructs_lib.kinds.eksa.node import Node
+from constructs_lib.kinds.eksa.references import ClusterView
+from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.resources import precondition
+from constructs_lib.terraform.warnings import way_past
 
 
 def keeps_live_groups(lookup: str, cluster: JsonObject, drop: Sequence[str]) -> dict[str, Any]:
@@ -27,6 +32,29 @@ def keeps_live_groups(lookup: str, cluster: JsonObject, drop: Sequence[str]) -> 
     return precondition(
         f"length({undeclared}) == 0", Expression(f'format({hcl(advice)}, join(", ", {undeclared}))')
     )
+
+
+def image_alarm(cluster: Manifest, view: ClusterView) -> Iterator[JsonObject]:
+    """The webhook takes a new version on the old image, and the upgrade then stalls.
+
+    So the state remembers the version that each group first had on its image.
+    """
+    if versions := images_without_version(view):
+        advice = (
+            f"{cluster.identity}: %s was deployed with Kubernetes %s, and its upgrade would stall "
+            f"on that image. Give it one for the new version. {way_past('eksa-same-image')}"
+        )
+        message = Expression(f"format({hcl(advice)}, each.key, self.input)")
+        arguments = {
+            "for_each": versions,
+            "input": Expression("each.value"),
+            "depends_on": [cluster.address],
+            "lifecycle": {
+                "ignore_changes": ["input"],
+                "postcondition": [precondition("self.input == each.value", message)],
+            },
+        }
+        yield block_at(f"terraform_data.{cluster.address.partition('.')[2]}_images", arguments)
 
 
 def exists_before_encryption(lookup: str) -> dict[str, Any]:

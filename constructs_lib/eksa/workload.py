@@ -18,7 +18,8 @@ from constructs_lib.terraform.model import errors_at, in_same_stack
 class WorkloadCluster(BaseCluster):
     """A workload cluster. The stack's provider must reach its management cluster.
 
-    Deleting this from the code deletes the cluster, and the configs that no other cluster uses.
+    Once `protect=False` is deployed, deleting this from the code deletes the cluster, and the
+    configs that no other cluster uses.
 
     Args:
         config: A file for `eksctl anywhere`, `kubectl get -o yaml` output, typed kinds or dicts;
@@ -29,12 +30,12 @@ class WorkloadCluster(BaseCluster):
             then used. Default: there must be one Cluster, and every object is used.
         namespace: For the objects that name none. Default: `default`.
         adopt: Take over a cluster that exists. Default: it is created.
-        protect: Whether `destroy` and deletion from the code fail. Default: only an adopted
-            cluster is protected. To lift protection, deploy `protect=False`.
+        protect: Whether `destroy` and deletion from the code fail. Default: they do, also
+            for a worker group. To lift protection, deploy `protect=False`.
         wait: Whether and how a deploy waits for the cluster to be ready, which needs `python3` and
             `kubectl`. Default: it waits as `Readiness()` does.
-        drop_worker_groups: An adopted cluster's live worker groups to delete. Default: a live
-            group that the config lacks fails the plan.
+        drop_worker_groups: Worker groups to delete, with their machines. Default: a group that
+            has left the config fails the plan.
         external: The names of configs that the Cluster refers to and something else manages.
             Default: it may refer to its own objects and the management cluster's.
         create: The names of an adopted cluster's configs that are new. Default: all are adopted.

@@ -151,7 +151,7 @@ def _canonical(
     subject = str(Identity.of(declared))
     try:
         warnings = raise_unless_lowerable(findings)
-        manifest, left_out = exact_json(declared)
+        manifest, left_out = exact_json(declared, keeps_decomposed=True)
         for name in ("finalizers", "ownerReferences"):
             if manifest["metadata"].get(name) == []:
                 # The server does not store it.

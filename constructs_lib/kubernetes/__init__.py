@@ -15,6 +15,7 @@ from constructs_lib.objects.lazy import lazy_names
 from constructs_lib.terraform import Timeouts, Warnings
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.state.guard import lift_protection
 
 if TYPE_CHECKING:
     from constructs_lib.charts.values import Values
@@ -98,4 +99,5 @@ __all__ = [
     "ignore_annotations",
     "ignore_labels",
     "ignore_path",
+    "lift_protection",
 ]

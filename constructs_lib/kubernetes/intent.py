@@ -59,6 +59,8 @@ class Intent:
     """A digest whose change replaces the object."""
     prerequisite: Prerequisite | None = None
     subset_users: SubsetUsers | None = None
+    dropped_parts: tuple[str, ...] = ()
+    """Those of its protected parts that may go."""
     has_fixed_version: bool = False
     """The library has picked its apiVersion, and never picks another."""
 

@@ -17,6 +17,7 @@ from constructs_lib.kubernetes.kubernetes_provider import (
 )
 from constructs_lib.kubernetes.providers.base import ClusterProvider, without_environment
 from constructs_lib.kubernetes.providers.gate import after_gate
+from constructs_lib.kubernetes.providers.helm import HELM_PROVIDERS
 from constructs_lib.kubernetes.providers.kubectl_versions import narrowed
 from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects import Identity
@@ -39,8 +40,8 @@ class KubectlProvider(ClusterProvider):
             part of their addresses. Default: this is the stack's default provider.
         migrate: For the one deploy that leaves a `KubernetesProvider` with the same alias: take
             over its objects. Default: an object that exists fails the deploy.
-        version: A version constraint. Default: 2.1.3 up to 2.2.x, whose source differs in nothing
-            that the library uses. For a later one, pass `">= 2.4, < 3"`. 3.x is refused.
+        version: A version constraint. Default: 2.1.3, which the tests run. For a later one, pass
+            `">= 2.4, < 3"`. 3.x is refused.
     """
 
     is_kubectl = True
@@ -53,7 +54,7 @@ class KubectlProvider(ClusterProvider):
         access: ClusterAccess,
         alias: str | None = None,
         migrate: bool = False,
-        version: str = ">= 2.1.3, < 2.3.0",
+        version: str = "2.1.3",
     ) -> None:
         stack = synthesized(scope)
         with errors_at(scope, id):
@@ -76,7 +77,7 @@ class KubectlProvider(ClusterProvider):
         )
         arguments = _arguments(self.cluster_connection, is_lazy=is_lazy)
         self.set_arguments(arguments | after_gate(self.key))
-        stack.extensions[_COMPANIONS] = None
+        stack.extensions[_COMPANIONS] = stack.extensions[HELM_PROVIDERS] = None
 
     def delivery(self, identity: Identity) -> Delivery:
         return self._delivery

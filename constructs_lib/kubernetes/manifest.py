@@ -15,6 +15,7 @@ from constructs_lib.kubernetes.delivery.versions import VersionHistory
 from constructs_lib.kubernetes.intent import Intent, check_switches
 from constructs_lib.kubernetes.metadata_keys import MetadataMap, with_keys
 from constructs_lib.kubernetes.providers.base import default_provider, delivery_of
+from constructs_lib.kubernetes.secret import with_secrets_concealed
 from constructs_lib.kubernetes.synth import addresses
 from constructs_lib.kubernetes.synth.clusters import crds_so_far, register
 from constructs_lib.kubernetes.synth.passes import synthesized
@@ -53,8 +54,9 @@ class Manifest(AdoptableResource):
         provider: Default: the stack's `KubectlProvider`, or else its kubernetes provider.
         adopt: Take over an object that exists, keeping the fields that are not declared. Default:
             the object is created, and the deploy fails if it exists.
-        protect: Whether `destroy` and deletion from the code fail. Default: adopted objects,
-            CRDs and Namespaces are protected. To lift protection, deploy `protect=False`.
+        protect: Whether `destroy` and deletion from the code fail. Default: they do for
+            what is adopted, and for claims, volumes, CRDs, Namespaces and EKS Anywhere's
+            clusters. To lift protection, deploy `protect=False`.
         force_conflicts: Whether to take declared fields back from other managers, or to fail the
             deploy. Default: true under `KubectlProvider`, and otherwise for adopted objects.
         field_manager: The server-side apply manager. Default: `Terraform`.
@@ -139,7 +141,7 @@ class Manifest(AdoptableResource):
             scope=scope,
             id=id,
             stack=stack,
-            canonical=canonical,
+            canonical=with_secrets_concealed(canonical, scope, id),
             intent=intent,
             warnings=warnings,
             provider=chosen,
@@ -149,7 +151,7 @@ class Manifest(AdoptableResource):
             names_its_origin=origin is not None,
         )
         self.declaration: Declaration = declared
-        if protect is None and (adopt or canonical.traits.protected):
+        if protect is None and (adopt or canonical.traits.holds_data(canonical.manifest)):
             protect = True
         super().__init__(
             scope,
@@ -215,7 +217,7 @@ class Manifest(AdoptableResource):
             ):
                 raise ConfigError(f"update: must keep the apiVersion and stay {self.identity}.")
             declared.warnings = checked(new, declared.intent, declared.delivery)
-        declared.canonical = new
+        declared.canonical = with_secrets_concealed(new, declared.scope, declared.id)
 
     def ignore(self, field: MetadataMap, keys: Iterable[str], *, pod_template: bool = True) -> None:
         """Leave annotation or label keys to others, as `ignore_annotations` does."""

@@ -1,6 +1,7 @@
 """What holds for a Secret under any delivery."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from constructs_lib.errors import FieldPath, Finding
@@ -8,7 +9,10 @@ from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import UNKNOWN, is_plain, is_token
 from constructs_lib.objects.values import JsonObject, copied, dig, put
+from constructs_lib.terraform.concealed import SECRETS_FILE, conceal
+from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.literals import Expression
+from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.secrets import SENSITIVE_VARIABLE
 
 
@@ -36,10 +40,21 @@ def literal_values(canonical: CanonicalObject) -> Iterator[Finding]:
     for path in secret_paths(canonical.traits, canonical.manifest):
         if (value := dig(canonical.manifest, *path)) and not is_token(value):
             message = (
-                f"this literal value lands in cdk.tf.json. To keep it out, {where} as "
-                f"{SENSITIVE_VARIABLE}."
+                f"this literal value is in your source, and in the stack's {SECRETS_FILE}. To keep "
+                f"it out, {where} as {SENSITIVE_VARIABLE}."
             )
             yield Finding.warning(path, message, "literal-secret")
+
+
+def with_secrets_concealed(
+    canonical: CanonicalObject, scope: IConstruct, id: str
+) -> CanonicalObject:
+    """The object of the construct with this id, such that `cdk.tf.json` gets no secret value."""
+    if not (paths := secret_paths(canonical.traits, canonical.manifest)):
+        return canonical
+    known = StackModel.of(scope).app.hooks.literal_secrets
+    manifest = conceal(canonical.manifest, paths, f"{scope.node.path}/{id}", known)
+    return replace(canonical, manifest=manifest)
 
 
 def reveals_secret(canonical: CanonicalObject, path: FieldPath) -> bool:

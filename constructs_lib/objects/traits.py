@@ -144,7 +144,7 @@ class Lifecycle:
     adopt_only: ClassVar[bool] = False
     """Something else creates the object, so it can only be adopted."""
     protected: ClassVar[bool] = False
-    """The object holds other people's data, so deleting it needs consent."""
+    """The object holds data or machines, so deleting it needs consent."""
     wait_condition: ClassVar[str | None] = None
     """A condition that must be true before the object is of any use."""
     deletion_time: ClassVar[timedelta | None] = None
@@ -153,6 +153,14 @@ class Lifecycle:
     """A deleted object stays for as long as another one uses it."""
     orphans_dependents: ClassVar[bool] = False
     """A deletion that does not ask for more leaves the object's pods behind."""
+
+    def holds_data(self, manifest: JsonObject) -> bool:
+        """Whether deleting this object needs consent. Default: `protected`."""
+        return self.protected
+
+    def protected_parts(self, manifest: JsonObject) -> Iterable[str]:
+        """What an update can delete along with its data or machines, each in a user's words."""
+        return ()
 
     def refused_changes(self, old: JsonObject, new: JsonObject) -> Iterable[FieldPath]:
         """What the server refuses in an update between two declarations."""

@@ -112,14 +112,17 @@ def listed(texts: str | Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def exact_json(value: Any) -> tuple[Any, list[FieldPath]]:
+def exact_json(value: Any, *, keeps_decomposed: bool = False) -> tuple[Any, list[FieldPath]]:
     """A copy of `value` in plain JSON types, with tokens kept; and the null fields that it lacks.
 
     Raises for every value that would change on its way through Node and Terraform.
+
+    Args:
+        keeps_decomposed: The caller escapes text that is not in Unicode form NFC, or refuses it.
     """
     copier = _ExactCopier()
     copy = copier.copy(value, ())
-    raise_errors(copier.problems)
+    raise_errors([*copier.problems, *(() if keeps_decomposed else decomposed_findings(copy))])
     return copy, copier.nulls
 
 
@@ -190,12 +193,22 @@ def _text_problem(text: str) -> str | None:
         text.encode()
     except UnicodeEncodeError:
         return "the text has a lone surrogate, which UTF-8 cannot hold. Send it as base64."
-    if unicodedata.is_normalized("NFC", text):
-        return None
-    return (
+    return None
+
+
+def decomposed_findings(value: Any, way_out: str = "") -> Iterator[Finding]:
+    """An error for each text and key that Terraform would rewrite."""
+    message = (
         "Terraform would rewrite this text into Unicode form NFC. "
-        'Pass unicodedata.normalize("NFC", text), or send the exact bytes as base64.'
+        f'Pass unicodedata.normalize("NFC", text), or send the exact bytes as base64.{way_out}'
     )
+    found = (path for path, item in leaves(value) if any(map(is_decomposed, (*path, item))))
+    return (Finding(path, message) for path in found)
+
+
+def is_decomposed(text: object) -> bool:
+    """Whether this is text with an accent apart from its letter, as macOS writes it."""
+    return isinstance(text, str) and not unicodedata.is_normalized("NFC", text)
 
 
 def _value_problem(value: object) -> str:

@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 # Astral characters stay as they are, because YAML has no surrogates.
-_BEYOND_ASCII = re.compile("[^\x00-\x7e\U00010000-\U0010ffff]")
+BEYOND_ASCII = re.compile("[^\x00-\x7e\U00010000-\U0010ffff]")
 
 
 def as_yaml(value: Any, *, separators: tuple[str, str] | None = None) -> str:
     """YAML refuses some characters bare, and Terraform would fuse an accent with an escape."""
     text = json.dumps(value, ensure_ascii=False, sort_keys=True, separators=separators)
-    return _BEYOND_ASCII.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return BEYOND_ASCII.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -1,8 +1,10 @@
 """What a stack's blocks and providers must not have in common, or lack."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from constructs_lib.errors import Finding
+from constructs_lib.objects.values import dig
 from constructs_lib.terraform.dependencies import address_of
 from constructs_lib.terraform.engine import IConstruct, framework
 from constructs_lib.terraform.logical_ids import is_valid_name
@@ -31,6 +33,19 @@ def check_addresses(stack: StackModel, tree: Iterable[IConstruct]) -> None:
         elif block in stack.blocks and not is_valid_name(address.rpartition(".")[2]):
             message = f"{address} is no Terraform address. Correct its override_logical_id."
             report(block, [Finding((), message)])
+
+
+def check_backend(stack: StackModel, tree: Iterable[IConstruct]) -> None:
+    """cdktf deletes a stack's folder once a synth leaves the stack out, as `skip=` does."""
+    for backend in (each for each in tree if isinstance(each, framework.LocalBackend)):
+        path = dig(backend.to_terraform(), "terraform", "backend", "local", "path")
+        stacks = Path(stack.app.construct.outdir, "stacks").resolve()
+        if path and (stacks / stack.name / path).resolve().is_relative_to(stacks):
+            message = (
+                "is inside cdktf's output, so cdktf would delete the state when the stack is "
+                "renamed or skipped. Move the file out of there, and pass its absolute path."
+            )
+            report(backend, [Finding.harm(("path",), message, "state-in-output")])
 
 
 def check_providers(stack: StackModel, tree: Iterable[IConstruct]) -> None:

@@ -1,7 +1,7 @@
 """Where a resource has been in the state. Every `moved` and `removed` block derives from this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from constructs_lib.objects.values import JsonObject
@@ -40,6 +40,15 @@ class Lineage:
     """Where the same object would be under another provider. They are forgotten, so that swapping
     the provider deletes nothing."""
 
+    sort: str = ""
+    """What its user would call it, such as `node pool`. Empty if only its address is known."""
+    name: str = ""
+    """Default: its construct's path, as each of its addresses spells that."""
+    parts: tuple[str, ...] = ()
+    """What an update of it can delete, such as `worker group md-0`. They share its protection."""
+    dropped_parts: tuple[str, ...] = ()
+    """Those that the code says may go."""
+
     @property
     def chain(self) -> tuple[str, ...]:
         """The addresses that its protection passes along, ending with its own."""
@@ -60,6 +69,11 @@ class Lineage:
         yield from map(removed, (*self.forgotten, *self.alternatives))
 
 
-def departed(addresses: tuple[str, ...]) -> Lineage:
-    """What stays of a resource that is no longer this stack's: addresses to forget."""
-    return Lineage(address=addresses[-1], protection="released", renamed_from=addresses[:-1])
+def departed(addresses: tuple[str, ...], now: Lineage | None = None) -> Lineage:
+    """What stays of a resource that is no longer this stack's: addresses to forget.
+
+    Args:
+        now: Its lineage in the stack that it has gone to.
+    """
+    gone = Lineage(address=addresses[-1], protection="released", renamed_from=addresses[:-1])
+    return replace(gone, sort=now.sort, name=now.name, parts=now.parts) if now else gone

@@ -10,6 +10,7 @@ from typing import Any
 from constructs_lib.objects.tokens import NUMBER_TOKEN_TEXT, STRING_TOKEN, is_token
 from constructs_lib.objects.values import MAPPING
 from constructs_lib.terraform.code_tokens import backslashed, code_string_token
+from constructs_lib.terraform.concealed import Concealed
 from constructs_lib.terraform.engine import framework
 
 _TOKEN = re.compile(f"({STRING_TOKEN.pattern}|{NUMBER_TOKEN_TEXT.pattern})")
@@ -55,7 +56,7 @@ NULL_VALUE = Expression("null")
 def escape(value: Any) -> Any:
     """`value` in Terraform's JSON syntax, such that Terraform evaluates it to itself."""
     if isinstance(value, str):
-        return _escape_text(value)
+        return f"${{{hcl(value)}}}" if isinstance(value, Concealed) else _escape_text(value)
     if isinstance(value, int):
         # JavaScript would round the number, while Terraform reads it exactly from text.
         is_changed = abs(value) > _LARGEST_EXACT_INT or value == _RESERVED_NUMBER
@@ -76,7 +77,7 @@ def hcl(value: Any) -> str:
     if isinstance(value, Expression):
         return value.code
     if isinstance(value, str):
-        return _quoted(value)
+        return f"local.{value.name}" if isinstance(value, Concealed) else _quoted(value)
     if is_token(value) and _is_live(value):
         return framework.Token.as_string(value)
     if isinstance(value, Mapping):

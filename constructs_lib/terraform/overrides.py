@@ -35,7 +35,7 @@ class Overrides:
 
     def evaluated(self) -> Self:
         """These with Python's values: Terraform code as tokens, and escaped text as plain text."""
-        return type(self)(tuple((path, _evaluated(value)) for path, value in self.entries))
+        return type(self)(tuple((path, evaluated(value)) for path, value in self.entries))
 
     def applied_to(self, arguments: JsonObject) -> JsonObject:
         """`arguments` with the overrides in. Neither is changed."""
@@ -48,13 +48,14 @@ class Overrides:
         return arguments
 
 
-def _evaluated(value: Any) -> Any:
+def evaluated(value: Any) -> Any:
+    """A value in Terraform's JSON syntax as Python has it."""
     if is_token(value):
         return value
     if isinstance(value, dict):
-        return {_evaluated(k): _evaluated(item) for k, item in value.items() if item is not None}
+        return {evaluated(k): evaluated(item) for k, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
-        return list(map(_evaluated, value))
+        return list(map(evaluated, value))
     if isinstance(value, str) and _CODE.search(_ESCAPED.sub("", value)):
         return code_string_token(as_code(value))
     return _ESCAPED.sub(lambda match: match[0][1:], value) if isinstance(value, str) else value

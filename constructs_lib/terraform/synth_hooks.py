@@ -18,7 +18,9 @@ from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.objects.tokens import is_plain
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.bypass import Bypass, as_text
+from constructs_lib.terraform.concealed import REFERENCE, SECRETS_FILE
 from constructs_lib.terraform.engine import IConstruct, IValidation, framework, implements
+from constructs_lib.terraform.literals import escape
 
 _ID = "constructs-lib"
 _NO_HCL = (
@@ -52,6 +54,8 @@ class AppHooks:
         self.error: ConfigError | None = None
         self.memory: dict[object, Any] | None = None
         """What is worked out once in a synth. None outside one, where the app can still change."""
+        self.literal_secrets: dict[str, str] = {}
+        """Each `Concealed` text, by its name."""
         self.wants_hcl = app.hcl_output or os.environ.get("SYNTH_HCL_OUTPUT") == "1"
         vars(app)["synth"] = partial(self.during, app.synth)
 
@@ -127,7 +131,14 @@ class StackHooks(framework.TerraformElement):
         for name, content in self.output().files.items():
             (folder / name).write_bytes(content)
         file = folder / "cdk.tf.json"
-        file.write_bytes(as_text(self._completed(json.loads(file.read_bytes()))))
+        text = as_text(self._completed(json.loads(file.read_bytes())))
+        known = self.app_hooks.literal_secrets
+        used = known.keys() & REFERENCE.findall(text.decode()) if known else ()
+        (folder / SECRETS_FILE).unlink(missing_ok=True)
+        if used:
+            secrets = {name: escape(known[name]) for name in used}
+            (folder / SECRETS_FILE).write_bytes(as_text({"locals": secrets}))
+        file.write_bytes(text)
 
     def text_for_tests(self) -> str:
         """The same JSON without cdktf's comments, as `Testing.synth` gives it."""

@@ -37,7 +37,7 @@ class Warnings:
     def lower(self, *codes: str) -> None:
         """Make these errors warnings; with no code, all that can be lowered.
 
-        It is for a cluster that lacks a webhook or a policy.
+        It is for a cluster that lacks a webhook or a policy, and for a harm that you accept.
         """
         check_codes("lower", codes)
         self._lowered |= set(codes) or {EVERY_CODE}
@@ -63,6 +63,16 @@ def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
         StackModel.of(construct).findings[construct, finding] = None
 
 
+def way_past(code: str) -> str:
+    """The sentence that ends an error which can be lowered."""
+    return f'To go on anyway: Warnings.of(stack).lower("{code}").'
+
+
+def is_lowered(construct: IConstruct, code: str) -> bool:
+    """Whether a team has turned off a refusal that only a plan or a deploy can make."""
+    return _choice(StackModel.of(construct).app, construct, Finding.harm((), "", code)) != "error"
+
+
 @contextmanager
 def reports_of_one_synth(stack: StackModel) -> Iterator[None]:
     """What the passes find is dropped afterwards, since the app can change before the next."""
@@ -79,6 +89,8 @@ def judged(stack: StackModel) -> tuple[list[Finding], list[tuple[IConstruct, Fin
     for construct, finding in stack.findings:
         choice = _choice(stack.app, construct, finding)
         if choice == "error":
+            if finding.lowerable and not is_lowered(construct, finding.code):
+                finding = replace(finding, message=f"{finding.message} {way_past(finding.code)}")
             errors.append(replace(finding, severity="error").within(construct.node.path))
         elif choice is None:
             warnings.append((construct, finding))

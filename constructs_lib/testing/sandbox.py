@@ -26,11 +26,11 @@ class Sandbox(Cluster):
 
     Attributes:
         terraform: Chooses the binary, the provider's version and the variables.
-        provider: The class that `stack` declares: `KubernetesProvider`, or `KubectlProvider`.
+        provider: The class that `stack` declares: `KubectlProvider`, or `KubernetesProvider`.
     """
 
     terraform: Terraform
-    provider: type[KubernetesProvider] | type[KubectlProvider] = KubernetesProvider
+    provider: type[KubernetesProvider] | type[KubectlProvider] = KubectlProvider
 
     def __enter__(self) -> Self:
         super().__enter__()
@@ -40,7 +40,7 @@ class Sandbox(Cluster):
     def reset(self) -> None:
         """Delete every object and all Terraform state that was made since the start."""
         super().reset()
-        self.provider = KubernetesProvider
+        self.provider = KubectlProvider
         self.terraform = Terraform(self._new_folder())
 
     @property

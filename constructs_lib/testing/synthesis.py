@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Synthesized:
             if arguments[-2:-1] == ["gate"]:
                 # The digest of the description only repeats that something has changed.
                 arguments.pop()
-        text = json.dumps(stable)
+        # With the digest of a literal secret, a reader could test guesses at it.
+        text = re.sub(r'(?<=sensitive\(\\")[0-9a-f]{64}', "<digest>", json.dumps(stable))
         for _, path in select(stable, "provider.*.*.config_path"):
             if Path(path).is_absolute() and Path(path).parent.name:
                 # Also where Terraform code has the same path, with its name escaped otherwise.

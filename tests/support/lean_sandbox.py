@@ -11,6 +11,7 @@ import threading
 from contextlib import contextmanager
 from functools import cache
 
+from constructs_lib.kubernetes import KubernetesProvider
 from constructs_lib.testing import Sandbox
 from constructs_lib.testing.crds import library_crds
 
@@ -37,6 +38,8 @@ class LeanSandbox(Sandbox):
     def reset(self):
         super().reset()
         self._installed = []
+        # It has more traps, so a test that names neither provider gets this one.
+        self.provider = KubernetesProvider
         # Making keys for a provider's private socket is a tenth of a short run.
         self.terraform.extra_environment["TF_DISABLE_PLUGIN_TLS"] = "1"
         run = self.terraform.run

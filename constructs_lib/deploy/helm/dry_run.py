@@ -2,7 +2,8 @@
 
 The provider prints what Helm and the server say, as it is. A template can make anything of a secret
 first, so a failure is tried again with decoys: what then reads the same owes nothing to a secret.
-Such a failure is left to the provider.
+Such a failure is left to the provider, unless the server cannot decode an object at all. Helm sends
+a patch, and the server's answer to that would quote the whole object.
 """
 
 from __future__ import annotations
@@ -27,6 +28,9 @@ from constructs_lib.deploy.redaction import ECHO, HIDDEN, SHORTEST_SEARCHED, red
 from constructs_lib.objects.yaml_text import as_yaml
 
 _PLACE = re.compile(r"\(?[\w./-]+/templates/[\w./-]+[:\d)]+|(?:metadata|spec|data)\.[\w.\[\]]+:")
+_UNDECODABLE = re.compile(
+    r"typed patch object[^\n]*(?:\n  [^\n]*)*: expected |failed to convert|cannot be handled as a"
+)
 # Each character stays of its class, so that a decoy is mostly as valid as its secret.
 _CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits[1:])
 _NEXT = str.maketrans("".join(_CLASSES), "".join(each[1:] + each[0] for each in _CLASSES))
@@ -40,7 +44,9 @@ class _Answer(NamedTuple):
     """The parts of it that can repeat a value."""
 
 
-def dry_run_release(client: Client, kubectl: Kubectl, ref: Ref, chart: Chart) -> None:
+def dry_run_release(
+    client: Client, kubectl: Kubectl, ref: Ref, chart: Chart, *, is_upgrade: bool
+) -> None:
     """Raise, with the secrets hidden, if a rendering or a dry run fails and may show one."""
     secrets = sorted(
         set(_texts(list(map(json.loads, chart.sensitive_tokens)))), key=len, reverse=True
@@ -52,23 +58,31 @@ def dry_run_release(client: Client, kubectl: Kubectl, ref: Ref, chart: Chart) ->
             f"{ref}: has sensitive values, and keeping them out of Helm's errors needs helm on "
             "PATH. Install it, and try again."
         )
-    real = _attempt(client, kubectl, ref, chart, chart.values)
-    if not real.echoes:
+    real = _attempt(client, kubectl, ref, chart, chart.values, is_upgrade)
+    is_undecodable = _UNDECODABLE.search(real.message)
+    if not (real.echoes or is_undecodable):
         return
     layers = [
         as_yaml(_with_decoys(decoded, secrets)) if decoded else text
         for text, decoded in zip(chart.values, chart.decoded_values)
     ]
-    decoy = _attempt(client, kubectl, ref, chart, layers)
-    if any(e not in decoy.echoes or redacted(e, secrets) != e for e in real.echoes):
+    decoy = _attempt(client, kubectl, ref, chart, layers, is_upgrade)
+    if is_undecodable or any(
+        e not in decoy.echoes or redacted(e, secrets) != e for e in real.echoes
+    ):
         shown = _shared_words(redacted(real.message, secrets), decoy.message)
         raise Failure(f"{ref}: would fail, and was not written: {shown}")
 
 
 def _attempt(
-    client: Client, kubectl: Kubectl, ref: Ref, chart: Chart, layers: Sequence[str]
+    client: Client,
+    kubectl: Kubectl,
+    ref: Ref,
+    chart: Chart,
+    layers: Sequence[str],
+    is_upgrade: bool,
 ) -> _Answer:
-    rendered = _render(kubectl, ref, chart.file, layers)
+    rendered = _render(kubectl, ref, chart.file, layers, is_upgrade)
     if rendered.returncode:
         message = rendered.stderr.partition("Use --debug flag")[0].strip()
         return _Answer(message, [message])
@@ -85,17 +99,19 @@ def _attempt(
         if text := "".join(objects):
             options = ("--dry-run=server", "--validate=false", f"-n={ref.namespace}", "-f-")
             done = kubectl.run(*command, *options, input=text)
-            message += done.stderr if done.returncode and ECHO.search(done.stderr) else ""
+            matters = ECHO.search(done.stderr) or _UNDECODABLE.search(done.stderr)
+            message += done.stderr if done.returncode and matters else ""
     return _Answer(message.strip(), [each[0] for each in ECHO.finditer(message)])
 
 
 def _render(
-    kubectl: Kubectl, ref: Ref, chart: str, layers: Sequence[str]
+    kubectl: Kubectl, ref: Ref, chart: str, layers: Sequence[str], is_upgrade: bool
 ) -> subprocess.CompletedProcess[str]:
     with ExitStack() as files:
         path, descriptors = files.enter_context(kubectl.kubeconfig())
         command = ["helm", "template", ref.name, chart, f"--namespace={ref.namespace}"]
         command += ["--dry-run=server", "--skip-tests", f"--kubeconfig={path}"]
+        command += ["--is-upgrade"] * is_upgrade
         for layer in layers:
             # Files without a name, so that not even a kill leaves a secret on disk.
             file = files.enter_context(tempfile.TemporaryFile(buffering=0))

@@ -277,6 +277,7 @@ class EndpointsTraits(BuiltinTraits):
 class ClaimTraits(BuiltinTraits):
     """A PersistentVolumeClaim or a PersistentVolume. Neither is ever replaced: it holds data."""
 
+    protected = True
     outlasts_its_users = True
 
     fixed = ("spec.storageClassName", "spec.volumeMode", "spec.selector", "spec.volumeName")

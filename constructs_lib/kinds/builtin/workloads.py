@@ -51,13 +51,13 @@ class DaemonSetTraits(WorkloadTraits):
             return
         if wanted.lower() not in ("ota", "advancedrollingupdate"):
             message = "OpenYurt ignores any value but OTA and AdvancedRollingUpdate."
-            yield Finding.warning(at, message, "ignored-update-strategy")
+            yield Finding.harm(at, message, "ignored-update-strategy")
         elif dig(strategy, "type") != "OnDelete":
             message = (
                 "OpenYurt ignores this unless spec.updateStrategy.type is OnDelete, so Kubernetes "
                 "would roll each new version out to every node. Set that type."
             )
-            yield Finding.warning(at, message, "ignored-update-strategy")
+            yield Finding.harm(at, message, "ignored-update-strategy")
 
 
 class StatefulSetTraits(WorkloadTraits):
@@ -69,6 +69,11 @@ class StatefulSetTraits(WorkloadTraits):
         "spec.volumeClaimTemplates",
         "spec.podManagementPolicy",
     )
+
+    def holds_data(self, manifest: JsonObject) -> bool:
+        # Otherwise its claims outlast it.
+        policy = dig(manifest, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")
+        return policy not in (None, "Retain")
 
 
 class ReplicationControllerTraits(WorkloadTraits):

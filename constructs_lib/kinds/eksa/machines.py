@@ -10,6 +10,7 @@ from constructs_lib.kinds.eksa.node import Node
 from constructs_lib.kinds.eksa.references import ClusterView
 from constructs_lib.kinds.eksa.rules.changes import differs
 from constructs_lib.kinds.eksa.rules.syntax import names_version
+from constructs_lib.objects.tokens import is_token
 
 ROLES = ("control-plane", "etcd", "worker")
 # What goes into a machine's template or its bootstrap data, so that Cluster API rolls the group.
@@ -75,6 +76,17 @@ def kept_images(old: ClusterView, new: ClusterView) -> Iterator[Finding]:
     for version, names in stale.values():
         message = f"is new, and the image of {', '.join(names)} is not. Give them one for it."
         yield version.error(message, "same-image")
+
+
+def images_without_version(view: ClusterView) -> dict[str, str]:
+    """The version of each group whose image does not name it, by the group and that image."""
+    groups = groups_by_role(view.spec).items()
+    found = ((n or role, _image(view, g), version_of(g, view.spec).text) for (role, n), g in groups)
+    return {
+        f"{group} on {image}": version
+        for group, image, version in found
+        if image and version and not is_token(group) and not names_version(image, version)
+    }
 
 
 def _image(view: ClusterView, group: Node) -> str:

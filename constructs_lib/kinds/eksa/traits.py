@@ -19,7 +19,7 @@ from constructs_lib.kinds.eksa.stored.go_form import respell, unknown_spellings,
 from constructs_lib.kinds.eksa.stored.metadata import drop_controller_metadata
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.traits import StackCheck, Traits
-from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.values import JsonObject, dig
 
 _RULES: dict[str, Callable[[Node], Iterable[Finding]]] = {
     "Cluster": check_cluster,
@@ -92,8 +92,16 @@ class ConfigTraits(AnywhereTraits):
 class ClusterTraits(ConfigTraits):
     """The Cluster itself."""
 
+    protected = True
     # It goes when its last machine is gone.
     deletion_time = timedelta(hours=1)
+
+    def protected_parts(self, manifest: JsonObject) -> Iterable[str]:
+        names = (group["name"].text for group in Node(manifest)["spec"][WORKER_GROUPS])
+        return map(worker_group_part, filter(None, names))
+
+    def secret_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
+        return [("spec", "licenseToken")] if dig(manifest, "spec", "licenseToken") else []
 
     def stack_check(self) -> StackCheck:
         return _stack_check
@@ -105,6 +113,11 @@ class ClusterTraits(ConfigTraits):
     def completed_paths(self, manifest: JsonObject) -> Iterator[FieldPath]:
         if (groups := Node(manifest)["spec"][WORKER_GROUPS]).value:
             yield groups.path
+
+
+def worker_group_part(name: str) -> str:
+    """A worker group among a Cluster's `protected_parts`."""
+    return f"worker group {name}"
 
 
 def traits_class(kind: str) -> type[Traits]:

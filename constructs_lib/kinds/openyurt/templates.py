@@ -68,7 +68,7 @@ def check_app_set(app_set: JsonObject) -> Iterator[Finding]:
     yield from (_under(at, finding) for finding in own if finding in remaining)
     if not any(dig(app_set, "spec", name) is not None for name in ("pools", "nodepoolSelector")):
         message = "without pools or a nodepoolSelector, nothing runs."
-        yield Finding.warning(("spec",), message, "no-pools")
+        yield Finding.harm(("spec",), message, "no-pools")
 
 
 def _hides_its_template(app_set: JsonObject) -> bool:
@@ -105,7 +105,7 @@ def _unknown_containers(
     for path, name in select(tweak, "containerImages.*.name", at):
         if names and name not in names and not contains_token(names):
             message = f"no container has this name, so it does nothing.{did_you_mean(name, names)}"
-            yield Finding.warning(path, message, "unknown-container")
+            yield Finding.harm(path, message, "unknown-container")
 
 
 def _tweaked(kind: str, template: JsonObject, tweak: JsonObject) -> Any:

@@ -121,7 +121,7 @@ class GatewayTraits(Traits):
             if selector != own:
                 manifest["spec"]["nodeSelector"] = own
                 message = f"the webhook replaces it. Label the nodes with {_GATEWAY_LABEL} instead."
-                yield Finding.warning(path, message, "overwritten-field")
+                yield Finding.harm(path, message, "overwritten-field")
 
     def completed_paths(self, manifest: JsonObject) -> Iterable[FieldPath]:
         return [path for path, _ in select(manifest, "spec.endpoints")]

@@ -76,8 +76,7 @@ class Bundle(Construct):
         patches: For each selector, fields to merge in or a function that edits the dict.
         options: For each selector, options of `Manifest`. Later entries win.
         adopt: Take over objects that all exist already. Default: they are created.
-        protect: As on `Manifest`, for every object. Default: adopted objects, CRDs and
-            Namespaces are protected.
+        protect: As on `Manifest`, for every object.
         force_conflicts: As on `Manifest`, for every object.
         sha256: The digest of the URL's content, or a dict of digests by URL. The file is then
             verified and cached. Default: every synth fetches it and warns.
@@ -140,8 +139,8 @@ class Bundle(Construct):
         stack.pass_on(self, Inherited())
         declare_move(self, origin)
         if not members:
-            message = "part, select and exclude leave no object."
-            warnings.append(Finding.warning((), message, "empty-bundle"))
+            message = "part, select and exclude leave no object, so any that it had would go."
+            warnings.append(Finding.harm((), message, "empty-bundle"))
         report(self, warnings)
         self._manifests = self._make_manifests(scope, members, namespace, provider)
         with errors_at(self):

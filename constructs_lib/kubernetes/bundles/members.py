@@ -16,6 +16,7 @@ from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.kubernetes.wait import Wait
 from constructs_lib.objects import Identity
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.timeouts import Timeouts
@@ -110,8 +111,13 @@ class Selection:
             if self.part == "all" or (identity[:2] == CRD) == (self.part == "crds")
         }
         if self.select is not None:
-            chosen &= _any_of(self.select, candidates, "select")
-        return chosen - _any_of(self.exclude, candidates, "exclude")
+            found = [matching(each, candidates, "select") for each in as_selectors(self.select)]
+            if any(found) and not all(found):
+                message = "one of its functions matches no object. Correct it, or take it out."
+                raise ConfigError(Finding(("select",), message))
+            chosen &= {index for indexes in found for index in indexes}
+        excluded = (matching(each, candidates, "exclude") for each in as_selectors(self.exclude))
+        return chosen.difference(*excluded)
 
     def _arguments(self, candidates: Candidates) -> list[dict[str, Any]]:
         arguments = [_given(self.defaults) for _ in candidates]
@@ -124,12 +130,6 @@ class Selection:
         return arguments
 
 
-def _any_of(
-    selectors: Selector | Iterable[Selector], candidates: Candidates, option: str
-) -> set[int]:
-    return {i for each in as_selectors(selectors) for i in matching(each, candidates, option)}
-
-
 def _given(options: ObjectOptions) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if value is not None}
 
@@ -138,7 +138,7 @@ def _member(document: Declared, arguments: dict[str, Any], document_set: Documen
     adopted = arguments.get("adopt", False)
     canonical = document_set.prepare(document, arguments.pop("namespaced", None), adopted=adopted)
     found = _findings(canonical, adopted)
-    warnings = raise_errors(map(canonical.place, found))
+    warnings = raise_unless_lowerable(map(canonical.place, found))
     return Member(
         replace(canonical, warnings=(*canonical.warnings, *warnings), is_patched=True), arguments
     )
@@ -152,7 +152,7 @@ def _findings(canonical: CanonicalObject, adopted: bool) -> Iterator[Finding]:
             yield Finding(("metadata", field), message)
     if not adopted and _is_made_by_kubernetes(identity):
         message = "Kubernetes makes this object, so creating it fails. Adopt it or exclude it."
-        yield Finding.warning((), message, "already-exists")
+        yield Finding.harm((), message, "already-exists")
     if is_never_deployed(canonical.manifest):
         message = "Helm would not install this hook, but a deploy does. Exclude it."
         yield Finding.warning(HOOK, message, "helm-hook")

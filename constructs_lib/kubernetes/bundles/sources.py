@@ -12,6 +12,7 @@ from constructs_lib.documents.sources import MAX_BYTES, is_text, is_url, scan
 from constructs_lib.documents.streams import decode, parse_stream
 from constructs_lib.errors import ConfigError, Finding, raise_errors
 from constructs_lib.objects import Kind
+from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.tokens import is_token
 
 BundleSource: TypeAlias = str | os.PathLike[str] | Kind | Mapping[str, Any]
@@ -76,7 +77,7 @@ def gather(
     sources: list[Any] = list(source) if several else [source]  # type: ignore[arg-type]
     raise_errors(download.check([each for each in sources if is_url(each)]))
     entries = [entry for each in sources for entry in _entries(each, download)]
-    warnings = raise_errors(entry for entry in entries if isinstance(entry, Finding))
+    warnings = raise_unless_lowerable(entry for entry in entries if isinstance(entry, Finding))
     documents = [entry for entry in entries if not isinstance(entry, Finding)]
     if not documents:
         # Most likely a failed download or render, and deploying it would delete everything.

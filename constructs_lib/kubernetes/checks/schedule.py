@@ -92,7 +92,11 @@ class Schedule:
 
 
 def _tasks_by_provider(stack: StackModel, rendered: list[Rendered]) -> dict[str, Tasks]:
-    waiting = (each.final for each in rendered if each.wait or each.final.intent.prerequisite)
+    waiting = (
+        each.final
+        for each in rendered
+        if each.wait or each.final.intent.prerequisite or "may_keep_defaults" in each.deploy_fields
+    )
     tasks = {
         f.provider_key: Tasks(f.provider_key, f.connection, ()) for f in waiting if f.connection
     }

@@ -128,7 +128,8 @@ class FinalObject:
     def resource(self, arguments: Mapping[str, Any], overrides: Overrides) -> JsonObject:
         """The finished resource: `arguments` by dotted path, escaped, then the overrides."""
         own: JsonObject = {}
-        for path, value in {**self.meta_arguments, **arguments}.items():
+        protection = {"lifecycle.prevent_destroy": self.lineage.protection == "protected" or None}
+        for path, value in {**self.meta_arguments, **protection, **arguments}.items():
             if value is not None:
                 block, dot, name = path.partition(".")
                 (own.setdefault(block, {}) if dot else own)[name or block] = escape(value)
@@ -176,7 +177,9 @@ class Rendered:
     @property
     def is_awaited(self) -> bool:
         """Whether a task looks at it after each write."""
-        return bool(self.wait or self.deploy_fields.get("initial_fields"))
+        chart = self.deploy_fields.get("chart")
+        has_jobs = chart and chart.jobs and chart.job_timeout
+        return bool(self.wait or has_jobs or self.deploy_fields.get("initial_fields"))
 
     @cached_property
     def has_secrets(self) -> bool:
@@ -256,6 +259,10 @@ class Delivery(ABC):
         """The names of those that it makes."""
         return [identity.name] if identity[:2] == ("", "Namespace") else []
 
+    def protected_parts(self, traits: Traits, body: JsonObject) -> dict[str, bool]:
+        """What holds data or machines inside it, and whether an update would delete each."""
+        return dict.fromkeys(traits.protected_parts(body), True)
+
     def name_of(self, identity: Identity) -> str | None:
         """The resource's name, where that depends on nothing else."""
         return None
@@ -301,10 +308,6 @@ class Delivery(ABC):
     def findings_beside_its_crd(self, where: str) -> Iterable[Finding]:
         """Those about an object whose CRD the same deploy creates."""
         return ()
-
-    def drops(self, refusal: Finding) -> bool:
-        """Whether the provider leaves out the field that the server would refuse."""
-        return False
 
     def check(self, objects: list[FinalObject], references: References) -> None:
         """Report what is wrong with its objects on one cluster, as they are at synth."""

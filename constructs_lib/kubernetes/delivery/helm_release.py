@@ -1,6 +1,6 @@
 """A release as a `helm_release`, with what makes up for that resource's traps.
 
-    gate -> reservation, prepare -> helm_release -> objects
+    gate -> reservation, prepare -> helm_release -> objects, wait
                         revision ->
 
 The provider upgrades a failed release without planning a new revision, and then fails on its own
@@ -13,24 +13,26 @@ import math
 import re
 from collections.abc import Iterator
 
-from constructs_lib.charts.placeholders import Placeholders
+from constructs_lib.charts.hooks import hook_events, is_kept
+from constructs_lib.charts.placeholders import GENERATED, Placeholders
 from constructs_lib.charts.values import split_at_tokens, token_paths
 from constructs_lib.deploy.description import Chart
 from constructs_lib.deploy.marks import OWNER, owner_prefix
 from constructs_lib.deploy.objects import Ref
-from constructs_lib.deploy.releases import DESCRIPTION, helm_alias, unfinished_uid
+from constructs_lib.deploy.releases import DESCRIPTION, helm_alias, unfinished_uid, value_paths
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kinds.registry import known_traits
 from constructs_lib.kubernetes.delivery import kubectl_body
 from constructs_lib.kubernetes.delivery.base import Delivery, FinalObject, Rendered
 from constructs_lib.kubernetes.delivery.release import HelmOptions
 from constructs_lib.kubernetes.intent import Intent
-from constructs_lib.objects import Identity
+from constructs_lib.objects import Identity, Traits
 from constructs_lib.objects.tokens import STRING_TOKEN, is_token
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.objects.yaml_text import as_yaml
 from constructs_lib.terraform.blocks import beside_the_stack, block_at
+from constructs_lib.terraform.concealed import yaml_pieces
 from constructs_lib.terraform.literals import Expression, hcl
 
 # The provider would print a text that it cannot read, so Terraform tries to first.
@@ -71,6 +73,14 @@ class HelmReleaseDelivery(Delivery):
     def findings(self, canonical: CanonicalObject, intent: Intent) -> tuple[Finding, ...]:
         return ()
 
+    def protected_parts(self, traits: Traits, body: JsonObject) -> dict[str, bool]:
+        return {
+            str(Identity.of(each)): not is_kept(each)
+            for each in (self.contents.objects if self.contents else ())
+            if _is_named(*Identity.of(each)) and not hook_events(each)
+            if (own := known_traits(each)) and own.holds_data(each)
+        }
+
     def name_of(self, identity: Identity) -> str:
         parts = (self._alias or "", *identity[2:])
         readable = re.sub(r"[^A-Za-z0-9_-]", "-", "_".join(filter(None, parts)))
@@ -105,6 +115,8 @@ class HelmReleaseDelivery(Delivery):
             "wait_for_jobs": release.waits,
             "timeout": math.ceil(release.timeout.total_seconds()),
             "take_ownership": release.takes_ownership,
+            # As the helm command does.
+            "max_history": 10,
             "skip_crds": release.preview.has_every_crd,
         }
         inputs = hcl([settings, values, repr(final.overrides.entries if final.overrides else "")])
@@ -134,6 +146,8 @@ class HelmReleaseDelivery(Delivery):
         described = Chart(
             file=next(iter(files)),
             token_paths=[path for layer in release.values for path, _ in token_paths(layer)],
+            value_paths=[path for layer in release.values for path in value_paths(layer)],
+            **_known_objects(release),
             crds_file=_crds_file(release, files),
             takes_ownership=release.takes_ownership,
             creates_namespace=release.creates_namespace,
@@ -148,6 +162,7 @@ class HelmReleaseDelivery(Delivery):
             sent=final.body,
             blocks=blocks,
             deploy_fields={"chart": described, "from_stack": owner_prefix(from_stack or "")},
+            is_prepared=True,
             prepared_anew=with_each_revision if has_work else None,
             reservation=reservation,
             files=files,
@@ -160,8 +175,10 @@ def _values(
     """A token gets a layer of its own, so that a plan hides no more than it must."""
     for index, layer in enumerate(release.values):
         known, rest = split_at_tokens(layer)
-        if known:
-            yield as_yaml(known)
+        if len(pieces := list(yaml_pieces(known))) > 1:
+            yield Expression(f'sensitive(join("", {hcl(pieces)}))')
+        elif known:
+            yield pieces[0]
         if next(token_paths(rest), None):
             local = f"{name}_values_{index}"
             blocks.append({"locals": {local: kubectl_body.as_local(rest)}})
@@ -189,6 +206,21 @@ def _for_dry_run(release: HelmOptions, values: list[str | Expression]) -> JsonOb
         ],
     }
     return {name: Expression(hcl(each)) for name, each in given.items() if parts}
+
+
+def _known_objects(release: HelmOptions) -> JsonObject:
+    objects = [each for each in release.preview.objects if not hook_events(each)]
+    refs = [ref for ref in map(Ref.of, objects) if _is_named(ref.name, ref.namespace)]
+    is_whole = release.preview.is_whole and len(refs) == len(objects)
+    return {
+        "objects": [f"{ref.kind}/{ref.name}" for ref in refs] if is_whole else None,
+        "jobs": [ref for ref in refs if (ref.group, ref.kind) == ("batch", "Job")],
+        "job_timeout": release.timeout.total_seconds() * release.waits,
+    }
+
+
+def _is_named(*names: str) -> bool:
+    return not any(is_token(each) or GENERATED in each for each in names)
 
 
 def _crds_file(release: HelmOptions, files: dict[str, bytes]) -> str:

@@ -11,6 +11,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -20,10 +21,14 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, leaves
-from constructs_lib.objects.yaml_text import as_yaml
+from constructs_lib.objects.values import JsonObject, decomposed_findings, is_decomposed, leaves
+from constructs_lib.objects.yaml_text import BEYOND_ASCII
 from constructs_lib.review.readers.marks import ADOPTION_MARK
+from constructs_lib.terraform.concealed import Concealed, yaml_pieces
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
+
+ESCAPE = "constructs-lib-u+"
+"""Stands for `\\u` in a local value."""
 
 _DIGEST_LENGTH = 16
 _UNREADABLE = re.compile("[\x7f-\x9f\ufffe\uffff]")
@@ -47,6 +52,11 @@ def unreadable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
     """An error for each text that the provider's trip through YAML would change or fail on."""
     manifest = canonical.manifest
     if is_secret(canonical.identity):
+        # Terraform encodes a text that has a token in it.
+        texts = {path[-1]: text for path, text in leaves(manifest.get("stringData")) if path}
+        yield from decomposed_findings(
+            {"stringData": {k: t for k, t in texts.items() if is_token(t)}}
+        )
         manifest = {name: value for name, value in manifest.items() if name != "stringData"}
     text = json.dumps(manifest, ensure_ascii=False, default=repr)
     if not _UNREADABLE.search(text) and '"<<"' not in text:
@@ -67,10 +77,13 @@ def literal_body(manifest: JsonObject, digest: str, name: str) -> Escaped:
     """The body of an object that has no token in it. `name` is its resource's."""
     mark = f"{OWNER}/{name}"
     marked = annotated(manifest, {MARK_PREFIX + digest: mark})
-    text = as_yaml(marked, separators=(",", ":"))
     key = f'"{MARK_PREFIX}{digest}":"'
-    before, _, after = text.partition(key + OWNER)
-    return Escaped(f"{escape(before + key)}${{{OWNER}.input}}{escape(after)}")
+    template = ""
+    for piece in yaml_pieces(marked, (",", ":")):
+        before, found, after = piece.partition(key + OWNER)
+        owned = f"{escape(before + key)}${{{OWNER}.input}}{escape(after)}" if found else None
+        template += owned or escape(piece)
+    return Escaped(template)
 
 
 def literal_digest(value: Any) -> str:
@@ -83,12 +96,23 @@ def evaluated_digest(*parts: str) -> str:
     return f"substr(sha256(jsonencode([{', '.join(parts)}])), 0, {_DIGEST_LENGTH})"
 
 
-def evaluated_body(local: str, digest: str, name: str) -> Expression:
+def evaluated_body(local: str, digest: str, name: str, *, has_escapes: bool) -> Expression:
     """The body of the object in a local value, where tokens keep their types."""
     mark = f'{{"{MARK_PREFIX}${{{digest}}}" = "${{{OWNER}.input}}/{name}"}}'
     annotations = f"merge(try({local}.metadata.annotations, null), {mark})"
     metadata = f"merge({local}.metadata, {{annotations = {annotations}}})"
-    return Expression(f"jsonencode(merge({local}, {{metadata = {metadata}}}))")
+    body = f"jsonencode(merge({local}, {{metadata = {metadata}}}))"
+    return Expression(f'replace({body}, "{ESCAPE}", "\\\\u")' if has_escapes else body)
+
+
+def with_escapes(value: Any) -> Any:
+    """Terraform would normalize decomposed text in a local value, so that is spelled out."""
+    if is_decomposed(value):
+        spell = partial(BEYOND_ASCII.sub, lambda match: f"{ESCAPE}{ord(match[0]):04x}")
+        return value.spelled("escaped", spell) if isinstance(value, Concealed) else spell(value)
+    if isinstance(value, dict) and not is_token(value):
+        return {with_escapes(key): with_escapes(item) for key, item in value.items()}
+    return [*map(with_escapes, value)] if isinstance(value, list) and not is_token(value) else value
 
 
 def as_local(manifest: JsonObject) -> Any:
@@ -157,9 +181,13 @@ def _joined(*maps: Any) -> Any:
 def _encoded(texts: Any) -> Any:
     if is_token(texts):
         return Expression(f"{{for key, text in {hcl(texts)} : key => base64encode(text)}}")
-    return {
-        key: Expression(f"base64encode({hcl(text)})")
-        if is_token(text)
-        else base64.b64encode(text.encode()).decode()
-        for key, text in texts.items()
-    }
+    return {key: _in_base64(text) for key, text in texts.items()}
+
+
+def _in_base64(text: str) -> str | Expression:
+    def encoded(text: str) -> str:
+        return base64.b64encode(text.encode()).decode()
+
+    if is_token(text):
+        return Expression(f"base64encode({hcl(text)})")
+    return text.spelled("base64", encoded) if isinstance(text, Concealed) else encoded(text)

@@ -243,7 +243,7 @@ def _has_secrets(final: FinalObject) -> bool:
 def _overridden(manifest: JsonObject, final: FinalObject) -> JsonObject:
     """An override under `manifest` edits the object, as it does on a `kubernetes_manifest`."""
     edited = final.overrides.split("manifest")[0].applied_to(
-        {"manifest": kubectl_body.as_local(manifest)}
+        {"manifest": kubectl_body.as_local(kubectl_body.with_escapes(manifest))}
     )
     result: JsonObject = edited["manifest"]
     return result
@@ -273,7 +273,9 @@ def _body_arguments(
     local = f"local.{name}_full" if left else f"local.{name}"
     digest = kubectl_body.evaluated_digest(local, hcl(left))
     return {
-        "yaml_body": kubectl_body.evaluated_body(f"local.{name}", digest, name),
+        "yaml_body": kubectl_body.evaluated_body(
+            f"local.{name}", digest, name, has_escapes=kubectl_body.with_escapes(sent) != sent
+        ),
         "sensitive_fields": kubectl_body.sensitive_fields(
             _overridden(full, final), local, canonical
         ),

@@ -1,11 +1,13 @@
 """An object as a `kubernetes_manifest`, which sends its last state along with what is declared."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from constructs_lib.deploy.objects import MARK_PREFIX
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kinds.registry import known_traits
 from constructs_lib.kubernetes.delivery.base import (
     Delivery,
     FinalObject,
@@ -15,10 +17,11 @@ from constructs_lib.kubernetes.delivery.base import (
     replacing_values,
 )
 from constructs_lib.kubernetes.delivery.computed import DEFAULTS, computed_fields, if_shared
+from constructs_lib.kubernetes.delivery.plan_conditions import plan_conditions
 from constructs_lib.kubernetes.delivery.planned_live import (
     CRD_NEEDS_OWN_STACK,
     refuse_cluster_in_same_stack,
-    warn_of_printed_secrets,
+    refuse_printed_secrets,
 )
 from constructs_lib.kubernetes.delivery.unsendable import sendable, unsendable_findings
 from constructs_lib.kubernetes.delivery.versions import VersionHistory, was_deployed_elsewhere
@@ -35,6 +38,7 @@ from constructs_lib.terraform.overrides import Overrides
 from constructs_lib.terraform.paths import attribute_path
 from constructs_lib.terraform.references import References
 from constructs_lib.terraform.timeouts import Timeouts
+from constructs_lib.terraform.warnings import is_lowered
 
 
 class ImportingDelivery(Delivery):
@@ -103,13 +107,10 @@ class KubernetesManifest(ImportingDelivery):
         # The CRD is there before the plan.
         return [namespace] if namespace else []
 
-    def drops(self, refusal: Finding) -> bool:
-        return refusal.code == "unknown-field" and any(isinstance(s, int) for s in refusal.path)
-
     def check(self, objects: list[FinalObject], references: References) -> None:
         super().check(objects, references)
         refuse_cluster_in_same_stack(objects, references)
-        warn_of_printed_secrets(objects, references)
+        refuse_printed_secrets(objects, references)
 
     def attribute(
         self, canonical: CanonicalObject, intent: Intent, path: FieldPath, spelled: str
@@ -174,7 +175,18 @@ class KubernetesManifest(ImportingDelivery):
             blocks.append(block_at(trigger, {"triggers_replace": fixed}))
             arguments["lifecycle.replace_triggered_by"] = [trigger]
         blocks.insert(0, final.resource(arguments, overrides))
-        return Rendered(final=final, sent=sent, blocks=blocks, wait=apart)
+        blocks += plan_conditions(final, always)
+        fields = {"may_keep_defaults": True} if _may_keep_defaults(final) else {}
+        return Rendered(final=final, sent=sent, blocks=blocks, wait=apart, deploy_fields=fields)
+
+
+def _may_keep_defaults(final: FinalObject) -> bool:
+    """Whether a gate must look for stale fields. The library's own kinds spell their defaults."""
+    schema = final.canonical.schema or final.traits.definition
+    is_known = bool(schema) or known_traits(final.body) is not None
+    has_defaults = not is_known or re.search("""['"]default['"]:""", str(schema)) is not None
+    is_exempt = final.intent.adopted or final.repetition()
+    return has_defaults and not is_exempt and not is_lowered(final.construct, "stale-field")
 
 
 def _history(canonical: CanonicalObject, intent: Intent) -> VersionHistory:

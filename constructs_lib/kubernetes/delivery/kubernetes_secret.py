@@ -15,9 +15,10 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.base import FinalObject, Rendered, lookup_before_apply
 from constructs_lib.kubernetes.delivery.kubernetes_manifest import ImportingDelivery
+from constructs_lib.kubernetes.delivery.unsendable import KUBECTL_KEEPS_IT
 from constructs_lib.kubernetes.intent import Intent
 from constructs_lib.objects.tokens import is_token
-from constructs_lib.objects.values import JsonObject, dig
+from constructs_lib.objects.values import JsonObject, decomposed_findings, dig
 from constructs_lib.terraform.blocks import block_at, nested_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.overrides import Overrides
@@ -36,6 +37,7 @@ class KubernetesSecret(ImportingDelivery):
     resource_type = "kubernetes_secret_v1"
 
     def findings(self, canonical: CanonicalObject, intent: Intent) -> Iterator[Finding]:
+        yield from decomposed_findings(canonical.manifest, KUBECTL_KEEPS_IT)
         for name in ("field_manager", "computed_fields", "wait", "timeouts"):
             if getattr(intent, name):
                 message = f"does not apply to a Secret, which is a {self.resource_type}."

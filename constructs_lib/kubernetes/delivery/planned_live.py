@@ -34,14 +34,14 @@ def refuse_cluster_in_same_stack(objects: list[FinalObject], references: Referen
                 first.report(Finding.warning((), message, "cluster-from-module"))
 
 
-def warn_of_printed_secrets(objects: list[FinalObject], references: References) -> None:
-    """A sensitive variable in a resource that repeats its values without the mark."""
-    for each in (each for each in objects if contains_token(each.body)):
-        for path, value in leaves(each.body):
+def refuse_printed_secrets(objects: list[FinalObject], references: References) -> None:
+    """A secret in a resource that repeats its values without the mark."""
+    advice = "Move the value to a Secret, or use KubectlProvider, which hides it."
+    for each in objects:
+        found = dict.fromkeys(each.traits.secret_paths(each.body), "this secret")
+        for path, value in leaves(each.body) if contains_token(each.body) else ():
             for source in references.behind(escape(value)) if is_token(value) else ():
                 if isinstance(source, framework.TerraformVariable) and source.sensitive:
-                    message = (
-                        f"a plan prints the sensitive variable {source.node.path} here. Move the "
-                        "value to a Secret, or use KubectlProvider, which hides it."
-                    )
-                    each.report(Finding.warning(path, message, "printed-secret"))
+                    found[path] = f"the sensitive variable {source.node.path} here"
+        for path, what in found.items():
+            each.report(Finding.harm(path, f"a plan prints {what}. {advice}", "printed-secret"))

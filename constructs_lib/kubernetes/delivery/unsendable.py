@@ -8,31 +8,39 @@ from constructs_lib.kinds.builtin.custom import untyped_beside_typed
 from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.delivery.computed import typed_maps
 from constructs_lib.objects.tokens import is_token, traced
-from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, remove
+from constructs_lib.objects.values import (
+    JsonObject,
+    copied,
+    decomposed_findings,
+    dig,
+    leaves,
+    put,
+    remove,
+)
 from constructs_lib.terraform.literals import Expression, hcl
 
+KUBECTL_KEEPS_IT = " KubectlProvider keeps it as it is."
 _BOUNDS = ("maximum", "minimum", "multipleOf")
 
 
 def unsendable_findings(canonical: CanonicalObject) -> Iterator[Finding]:
-    """A warning for each such value that can be left out, and an error for the rest."""
+    """An error for each such value, or a warning where leaving it out does no harm."""
+    yield from decomposed_findings(canonical.manifest, KUBECTL_KEEPS_IT)
     for path in canonical.nulls:
-        message = (
-            "null is left out, because kubernetes_manifest cannot send it. KubectlProvider can."
-        )
-        yield Finding.warning(path, message, "null-left-out")
+        message = "kubernetes_manifest cannot send null, and leaves it out. Use KubectlProvider."
+        yield Finding.harm(path, message, "null-left-out")
     for path in untyped_beside_typed(canonical.manifest, canonical.schema):
         message = (
             "the CRD keeps this beside its typed fields, but kubernetes_manifest fails on it, or "
             "inside a list drops it. Use KubectlProvider."
         )
-        yield Finding.warning(path, message, "mixed-schema")
+        yield Finding.harm(path, message, "mixed-schema")
     if canonical.schema and not canonical.schema.get("properties"):
         message = (
             "the CRD has no schema, so kubernetes_manifest deletes and creates the object on each "
-            "edit. KubectlProvider edits it in place."
+            "edit. Use KubectlProvider, which edits it in place."
         )
-        yield Finding.warning((), message, "replaced-on-edit")
+        yield Finding.harm((), message, "replaced-on-edit")
     for path, value in _unsendable(canonical.manifest):
         if not _can_be_left_out(canonical, path, value):
             message = "the number does not fit in 64 bits. Write it as a string."

@@ -256,7 +256,10 @@ def _finish(member: Member, unstable: set[FieldPath]) -> None:
         warnings += map(canonical.place, _occasions(manifest))
     if unstable:
         message = _UNSTABLE.format(_listed(unstable))
-        warnings.append(canonical.place(Finding.warning((), message, "unstable-chart")))
+        # A chart may well mean a random annotation, which rolls its pods.
+        is_meant = all(path[-2:-1] == ("annotations",) for path in unstable)
+        finding = (Finding.warning if is_meant else Finding.harm)((), message, "unstable-chart")
+        warnings.append(canonical.place(finding))
     member.canonical = replace(canonical, warnings=tuple(warnings))
 
 

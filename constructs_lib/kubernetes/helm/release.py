@@ -14,7 +14,7 @@ from constructs_lib.charts.preview import Preview, preview
 from constructs_lib.charts.sources import Chart, locate_chart
 from constructs_lib.charts.values import Values, layers_of, split_at_tokens
 from constructs_lib.deploy.releases import API_VERSION, KIND
-from constructs_lib.errors import ConfigError, Finding, raise_errors
+from constructs_lib.errors import ConfigError, FieldPath, Finding, raise_errors
 from constructs_lib.kinds.builtin.layers import CRD
 from constructs_lib.kinds.builtin.versions import FACT
 from constructs_lib.kinds.pipeline import prepare
@@ -32,7 +32,9 @@ from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects import Identity
 from constructs_lib.objects.lowering import raise_unless_lowerable
 from constructs_lib.objects.metadata import is_dns_label
+from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, copied, exact_json, leaves, listed, select
+from constructs_lib.terraform.concealed import SECRETS_FILE, conceal
 from constructs_lib.terraform.dependencies import Dependencies, forget
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.model import StackModel, errors_at
@@ -49,6 +51,10 @@ _HOLD_DATA = {
 }
 _UNSENDABLE = re.compile("[\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _SECRET_KEY = re.compile("passw|secret|token|key$", re.IGNORECASE)
+_LITERAL = (
+    f"this literal value is in your source, and in the stack's {SECRETS_FILE}. "
+    f"Pass {SENSITIVE_VARIABLE}."
+)
 
 
 class HelmRelease(Component):
@@ -75,8 +81,8 @@ class HelmRelease(Component):
             kinds, the chart's CRDs, and those that the app has so far.
         wait: Whether the deploy waits for workloads and Jobs. Helm always waits for hooks.
         timeout: For that wait, and for each hook. Default: ten minutes.
-        adopt: Take over a release that exists, with its history. Its values become these. Default:
-            the deploy fails if it exists.
+        adopt: Take over a release that exists, with its history. The deploy fails if it has a
+            value that `values` lacks. Default: it fails if the release exists.
         take_ownership: Take over objects that exist and are not the release's, such as those of a
             `HelmChart`. Default: Helm refuses them.
         protect: Whether `destroy` and deletion from the code fail. Default: they do if it has
@@ -137,8 +143,15 @@ class HelmRelease(Component):
             self._preview = seen = preview(
                 helm, archive, request, layers, crds_so_far(stack, provider)
             )
-            findings = [*seen.findings, *_literal_secrets(layers, seen)]
-            warnings = raise_unless_lowerable(findings)
+            secrets = [_literal_secrets(layer, seen) for layer in layers]
+            named = (p for each in secrets for p in each if _SECRET_KEY.search(str(p[-1])))
+            found = (Finding.warning(("values", *p), _LITERAL, "literal-secret") for p in named)
+            warnings = raise_unless_lowerable([*seen.findings, *found])
+            place, known = f"{scope.node.path}/{id}", stack.app.hooks.literal_secrets
+            layers = [
+                conceal(layer, secrets[index], f"{place} {index}", known)
+                for index, layer in enumerate(layers)
+            ]
         if protect is None and (take_ownership or _may_hold_data(seen)):
             protect = True
         super().__init__(
@@ -185,7 +198,8 @@ class HelmRelease(Component):
     def uninstall(self) -> None:
         """As if it were deleted from the code. Deploy that, then delete it.
 
-        A stack's last release needs this step, because it takes the helm provider with it.
+        Only under `KubernetesProvider` does a stack's last release need this step, because there
+        it takes the helm provider with it.
         """
         forget(self._manifest)
         self.node.try_remove_child("release")
@@ -229,16 +243,18 @@ def _may_hold_data(seen: Preview) -> bool:
     return not seen.is_whole or not kinds.isdisjoint(_HOLD_DATA)
 
 
-def _literal_secrets(layers: Sequence[Any], seen: Preview) -> Iterator[Finding]:
-    """A warning for each literal value that is named like a secret, and ends up in a Secret."""
+def _literal_secrets(layer: Any, seen: Preview) -> list[FieldPath]:
+    """The literal values that end up in a Secret: whole, or inside a text if named like one."""
     stored = set()
     for secret in (each for each in seen.objects if Identity.of(each)[:2] == ("", "Secret")):
         stored |= {str(text) for _, text in select(secret, "stringData.*")}
         for _, encoded in select(secret, "data.*"):
             with suppress(ValueError):
                 stored.add(base64.b64decode(str(encoded)).decode())
-    for layer in layers:
-        for path, value in leaves(split_at_tokens(layer)[0]):
-            if value and value in stored and _SECRET_KEY.search(str(path[-1])):
-                message = f"this literal value lands in cdk.tf.json. Pass {SENSITIVE_VARIABLE}."
-                yield Finding.warning(("values", *path), message, "literal-secret")
+    return [
+        path
+        for path, value in leaves(layer)
+        if path and value and isinstance(value, str) and not is_token(value)
+        if value in stored
+        or (_SECRET_KEY.search(str(path[-1])) and any(value in s for s in stored))
+    ]

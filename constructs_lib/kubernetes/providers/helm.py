@@ -35,7 +35,10 @@ def _by_alias(stack: StackModel) -> dict[str | None, ClusterProvider]:
     """Of two providers with one alias, the one that has releases."""
     in_use = [each.provider for each in _releases(stack)]
     providers = (p for p in stack.of_class(ClusterProvider) if "lookups_for_" not in str(p.alias))
-    ranked = sorted(providers, key=lambda p: (p in in_use, p.is_kubectl))
+    # Synth cannot know that a stack's last release has left the code. But this provider needs a
+    # gate, which a stack on `KubernetesProvider` alone is spared.
+    wanted = (each for each in providers if in_use or each.is_kubectl)
+    ranked = sorted(wanted, key=lambda p: (p in in_use, p.is_kubectl))
     return {each.alias: each for each in ranked}
 
 
@@ -63,8 +66,10 @@ def _blocks(stack: StackModel) -> Iterator[JsonObject]:
         yield {"provider": {"helm": [escape({**block, "alias": helm_alias(alias)})]}}
         if has_former and ".".join(filter(None, ("helm", alias))) not in declared:
             yield {"provider": {"helm": [escape({**block, "alias": alias})]}}
-        name = "_".join(filter(None, ("helm_environment", alias)))
-        yield {"locals": {name: escape(alarm_for(_expected(provider)))}}
+        if not provider.is_kubectl and not provider.cluster_connection.config_context:
+            # Only the other provider would obey it, so the two would reach two clusters.
+            name = "_".join(filter(None, ("helm_environment", alias)))
+            yield {"locals": {name: escape(alarm_for({"KUBE_CTX": ""}))}}
 
 
 def _arguments(provider: ClusterProvider) -> JsonObject:
@@ -72,14 +77,8 @@ def _arguments(provider: ClusterProvider) -> JsonObject:
     return {"helm_driver": "secret", "kubernetes": access}
 
 
-def _expected(provider: ClusterProvider) -> dict[str, str]:
-    """The one variable that wins over a helm provider's block, and one that only others obey."""
-    is_split = not provider.is_kubectl and not provider.cluster_connection.config_context
-    return {"KUBE_CONFIG_PATHS": "", **({"KUBE_CTX": ""} if is_split else {})}
-
-
 HELM_PROVIDERS = Extension(check=_check, render=_blocks)
-"""For a stack that has releases."""
+"""For a stack that has releases, or a `KubectlProvider`."""
 
 
 def _join_former_stacks(stack: StackModel) -> None:

@@ -52,10 +52,26 @@ def addresses_at(declared: Declaration, stack: StackModel, path: tuple[str, ...]
 def lineage_of(declared: Declaration, as_resource: Lineage) -> Lineage:
     """A resource's lineage, with what follows from its being an object."""
     elsewhere = partial(_under_kubernetes_provider, declared)
+    if as_resource.protection or declared.intent.previous_api_versions:
+        as_resource = _in_words(declared, as_resource)
     lineage = declared.delivery.lineage(declared.canonical, declared.intent, as_resource, elsewhere)
     if lineage.alternatives and (more := _without_namespace(declared)):
         return replace(lineage, alternatives=(*lineage.alternatives, *more))
     return lineage
+
+
+def _in_words(declared: Declaration, lineage: Lineage) -> Lineage:
+    _, kind, namespace, name = identity = declared.identity
+    parts = declared.delivery.protected_parts(declared.canonical.traits, declared.edited_body())
+    # A CRD that turns up later can give an object `default`, or take that away.
+    named = name if namespace in ("", "default") else f"{namespace}/{name}"
+    return replace(
+        lineage,
+        sort=kind,
+        name="" if contains_token(identity) else named,
+        parts=tuple(each for each, is_at_risk in parts.items() if is_at_risk),
+        dropped_parts=(*declared.intent.dropped_parts, *(e for e in parts if not parts[e])),
+    )
 
 
 def _chosen_addresses(declared: Declaration) -> list[str]:

@@ -16,7 +16,7 @@ from constructs_lib.kubernetes.synth.stack_checks import check_cluster
 from constructs_lib.objects.tokens import contains_token, is_plain
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import merged
-from constructs_lib.terraform.checks import check_addresses, check_providers
+from constructs_lib.terraform.checks import check_addresses, check_backend, check_providers
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.literals import escape
 from constructs_lib.terraform.model import AppModel, StackModel
@@ -64,6 +64,7 @@ def synthesize(stack: StackModel) -> StackOutput:
         # 5. Check.
         check_providers(stack, tree)
         check_addresses(stack, tree)
+        check_backend(stack, tree)
         check_moves(stack)
         report(stack.construct, guard_findings(lineages.all(), has_own_provider=has_own_provider))
         for cluster, on_cluster in by_cluster.items():

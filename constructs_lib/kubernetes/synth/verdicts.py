@@ -95,9 +95,7 @@ def _verdict(each: FinalObject, judges: Judges, sure: Judges | None) -> Iterator
             yield finding
         elif has_overrides and finding not in said(judges, declared):
             yield overridden(finding)
-        elif each.delivery.drops(finding) or (
-            sure is not judges and finding not in said(sure, body)
-        ):
+        elif sure is not judges and finding not in said(sure, body):
             yield as_warning(finding)
         else:
             yield finding
@@ -115,7 +113,7 @@ def _judge_release(
         found = list(_team_findings(stack, final, each))
         if with_patches(each, patches, DocumentSet((), final.identity.namespace)) != each:
             message = "add_patches cannot reach a release's objects. Use its values, or HelmChart."
-            found.append(Finding.warning((), message, "patch-not-applied"))
+            found.append(Finding.harm((), message, "patch-not-applied"))
         for finding in judges.verdict(each, known_traits(each)) if judges else ():
             # Helm sends an unknown field in a way that the server only warns of.
             is_sure = (

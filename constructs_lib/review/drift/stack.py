@@ -17,7 +17,6 @@ from constructs_lib.errors import ConfigError, FieldPath, did_you_mean
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, leaves
-from constructs_lib.review.fields.secrecy import hidden_paths
 from constructs_lib.review.inputs import read_description, read_json
 from constructs_lib.review.readers import UNKNOWN, reader_for
 from constructs_lib.review.state import declaration_of, read_state, sensitive_paths_of
@@ -79,7 +78,7 @@ def read_stack(folder: Path, state_file: str | None, alias: str | None) -> Stack
         if reader_for(address.partition(".")[0])
     ]
     for each in (each for each in content.objects if each.cluster == cluster):
-        found = _declared(each, stack, state)
+        found = _declared(each, state)
         if isinstance(found, Compared):
             objects.append(found)
         else:
@@ -125,15 +124,11 @@ def _chosen_cluster(content: Description, alias: str | None) -> str:
     return alias or next(iter(clusters), DEFAULT_CLUSTER)
 
 
-def _declared(each: Declared, stack: JsonObject, state: dict[str, Instance]) -> Compared | str:
+def _declared(each: Declared, state: dict[str, Instance]) -> Compared | str:
     """The object, or why it is skipped."""
     address, manifest = each.address, each.body
     if state and address not in state:
         return "is not deployed yet."
-    if hidden_paths(manifest) and (reader := reader_for(address.partition(".")[0])):
-        # The file has no secret value, not even one that is a literal in `cdk.tf.json`.
-        arguments = dig(stack, "resource", *address.split(".")) or {}
-        manifest = _filled(manifest, reader.synthesized_object(arguments, stack))
     declared = Compared(
         address=address,
         manifest=manifest,

@@ -8,6 +8,7 @@ from typing import Any
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject, dig, leaves, select
 from constructs_lib.review.plan.changes import Change
+from constructs_lib.review.readers.alicloud import CREATE_ONLY
 
 _EDITIONS = ("standard", "enterprise", "ultimate")
 _FOR_NEW_NODES = (
@@ -23,34 +24,6 @@ _FOR_NEW_NODES = (
     "password",
     "user_data",
     "install_cloud_monitor",
-)
-_ON_CREATE_ONLY = (
-    "pod_cidr",
-    "service_cidr",
-    "node_cidr_mask",
-    "proxy_mode",
-    "addons",
-    "availability_zone",
-    "cluster_spec",
-    "is_enterprise_security_group",
-    "security_group_id",
-    "load_balancer_spec",
-    "log_config",
-    "new_nat_gateway",
-    "rds_instances",
-    "resource_group_id",
-    "runtime",
-    "slb_internet_enabled",
-)
-_ON_CREATE_ONLY_IF_MANAGED = (
-    "addons",
-    "is_enterprise_security_group",
-    "load_balancer_spec",
-    "new_nat_gateway",
-    "pod_vswitch_ids",
-    "slb_internet_enabled",
-    "user_ca",
-    "zone_ids",
 )
 _FOR_A_POOLS_NEW_NODES = (
     "data_disks",
@@ -157,14 +130,14 @@ def _edge_update(change: Change) -> Iterator[Finding]:
     if growth < 0:
         message = "the provider can only add workers, and fails on this at apply."
         yield Finding(("worker_number",), message, code="ack-refused")
-    yield from _ignored(change, _ON_CREATE_ONLY)
+    yield from _ignored(change)
     for name in _changed(change, _FOR_NEW_NODES):
         yield Finding((name,), _NEW_NODES_ONLY, "warning" if growth > 0 else "error", "ack-ignored")
 
 
 def _managed_update(change: Change) -> Iterator[Finding]:
     yield from _downgrade(change)
-    yield from _ignored(change, _ON_CREATE_ONLY_IF_MANAGED)
+    yield from _ignored(change)
     if change.before.get("cluster_spec") not in ("ack.standard", "", None):
         for name in _changed(change, ["cluster_spec"]):
             message = "the provider can only go from standard to pro. Change it in the console."
@@ -218,8 +191,8 @@ _UPDATES: dict[str, Callable[[Change], Iterator[Finding]]] = {
 }
 
 
-def _ignored(change: Change, names: Sequence[str]) -> Iterator[Finding]:
-    for name in _changed(change, names):
+def _ignored(change: Change) -> Iterator[Finding]:
+    for name in _changed(change, CREATE_ONLY[change.type]):
         message = "the provider ignores this once the cluster exists. Restore it."
         yield Finding((name,), message, code="ack-ignored")
 

@@ -10,7 +10,7 @@ from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig, leaves
 from constructs_lib.review.readers.marks import ADOPTION_MARK
-from constructs_lib.review.readers.unknowns import UNKNOWN, evaluated, with_unknowns
+from constructs_lib.review.readers.unknowns import UNKNOWN, with_unknowns
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,6 @@ class Reader(ABC):
     @abstractmethod
     def synthesized(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
         """The object in a resource's block, in Terraform's JSON syntax."""
-
-    def synthesized_object(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
-        """What a block declares, with `UNKNOWN` for tokens. Empty where that cannot be told."""
-        declared = evaluated(self.synthesized(arguments, stack))
-        return unmarked(declared)
 
     def synthesized_identity(self, arguments: JsonObject, stack: JsonObject) -> Identity:
         """The object that a block stands for."""

@@ -15,9 +15,11 @@ _ONE_IN_A_STACK = re.compile(
     r"|.+_before-(definitions|configuration|workloads|webhooks|(pre|post)_hooks-[\w-]+)_[0-9A-F]{8}",
     re.DOTALL,
 )
-_BELOW_A_RESOURCE = re.compile(r"(.+)_(immutable-fields|changes|was-installed)_[0-9A-F]{8}")
-_BESIDE_AN_OBJECT = re.compile(r"(.+)_(prepare|waited|immutable_fields)(\[.*)?")
-_OWN_TYPES = ("kubectl_manifest", "kubernetes_", "alicloud_cs_kubernetes_addon")
+_BELOW_A_RESOURCE = re.compile(
+    r"(.+)_(immutable-fields|changes|was-installed|chosen-types|exists)_[0-9A-F]{8}(\[.*)?"
+)
+_BESIDE_AN_OBJECT = re.compile(r"(.+)_(prepare|waited|immutable_fields|images)(\[.*)?")
+_OWN_TYPES = ("kubectl_manifest", "kubernetes_", "alicloud_")
 _SUFFIXES = re.compile(r"(_[0-9A-F]{8})?(_v[0-9]\w*)?$")
 
 

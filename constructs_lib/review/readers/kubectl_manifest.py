@@ -22,7 +22,7 @@ from constructs_lib.review.readers.base import (
 from constructs_lib.review.readers.marks import ADOPTION_MARK
 from constructs_lib.review.readers.unknowns import UNKNOWN, with_unknowns
 
-_IN_LOCAL = re.compile(r"\$\{jsonencode\(merge\(local\.([\w-]+),")
+_IN_LOCAL = re.compile(r"\$\{(?:replace\()?jsonencode\(merge\(local\.([\w-]+),")
 
 
 class KubectlManifestReader(Reader):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from constructs_lib.deploy.stale_fields import stale_fields
 from constructs_lib.errors import FieldPath, Finding
 from constructs_lib.kinds.builtin import builtin_traits
 from constructs_lib.objects import Traits
@@ -39,7 +40,7 @@ def pitfalls(sides: Sides, versions: Versions, *, autoscaled: bool) -> Iterator[
         yield from _hidden_drift(versions, traits)
     if versions.was_declared and actions == ["update"]:
         yield from _foreign_keys(versions, versions.live, ())
-        yield from _stale_fields(versions, versions.planned, (), is_builtin=traits is not None)
+        yield from _stale_fields(versions, is_builtin=traits is not None)
         yield from _known_troubles(versions, traits, autoscaled)
 
 
@@ -88,24 +89,10 @@ def _foreign_keys(versions: Versions, live: JsonObject, at: FieldPath) -> Iterat
             yield Finding(path, message + _WAY_OUT, code="foreign-key")
 
 
-def _stale_fields(
-    versions: Versions, planned: Any, at: FieldPath, *, is_builtin: bool
-) -> Iterator[Finding]:
-    """A block that is no longer declared, or a list that newly is, keeps what the server put in."""
-    was, now = dig(versions.was_declared, *at), dig(versions.declared, *at)
-    if (was and now is None and isinstance(was, dict)) or (was is None and isinstance(now, list)):
-        stale = (
-            p for p, v in leaves(planned, at) if v != UNKNOWN and dig(versions.declared, *p) is None
-        )
-        if (path := next(stale, None)) and at[0] != "metadata":
-            message = (
-                "is not declared, but the provider sends it back from its state. Use -replace."
-            )
-            message += _WAY_OUT
-            yield Finding(path, message, "warning" if is_builtin else "error", "stale-field")
-    elif was and isinstance(planned, dict | list):
-        for key, item in enumerate(planned) if isinstance(planned, list) else planned.items():
-            yield from _stale_fields(versions, item, (*at, key), is_builtin=is_builtin)
+def _stale_fields(versions: Versions, *, is_builtin: bool) -> Iterator[Finding]:
+    message = "is not declared, but the provider sends it back from its state. Use -replace."
+    for path in stale_fields(versions.was_declared, versions.declared, versions.planned):
+        yield Finding(path, message + _WAY_OUT, "warning" if is_builtin else "error", "stale-field")
 
 
 def _known_troubles(

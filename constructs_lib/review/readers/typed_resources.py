@@ -8,7 +8,7 @@ from typing import Any, Self
 from constructs_lib.objects import Identity
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.review.readers.base import Reader, filled
-from constructs_lib.review.readers.unknowns import UNKNOWN, evaluated
+from constructs_lib.review.readers.unknowns import UNKNOWN
 
 _API_GROUPS = {
     "apps": ("Deployment", "DaemonSet", "StatefulSet"),
@@ -47,10 +47,6 @@ class TypedResourceReader(Reader):
         metadata = arguments["metadata"] | {n: declared[n] for n in ("labels", "annotations")}
         values = {name: declared[name] for name in ("data", "binary_data")}
         return filled({**arguments, **values, "metadata": filled(metadata)})
-
-    def synthesized_object(self, arguments: JsonObject, stack: JsonObject) -> JsonObject:
-        declared = evaluated(self.synthesized(arguments, stack))
-        return self.declaration({**declared, "metadata": [declared.get("metadata")]})
 
     def declaration(self, attributes: JsonObject) -> JsonObject:
         """Of a Secret only. The other types spell their fields in ways of their own."""

@@ -12,6 +12,7 @@ from constructs_lib.terraform.lineage import Lineage, Protection
 from constructs_lib.terraform.logical_ids import logical_id_at
 from constructs_lib.terraform.model import StackModel
 from constructs_lib.terraform.resources import Resource
+from constructs_lib.terraform.state.guard import is_lifted
 
 
 class AdoptableResource(Resource):
@@ -53,6 +54,12 @@ class AdoptableResource(Resource):
         self.released = False
         self._protect(protect if import_id is None else protect is not False)
 
+    @property
+    def protection(self) -> Protection | None:
+        """What the code says of its deletion. It is final at synth."""
+        is_waived = self._protection == "protected" and is_lifted(self)
+        return "unprotected" if is_waived else self._protection
+
     def release(self) -> None:
         """Stop managing this without deleting it. Deploy that, then delete it from the code."""
         if self._attribute_in_use:
@@ -82,7 +89,7 @@ class AdoptableResource(Resource):
     def lineage(self) -> Lineage:
         return Lineage(
             address=self.address,
-            protection=self._protection,
+            protection=self.protection,
             is_guarded=True,
             succeeds=self._moved_from_id,
         )
@@ -102,7 +109,6 @@ class AdoptableResource(Resource):
     def _protect(self, protect: bool | None) -> None:
         if protect is not None and not self.released:
             self._protection = "protected" if protect else "unprotected"
-            self.set_arguments({"lifecycle.prevent_destroy": protect or None})
 
     def _attribute(self, path: str, known_as: str = "") -> framework.IResolvable:
         if self.released:

@@ -72,7 +72,7 @@ def trace_lineages(stack: StackModel, tree: Collection[IConstruct]) -> Lineages:
     left = _former_addresses(others, stack, tree)
     return Lineages(
         own,
-        {resource: departed(addresses) for resource, addresses in left.items() if addresses},
+        {each: departed(former, each.lineage()) for each, former in left.items() if former},
         [departed((address,)) for address in sorted(stack.forgotten)],
     )
 
@@ -101,7 +101,7 @@ def check_moves(stack: StackModel) -> None:
 
 def _former_addresses(
     stacks: list[StackModel], source: StackModel, tree: Collection[IConstruct]
-) -> dict[IConstruct, tuple[str, ...]]:
+) -> dict[Resource, tuple[str, ...]]:
     """The addresses in `source` that the resources of `stacks` may have had, and nothing has."""
     candidates = {
         block: block.addresses_at(source, origin.path)

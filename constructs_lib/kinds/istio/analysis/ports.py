@@ -36,7 +36,7 @@ def destination_ports(mesh: Mesh) -> Found:
             choices = ", ".join(map(str, sorted(filter(None, known))))
             if port.absent and len(known) > 1:
                 message = f"{host} has several ports, so name one of {choices}."
-                yield routes, Finding.warning(at, message, "ambiguous-port")
+                yield routes, Finding.harm(at, message, "ambiguous-port")
             elif port.number and port.number not in known:
                 message = f"{host} has no such port, only {choices}."
-                yield routes, Finding.warning(port.path, message, "unknown-port")
+                yield routes, Finding.harm(port.path, message, "unknown-port")

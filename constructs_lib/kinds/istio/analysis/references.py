@@ -66,7 +66,7 @@ def missing_subsets(mesh: Mesh) -> Found:
                     f'the DestinationRule for {host} has no subset "{subset}", so these requests '
                     f"would fail.{_hint(subset, subsets[host]) or ' Add it there.'}"
                 )
-                yield service, Finding.warning((*at, "subset"), message, "missing-subset")
+                yield service, Finding.harm((*at, "subset"), message, "missing-subset")
 
 
 class _ServedHosts:
@@ -112,11 +112,11 @@ def unserved_hosts(mesh: Mesh) -> Found:
                     f"Gateway {name} serves none of this object's hosts for namespace "
                     f"{service.namespace}. Add {next(iter(hosts.values()))} to its servers."
                 )
-                yield service, Finding.warning(at, message, "host-not-served")
+                yield service, Finding.harm(at, message, "host-not-served")
             unserved = {p: h for p, h in unserved.items() if served and p not in served}
         for at, host in unserved.items():
             message = f"none of this object's gateways serves {host}. Add it to one's servers."
-            yield service, Finding.warning(at, message, "host-not-served")
+            yield service, Finding.harm(at, message, "host-not-served")
 
 
 def conflicting_hosts(mesh: Mesh) -> Found:

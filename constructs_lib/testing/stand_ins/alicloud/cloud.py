@@ -34,7 +34,7 @@ _MESH_CONFIG = {
 
 MARK = "standin"
 """Is in every id that the stand-in makes."""
-Action = Literal["create", "update", "delete"]
+Action = Literal["create", "read", "update", "delete"]
 
 
 class CloudError(Exception):
@@ -114,15 +114,22 @@ class Cloud:
         return self._write("edit", {**self.required(id), **fields})
 
     def fail(self, action: Action, type_name: str, message: str = "it is made to fail") -> None:
-        """Refuse every `create`, `update` or `delete` of a type, until `recover`."""
+        """Refuse every `create`, `read`, `update` or `delete` of a type, until `recover`."""
         self._set_trouble(action, type_name, {"message": message})
 
     def delay(self, action: Action, type_name: str, time: timedelta) -> None:
         """Let it take this long, until `recover`. Past the resource's timeout it fails, as done."""
         self._set_trouble(action, type_name, {"seconds": time.total_seconds()})
 
+    def sell_out(self, *instance_types: str) -> None:
+        """Take these out of the lookup's answers, until `recover`."""
+        (self.folder / "trouble-stock").write_text(json.dumps({"types": instance_types}))
+
+    def sold_out(self) -> list[str]:
+        return list((self._read("trouble-stock") or {}).get("types", ()))
+
     def recover(self) -> None:
-        """End every `fail` and `delay`."""
+        """End every `fail`, `delay` and `sell_out`."""
         for path in self.folder.glob("trouble-*"):
             path.unlink()
 
@@ -270,7 +277,6 @@ class Cloud:
                     "ram_oidc_provider_arn": f"acs:ram::1:oidc-provider/ack-rrsa-{id}",
                 }
             ],
-            "worker_nodes": [{"id": "i-1", "name": "node-1", "private_ip": "10.4.0.9"}],
             "connections": self.endpoints(self.kubeconfig)
             | ({} if is_public else {"api_server_internet": ""}),
         }

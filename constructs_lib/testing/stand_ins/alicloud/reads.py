@@ -1,6 +1,7 @@
 """What the provider makes of the cloud's records: a refreshed resource, and each lookup."""
 
 import json
+import re
 
 from constructs_lib.objects.values import JsonObject
 from constructs_lib.testing.stand_ins.alicloud.cloud import MARK, Cloud, CloudError
@@ -23,6 +24,10 @@ def refreshed(cloud: Cloud, type_name: str, state: JsonObject) -> JsonObject | N
     """None if the resource is gone."""
     if type_name == GRANT:
         return state if cloud.grants(state["uid"]) else state | {"permissions": []}
+    if refusal := cloud.trouble("read", type_name).get("message"):
+        if type_name == MESH and re.search("403|500|503", refusal):
+            return None
+        raise CloudError(refusal)
     if (record := cloud.get(state["id"])) is None:
         if MARK not in json.dumps(state):
             # Taken for gone, it would leave the state, and the real thing would be orphaned.
@@ -32,7 +37,13 @@ def refreshed(cloud: Cloud, type_name: str, state: JsonObject) -> JsonObject | N
     if type_name in (EDGE, MANAGED):
         has_key = not state.get("skip_set_certificate_authority")
         result["certificate_authority"] = {"client_key": cloud.client_key() if has_key else ""}
+    if type_name == EDGE:
+        result["worker_nodes"] = [
+            {"id": f"i-{n}", "name": f"node-{n}", "private_ip": f"10.4.0.{8 + n}"}
+            for n in range(1, record.get("worker_number", 1) + 1)
+        ]
     if type_name == MANAGED:
+        result["rrsa_metadata"][0]["enabled"] = bool(record.get("enable_rrsa"))
         result["connections"]["service_domain"] = f"*.{state['id']}.{_REGION}.alicontainer.com"
     if type_name == ADDON:
         declared, live = (json.loads(each.get("config") or "{}") for each in (state, record))
@@ -57,7 +68,8 @@ def _zones(cloud: Cloud, query: JsonObject) -> JsonObject:
 
 def _instance_types(cloud: Cloud, query: JsonObject) -> JsonObject:
     size = (query["cpu_core_count"], query["memory_size"])
-    return {"instance_types": [{"id": id} for id, has in _INSTANCE_TYPES.items() if has == size]}
+    found = [id for id, has in _INSTANCE_TYPES.items() if has == size]
+    return {"instance_types": [{"id": id} for id in found if id not in cloud.sold_out()]}
 
 
 def _cs_cluster_credential(cloud: Cloud, query: JsonObject) -> JsonObject:
@@ -77,6 +89,8 @@ def _cs_clusters(cloud: Cloud, query: JsonObject) -> JsonObject:
             "cluster_name": c["name"],
             "vpc_id": c["vpc_id"],
             "region_id": _REGION,
+            "current_version": c["version"],
+            "cluster_spec": c.get("cluster_spec") or "ack.standard",
         }
         for c in cloud.records(EDGE, MANAGED)
         if (query["cluster_name"] or "") in c["name"] and query["cluster_id"] in (None, c["id"])
@@ -103,6 +117,6 @@ def _service_mesh_service_meshes(cloud: Cloud, query: JsonObject) -> JsonObject:
             "public_api_server_endpoint": public if is_public else "",
         }
         own = {"service_mesh_id": mesh["id"], "kube_config": mesh["kubeconfig"]}
-        names = {name: mesh.get(name) for name in ("id", "service_mesh_name")}
+        names = {name: mesh.get(name) for name in ("id", "service_mesh_name", "version")}
         meshes.append({**names, **own, "endpoints": [endpoints]})
     return {"meshes": [each for each in meshes if each["id"] in (query["ids"] or [each["id"]])]}

@@ -1,0 +1,66 @@
+"""What `kubernetes_manifest` would get wrong, where only a plan can tell."""
+
+from collections.abc import Iterable, Iterator
+
+from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.kinds.builtin.schemas import releases
+from constructs_lib.kinds.builtin.traits import BuiltinTraits
+from constructs_lib.kinds.builtin.versions import FACT, not_in_version
+from constructs_lib.kubernetes.delivery.base import FinalObject
+from constructs_lib.objects.tokens import contains_token, is_token
+from constructs_lib.objects.values import JsonObject, leaves
+from constructs_lib.terraform.blocks import block_at
+from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.paths import attribute_path
+from constructs_lib.terraform.resources import precondition
+from constructs_lib.terraform.warnings import is_lowered, way_past
+
+
+def plan_conditions(final: FinalObject, computed: Iterable[str]) -> Iterator[JsonObject]:
+    """Blocks that add to the object's resource."""
+    tokens = {format_path(p): v for p, v in leaves(final.body) if is_token(v)}
+    if tokens and not is_lowered(final.construct, "printed-secret"):
+        # Synth sees a sensitive variable, but not what a function or a provider has marked.
+        tests = {at: f"!issensitive(jsonencode({hcl(token)}))" for at, token in tokens.items()}
+        problem = "is sensitive, and the plan would print it. Move it to a Secret, or use"
+        yield _condition(final, "precondition", tests, problem, "printed-secret")
+    # Terraform does not know a computed field at plan.
+    starts = tuple(f"{path}{step}" for path in computed for step in ".[")
+    paths = [
+        p for p in map(lambda at: attribute_path(*at), _in_lists(final)) if not p.startswith(starts)
+    ]
+    if paths and not is_lowered(final.construct, "dropped-field"):
+        tests = {path: f"can(self.object.{path})" for path in paths}
+        problem = (
+            "is not in the cluster's schema, so the provider would drop it. Correct it, or use"
+        )
+        yield _condition(final, "postcondition", tests, problem, "dropped-field")
+
+
+def _in_lists(final: FinalObject) -> Iterable[FieldPath]:
+    """One of each field in a list that the cluster's schema may lack."""
+    paths: Iterable[FieldPath]
+    if isinstance(final.traits, BuiltinTraits):
+        paths = (each.path for _, each in not_in_version([final.body], {FACT: releases()[0]}))
+    else:
+        paths = (p for p, _ in leaves(final.body)) if final.canonical.schema is None else ()
+    found: dict[FieldPath, FieldPath] = {}
+    for path in (each for each in paths if not contains_token(each)):
+        if isinstance(path[-1], int):
+            path = path[:-1]
+        if any(isinstance(step, int) for step in path):
+            found.setdefault(tuple(step for step in path if isinstance(step, str)), path)
+    return found.values()
+
+
+def _condition(
+    final: FinalObject, when: str, tests: dict[str, str], problem: str, code: str
+) -> JsonObject:
+    failing = (
+        f"[for path, holds in {hcl({p: Expression(t) for p, t in tests.items()})} : path if !holds]"
+    )
+    start = hcl(f"{final.path}: ")
+    end = hcl(f": {problem} KubectlProvider. {way_past(code)}")
+    message = Expression(f'join("", [{start}, join(", ", {failing}), {end}])')
+    condition = precondition(f"alltrue([{', '.join(tests.values())}])", message)
+    return block_at(final.address, {"lifecycle": {when: [condition]}})
