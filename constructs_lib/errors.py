@@ -50,11 +50,13 @@ class Finding:
     """Where the object came from: a construct path, a `file:line`, or both."""
     lowerable: bool = False
     """A team can make it a warning, because their cluster lacks a webhook or they mean it."""
+    is_harm: bool = False
+    """No server would refuse this. Only the library does."""
 
     @classmethod
     def harm(cls, path: FieldPath, message: str, code: str) -> Finding:
         """A server would take this, but it loses data, leaks or does not do what the code says."""
-        return cls(path, message, code=code, lowerable=True)
+        return cls(path, message, code=code, lowerable=True, is_harm=True)
 
     @classmethod
     def warning(cls, path: FieldPath, message: str, code: str) -> Finding:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cdktf import App
 
+from constructs_lib.kubernetes import lift_protection
 from stacks.addons import AddonsStack
 from stacks.application import ApplicationStack
 from stacks.banners import BannersStack
@@ -28,6 +29,9 @@ def default_context() -> dict[str, Any]:
 
 def add_stacks(app: App) -> None:
     """Every stack, in the order of deployment."""
+    if app.node.get_context("release_protected"):
+        # What was there before the app is released by its stack. The rest may then be destroyed.
+        lift_protection(app)
     cluster = EdgeStack(app, "edge").cluster
     MeshSettingsStack(app, "mesh-settings", cluster=cluster)
     MeshStack(app, "mesh", cluster=cluster)

@@ -7,7 +7,7 @@ from stacks.common import EXAMPLES, OnManagementCluster
 
 
 class FleetStack(OnManagementCluster):
-    """One cluster for each name in `workload_clusters`. Taking a name out deletes its cluster."""
+    """One cluster for each name in `workload_clusters`. Each is protected."""
 
     def __init__(self, scope: Construct, id: str, *, management: ManagementCluster) -> None:
         super().__init__(scope, id)

@@ -6,7 +6,7 @@ from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.ack.checks import is_lookup
 from constructs_lib.ack.network import Network, house
 from constructs_lib.ack.read_back import or_empty
-from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.ack.resource import LIVE, AlibabaResource
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
 from constructs_lib.review.readers.alicloud import MANAGED
@@ -158,11 +158,11 @@ class CreatedCluster(AlibabaResource, ClusterAdditions):
 
     def _refuse_downgrades(self, arguments: JsonObject) -> None:
         checks = self._follow_version(
-            arguments.get("version"), "for version in self.clusters[*].current_version"
+            arguments.get("version"), f"for version in {LIVE}.clusters[*].current_version"
         )
         if (spec := arguments.get("cluster_spec")) and self.terraform_resource_type == MANAGED:
             allowed = hcl(["ack.standard", "", spec])
-            checks[f"length(setsubtract(self.clusters[*].cluster_spec, {allowed})) == 0"] = (
+            checks[f"length(setsubtract({LIVE}.clusters[*].cluster_spec, {allowed})) == 0"] = (
                 "the provider changes cluster_spec only from standard to pro. Change it in the "
                 "console first, or undo the edit."
             )

@@ -12,14 +12,17 @@ from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.values import JsonObject, select
 from constructs_lib.review.readers.alicloud import CREATE_ONLY, EDGE, MANAGED, MESH, POOL, REPLACING
 from constructs_lib.terraform.blocks import block_at
-from constructs_lib.terraform.dependencies import Dependencies
+from constructs_lib.terraform.dependencies import Dependencies, address_of
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.lineage import Lineage, Protection
 from constructs_lib.terraform.model import errors_at
 from constructs_lib.terraform.overrides import evaluated
 from constructs_lib.terraform.references import without_waiting
-from constructs_lib.terraform.resources import DataSource, precondition
+from constructs_lib.terraform.resources import DataSource, Resource, precondition
 from constructs_lib.terraform.state.adoption import AdoptableResource
+
+LIVE = "the_lookup"
+"""Stands for its address in the conditions of `_expect_of_lookup`."""
 
 # The guard's keys have these words.
 _SORTS = {
@@ -174,14 +177,14 @@ class AlibabaResource(AdoptableResource):
 
         Args:
             by: The lookup's argument for the id, or `ids` for a list of them.
-            checks: Each condition, with its advice.
+            checks: Each condition on `LIVE`, with its advice.
         """
         id = without_waiting(self, "id", self.get_string_attribute("id"))
-        arguments = {
-            by: [id] if by == "ids" else id,
-            "lifecycle.postcondition": [self._check(*each) for each in checks.items()],
-        }
-        DataSource(self, "live", source, arguments, provider=self._alicloud)
+        query = {by: [id] if by == "ids" else id}
+        lookup = address_of(DataSource(self, "live", source, query, provider=self._alicloud))
+        # Not on the lookup itself, which Terraform would then put off until after the change.
+        conditions = [self._check(c.replace(LIVE, lookup), advice) for c, advice in checks.items()]
+        Resource(self, "not-lowered", "terraform_data", {"lifecycle.precondition": conditions})
 
     def _import_by_hand(self, key: str) -> None:
         """The provider marks no key as sensitive, and a plan prints all that it imports."""

@@ -10,7 +10,7 @@ from constructs_lib.ack import AckCluster, EdgeNetwork, ExistingNetwork
 from constructs_lib.ack.cluster import CreatedCluster
 from constructs_lib.ack.network import house
 from constructs_lib.ack.read_back import or_empty
-from constructs_lib.ack.resource import AlibabaResource
+from constructs_lib.ack.resource import LIVE, AlibabaResource
 from constructs_lib.asm.access import Mesh, MeshAccess
 from constructs_lib.asm.checks import MESH_CHECKS, MeshFacts
 from constructs_lib.asm.clusters import cluster_ids
@@ -217,7 +217,7 @@ class ServiceMesh(AlibabaResource):
         if edition in (editions := get_args(Edition)):
             higher = editions[1 : editions.index(edition) + 1]
             self._parts = [f"{name} edition, which ASM cannot lower," for name in higher]
-        if checks := self._follow_version(version, "for version in self.meshes[*].version"):
+        if checks := self._follow_version(version, f"for version in {LIVE}.meshes[*].version"):
             self._expect_of_lookup("alicloud_service_mesh_service_meshes", "ids", checks)
         if adopt is None and serve_through_clusters is False and edition != "standard":
             self._why_not_created = (

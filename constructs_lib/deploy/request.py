@@ -15,6 +15,7 @@ from constructs_lib.deploy.objects import Ref
 from constructs_lib.deploy.ownership import Owner
 from constructs_lib.deploy.recorded import Recorded
 from constructs_lib.objects.values import JsonObject
+from constructs_lib.objects.yaml_text import unescaped
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Request:
     @cached_property
     def description(self) -> Description:
         """The stack's, with the values put in."""
-        return parse_description(Path(FILE_NAME).read_bytes(), self.values)
+        return parse_description(Path(FILE_NAME).read_bytes(), unescaped(self.values))
 
     @cached_property
     def objects(self) -> list[Declared]:

@@ -423,7 +423,7 @@ def _check_clusters(stack: StackModel) -> None:
         report(cluster, cluster._why_it_cannot_wait())
         report(cluster, cluster._autoscaler_warnings())
         kept = kept_images(cluster._as_given, cluster._config.view())
-        report(cluster, (replace(each, lowerable=True) for each in kept))
+        report(cluster, (replace(each, lowerable=True, is_harm=True) for each in kept))
         if cluster._manager:
             theirs = cluster._manager._declared()
             own = [cluster.manifest, *cluster._configs.values()]

@@ -89,7 +89,7 @@ def judged(stack: StackModel) -> tuple[list[Finding], list[tuple[IConstruct, Fin
     for construct, finding in stack.findings:
         choice = _choice(stack.app, construct, finding)
         if choice == "error":
-            if finding.lowerable and not is_lowered(construct, finding.code):
+            if finding.is_harm and not is_lowered(construct, finding.code):
                 finding = replace(finding, message=f"{finding.message} {way_past(finding.code)}")
             errors.append(replace(finding, severity="error").within(construct.node.path))
         elif choice is None:

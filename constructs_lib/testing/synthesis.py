@@ -7,8 +7,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from constructs_lib.objects.values import JsonObject, dig, select
+from constructs_lib.objects.values import JsonObject, copied, dig, leaves, put, select
 from constructs_lib.review.readers import Reader, reader_for
+from constructs_lib.terraform.concealed import REFERENCE, SECRETS_FILE
 from constructs_lib.terraform.engine import framework
 
 
@@ -86,9 +87,17 @@ class Synthesized:
         return self._match(kind, name, namespace)[1]
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> JsonObject:
-        """One object's manifest as synthesized; for a typed resource, its arguments."""
+        """One object's manifest as synthesized; for a typed resource, its arguments.
+
+        Unlike `snapshot`, it has the object's literal secrets.
+        """
         reader, arguments = self._match(kind, name, namespace)
-        return reader.synthesized(arguments, self.json)
+        found: JsonObject = copied(reader.synthesized(arguments, self.json))
+        for path, value in list(leaves(found)):
+            if secret := REFERENCE.fullmatch(str(value).removeprefix("${").removesuffix("}")):
+                known = json.loads((self.folder / SECRETS_FILE).read_bytes())["locals"]
+                put(found, path, known[secret[1]])
+        return found
 
     def _match(self, kind: str, name: str, namespace: str | None) -> tuple[Reader, JsonObject]:
         objects = [

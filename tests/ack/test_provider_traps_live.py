@@ -25,6 +25,7 @@ from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
     POOL,
 )
 from tests.support.ack import NETWORK_WITH_VPC, NODES, alicloud_stack, managed, workers
+from tests.support.stacks import refused
 
 
 def findings(sandbox, stack, *arguments):
@@ -90,7 +91,9 @@ def test_a_grant_under_a_new_address_is_revoked_before_it_is_made(sandbox, cloud
         stack = alicloud_stack(sandbox.app())
         if name:
             ExistingCluster.by_id(stack, "cluster", id).grant(ram_user="1", role="ops", id=name)
-            ServiceMesh.existing(name).grant(stack, ram_user="1", role="istio-ops", id=name)
+            ServiceMesh.existing(name).grant(
+                stack, ram_user="1", role="istio-ops", id=name, exclusive=True
+            )
         return stack
 
     sandbox.deploy(build("old"))
@@ -113,7 +116,7 @@ def test_a_grant_that_is_adopted_or_declared_twice(stack):
     assert synth(stack).resources[grant.address]["lifecycle"]["prevent_destroy"]
 
     ExistingCluster.by_id(stack, "again", "c1").grant(ram_user="1", role="ops")
-    synth(stack).assert_warning("edge/cluster/grant-1 grants the same")
+    refused(stack, "shared-grant").assert_warning("edge/cluster/grant-1 grants the same")
 
 
 def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, cloud):
@@ -132,11 +135,6 @@ def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, clo
     assert "stays installed" in said["ack-ignored"] and "kubeconfig" in said["printed-key"]
     sandbox.destroy(stack)
     assert (len(cloud.records(MESH)), len(cloud.records(ADDON))) == (0, 1)
-
-
-def test_an_adopted_mesh_announces_its_printed_key(stack):
-    ServiceMesh(stack, "mesh", name="shop", network=NETWORK_WITH_VPC, adopt="c1")
-    synth(stack).assert_warning("printed-key")
 
 
 def test_a_slow_edge_pool_is_announced_as_tainted_and_a_failing_cloud_recovers(sandbox, cloud):

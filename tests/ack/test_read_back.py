@@ -33,7 +33,7 @@ def test_every_echo_of_every_resource(stack):
     mesh = ServiceMesh(
         stack, "mesh", name="a", network=network, serve_through_clusters=True, **options
     )
-    mesh.grant(ram_user="1", role="istio-ops")
+    mesh.grant(ram_user="1", role="istio-ops", exclusive=True)
     ServiceMesh(stack, "old-mesh", name="b", network=network, adopt="c2")
 
     left, seen = {}, set()

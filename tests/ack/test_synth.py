@@ -93,9 +93,7 @@ def test_the_guides_examples_argument_for_argument(stack, differences):
     assert arguments(resources[EDGE]) == {
         "name_prefix": "${var.name}",
         "worker_vswitch_ids": ["${alicloud_vswitch.network_vswitch-0.id}"],
-        "worker_instance_types": [
-            "${data.alicloud_instance_types.cluster_instance-types.instance_types[0].id}"
-        ],
+        "worker_instance_types": "${terraform_data.cluster_chosen-types.input}",
         "worker_number": 1,
         "password": "${var.password}",
         "pod_cidr": "10.99.0.0/16",

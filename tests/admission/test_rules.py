@@ -26,6 +26,7 @@ from tests.support.bundles import EXISTING
 from tests.support.objects import config_map, deployment
 from tests.support.paths import SAMPLES
 from tests.support.releases import LEDGER, copy_of_ledger, ledger
+from tests.support.stacks import refused as stops
 
 TEAM = {"metadata": {"labels": {"team": "till"}}}
 
@@ -91,7 +92,7 @@ def test_patches_reach_every_source_but_a_release_and_the_nearest_wins(app, stac
     body = Manifest(team, "web", wrong).body
     assert (body["spec"]["replicas"], body["metadata"]["labels"]["team"]) == (3, "web")
     exempt_from_rule(ledger(stack), has_team, reason="No patch reaches it.")
-    synth(stack).assert_warning("add_patches cannot reach a release's objects")
+    stops(stack, "patch-not-applied").assert_warning("add_patches cannot reach a release's objects")
 
 
 def test_a_release_meets_the_clusters_judges(stack, tmp_path):

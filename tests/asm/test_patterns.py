@@ -25,6 +25,7 @@ from constructs_lib.kubernetes import (
 from constructs_lib.testing import synth
 from tests.support.istio import SPECS, mesh_object
 from tests.support.objects import deployment, namespace
+from tests.support.stacks import refused
 
 CART = "cart.shop.svc.cluster.local"
 
@@ -283,7 +284,7 @@ def test_a_canary_is_compared_with_its_service_in_another_stack(app, stack):
     pods["spec"]["template"]["metadata"]["labels"]["version"] = "v1"
     Manifest(apps, "v1", pods)
 
-    warnings = synth(stack).warnings
+    warnings = refused(stack, "unknown-port").warnings
     assert sorted(each.rpartition(" ")[2] for each in warnings) == [
         "[subset-without-workload]",
         "[unknown-port]",

@@ -85,7 +85,9 @@ def test_what_is_left_out_is_not_drift_and_an_edition_does_not_replace_the_mesh(
     stack = cloud_stack(app, "base")
     service_mesh(stack)
 
-    assert synth(stack).resources[f"{TYPE}.mesh"] == {
+    resource = synth(stack).resources[f"{TYPE}.mesh"]
+    assert len(resource["lifecycle"].pop("postcondition")) == 3
+    assert resource == {
         "service_mesh_name": "shop",
         "cluster_spec": "standard",
         "edition": "Default",
@@ -96,9 +98,13 @@ def test_what_is_left_out_is_not_drift_and_an_edition_does_not_replace_the_mesh(
             "ignore_changes": [
                 "cluster_ids",
                 "edition",
+                "load_balancer[0].api_server_public_eip",
                 "load_balancer[0].pilot_public_eip_id",
+                "network[0].vpc_id",
+                "network[0].vswitche_list",
                 "version",
-            ]
+            ],
+            "prevent_destroy": True,
         },
     }
 
@@ -109,7 +115,8 @@ def test_an_adopted_mesh_is_protected_and_comes_before_its_objects(app):
 
     output = synth(base)
 
-    assert output.json["import"] == [{"to": f"{TYPE}.mesh", "id": "c77"}]
+    assert "import" not in output.json
+    assert f"terraform import {TYPE}.mesh c77" in str(output.resources[f"{TYPE}.mesh"])
     assert output.resources[f"{TYPE}.mesh"]["lifecycle"]["prevent_destroy"]
     assert routes.depends_on(base)
 
@@ -173,7 +180,7 @@ def test_a_namespace_that_nothing_creates_on_a_new_mesh_is_a_warning(app):
 
 
 def test_a_users_second_mesh_grant_is_refused_in_any_stack(app):
-    service_mesh(cloud_stack(app, "base")).grant(ram_user="7", role="istio-ops")
+    service_mesh(cloud_stack(app, "base")).grant(ram_user="7", role="istio-ops", exclusive=True)
 
     with pytest.raises(ConfigError, match="each would revoke what the other grants"):
         ServiceMesh.existing("c77").grant(

@@ -12,6 +12,7 @@ from constructs_lib.kubernetes import Bundle, HelmChart, declare_kubernetes_vers
 from constructs_lib.testing import synth
 from tests.support.objects import widget_crd
 from tests.support.releases import LEDGER, edit, settings
+from tests.support.stacks import refused
 
 KNOWN = {"password": "known"}
 
@@ -92,7 +93,9 @@ def test_a_transformed_token_is_refused_unless_it_is_patched_out(stack, chart, f
 def test_a_random_password_is_reported_without_its_value(stack, chart):
     made = HelmChart(stack, "web", chart=chart())
 
-    (warning,) = (each for each in synth(stack).warnings if "[unstable-chart]" in each)
+    (warning,) = (
+        each for each in refused(stack, "unstable-chart").warnings if "[unstable-chart]" in each
+    )
     assert "Secret default/web" in warning and "data.PASSWORD. Set it through" in warning
     assert "HelmRelease" in warning
     assert made.find("Secret").body["data"]["PASSWORD"] not in warning
@@ -187,4 +190,4 @@ def test_values_files_odd_text_and_helms_own_warnings(stack, chart, tmp_path, mo
         HelmChart(stack, "web", chart=folder, values=tmp_path / "bad.yaml")
     made = HelmChart(stack, "web", chart=folder, values={"text": "a\u0085b \u2028 c"})
     assert made.find("ConfigMap/settings").body["data"] == {"a": "YcKFYiDigKggYw=="}
-    synth(stack).assert_warning("Helm says: this chart is deprecated")
+    refused(stack, "unstable-chart").assert_warning("Helm says: this chart is deprecated")

@@ -166,14 +166,16 @@ def test_order_protection_and_a_literal_secret(stack, chart):
     assert first.address in release["depends_on"]
     assert all(release["address"] in resources[e.address]["depends_on"] for e in (last, entry))
     assert release["lifecycle"] == {"prevent_destroy": True}
-    synth(stack).assert_warning("values.password: this literal value lands in cdk.tf.json")
+    synth(stack).assert_warning("values.password: this literal value is in your source")
     stateless = ledger(stack, "web", release="web", chart=chart()).resource
     assert "lifecycle" not in synth(stack).resources[stateless.address]
 
 
 def test_another_provider_of_the_same_cluster_does_not_uninstall_it(stack):
     former = "helm_release.release_shop_db_"
-    other = KubernetesProvider(stack, "other", alias="b", access=Kubeconfig("~/.kube/config"))
+    other = KubernetesProvider(
+        stack, "other", alias="b", access=Kubeconfig("~/.kube/config", context="shop")
+    )
     ledger(stack, provider=other)
     assert any(each["from"].startswith(former) for each in synth(stack).json["removed"])
 

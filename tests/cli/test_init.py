@@ -129,7 +129,7 @@ def test_eks_anywhere_is_created_scaled_and_upgraded_with_no_machine(tmp_path, e
           python -c 'import pty, sys; sys.exit(bool(pty.spawn(sys.argv[1:])))' \\
             terraform -chdir=cdktf.out/stacks/fleet apply plan
         }
-        sed -i 's/protect=True/protect=False, wait=Readiness(stable_for=timedelta(0))/
+        sed -i 's/management="mgmt"/&, wait=Readiness(stable_for=timedelta(0))/
           1i from datetime import timedelta; from constructs_lib.eksa import Readiness' stack.py
         cdktf deploy
         sed -i 's/"192.0.2.12", 5/"192.0.2.12", 7/' stack.py && review

@@ -46,20 +46,22 @@ def test_good_files_pass_quietly():
     )
 
 
-def test_a_check_across_files_is_a_warning(folder):
-    result = run("validate", ".", "route.yaml")
+def test_a_check_across_files_is_an_error_that_can_be_lowered(folder):
+    assert run("validate", ".").code == 1
+    lowered = ("validate", "--lower", "missing-subset")
+    result = run(*lowered, ".", "route.yaml")
     (line,) = result.stdout.splitlines()
     assert line.startswith("route.yaml:8: warning: VirtualService default/reviews: spec.http[0]")
     assert result.code == 0
-    assert run("validate", "--strict", ".").code == 1
+    assert run(*lowered, "--strict", ".").code == 1
     code = line.rpartition("[")[2].rstrip("]")
-    assert run("validate", "--strict", "--ignore", code, ".").code == 0
+    assert run(*lowered, "--strict", "--ignore", code, ".").code == 0
 
 
 def test_all_findings_come_at_once_in_order(folder):
     typo = ROUTE.replace("hosts", "hostz").replace("name: reviews", "name: other")
     (folder / "bad.yaml").write_text(f"a: [\n---\n{typo}---\n{RULE}---\n{RULE}")
-    result = run("validate", "--format", "json", ".")
+    result = run("validate", "--format", "json", "--lower", "missing-subset", ".")
     report = json.loads(result.stdout)
     assert (result.code, report["objects"], report["errors"]) == (1, 5, 3)
     errors = [each for each in report["findings"] if each["severity"] == "error"]

@@ -80,7 +80,8 @@ status: {ready: true}
 
 
 def convert(*arguments, input=""):
-    result = run("convert", *arguments, input=input)
+    """For the provider whose JSON has each object as it is."""
+    result = run("convert", "--delivery=kubernetes", *arguments, input=input)
     assert result.code == 0, result.stderr
     return result.stdout
 
@@ -213,6 +214,11 @@ def test_a_crd_and_its_objects_become_two_stacks_that_run(tmp_path):
         "shop-crds": [],
         "shop": ["shop-crds"],
     }
+
+
+def test_the_default_is_one_stack_on_the_kubectl_provider(tmp_path):
+    output = synth(stack_of(run("convert", BANNERS).stdout, tmp_path))
+    assert {"kubectl_manifest", "terraform_data"} == output.json["resource"].keys()
 
 
 def test_order_is_kept(tmp_path):

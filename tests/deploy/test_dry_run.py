@@ -11,6 +11,11 @@ def test_only_a_release_with_a_secret_needs_helm(monkeypatch):
     monkeypatch.setenv("PATH", "")
     ref = Ref("helm.sh/v3", "HelmRelease", "shop", "db")
 
-    assert dry_run_release(None, None, ref, Chart("", sensitive_tokens=["[]"])) is None
+    assert (
+        dry_run_release(None, None, ref, Chart("", sensitive_tokens=["[]"]), is_upgrade=False)
+        is None
+    )
     with pytest.raises(Failure, match=r"shop/db: has sensitive values.* needs helm on PATH"):
-        dry_run_release(None, None, ref, Chart("", sensitive_tokens=['["hunter2", null]']))
+        dry_run_release(
+            None, None, ref, Chart("", sensitive_tokens=['["hunter2", null]']), is_upgrade=False
+        )

@@ -103,7 +103,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     listed = {ROOT / link for link in re.findall(r"\(([\w/-]+\.md)\)", PAGES[0].read_text())}
-    assert listed == {page for page in PAGES[1:] if page.parent.name != "api"}
+    pages = {page for page in PAGES[1:] if page.parent.name != "api"}
+    assert listed == {*pages, ROOT / "CHANGELOG.md"}
 
 
 def test_the_readme_shows_what_is_printed(app):

@@ -15,7 +15,7 @@ from constructs_lib.terraform.state.guard import GUARD
 from constructs_lib.testing.synthesis import synth
 from tests.eksa.rule_cases import refused_by
 from tests.support.eksa import GROUP, GROUPS, MANAGEMENT, W01, changed, sample, sibling
-from tests.support.stacks import cluster_wait, description
+from tests.support.stacks import cluster_wait, description, refused
 from tests.support.upstream import upstream_files
 
 ACCESS = Kubeconfig("~/sandbox.kubeconfig", context="mgmt")
@@ -127,7 +127,7 @@ def test_the_image_warning_is_about_the_cluster_as_it_ends_up(stack):
     metal = WorkloadCluster(stack, "a", config=sample("metal"), management="mgmt").upgrade("1.34")
     metal.upgrade(image="https://images.example.com/ubuntu-1-34.gz")
     WorkloadCluster(stack, "b", config=sample("nutanix"), management="mgmt").upgrade("1.34")
-    kept, named = synth(stack).warnings
+    kept, named = refused(stack, "eksa-same-image").warnings
     assert kept.startswith("fleet/b: ") and "eksa-same-image" in kept
     assert "NutanixMachineConfig" in named and "eksa-image-version" in named
 
@@ -166,6 +166,7 @@ def test_tokens(stack):
     config = sample("w01", {"datacenterRef.name": name, "Datacenter:/metadata.name": name})
     cluster = WorkloadCluster(stack, "w01", config=config, license_token=secret.string_value)
     cluster.scale("md-0", count).autoscale("batch", min_count=count, max_count=9)
+    refused(stack, "printed-secret")
     result = spec(stack)
     assert [group["count"] for group in result[GROUPS]] == ["${var.size}"] * 2
     assert result["licenseToken"] == "${var.license}"
@@ -204,7 +205,7 @@ def test_all_errors_come_together_with_file_and_line(stack, management, tmp_path
         ({"config": sample("w01", {"Machine:/kind": "VsphereMachine"})}, "has no such kind"),
         ({"config": sample("w01", {"Machine:template": None})}, "template: is required"),
         ({"wait": 60}, "must be True, False or a Readiness"),
-        ({"drop_worker_groups": ["old"]}, "is for adopted clusters"),
+        ({"create": ["w01-workers"]}, "is for adopted clusters"),
         ({"drop_worker_groups": "batch", "adopt": True}, '"batch" is in the config'),
         ({"create": ["w01-worker"], "adopt": True}, 'Did you mean "w01-workers"'),
         ({"external": ["w01"]}, "nothing that the config refers to and lacks"),
@@ -269,7 +270,7 @@ def test_a_shared_config_is_adopted_and_protected_if_any_cluster_is(stack, order
     output = synth(stack)
     imported = {each["id"].partition("name=")[2] for each in output.json["import"]}
     assert imported == {"w01", "w01-control-plane"} and len(output.json["import"]) == 3
-    assert output.resources[GUARD]["for_each"].count("kubernetes_manifest") == 3
+    assert output.resources[GUARD]["for_each"].count("Config w01") == 2
 
 
 def test_releasing_one_cluster_keeps_what_another_uses(stack):
@@ -302,7 +303,8 @@ def test_one_cluster_is_picked_from_a_dump_of_all(stack):
 def test_secrets_are_warned_about(stack):
     config = sample("snow", {"licenseToken": "hunter2"})
     WorkloadCluster(stack, "snow", config=config, management="mgmt")
-    output = synth(stack)
+    output = refused(stack, "printed-secret")
+    assert "hunter2" not in str(output.json)
     output.assert_warning("literal-secret")
     output.assert_warning("Secret default/snow-credentials")
     assert "hunter2" not in "".join(output.warnings)

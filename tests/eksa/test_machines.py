@@ -11,6 +11,7 @@ from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import synth
 from tests.support.eksa import PROVIDERS, sample
 from tests.support.plans import change, shown
+from tests.support.stacks import refused
 
 INEXACT = "not counting what is autoscaled or not known yet"
 EVERY_MACHINE = f"2 control-plane, 3 etcd and 1 worker machines, {INEXACT}"
@@ -39,7 +40,7 @@ def test_a_new_version_on_the_same_image_is_a_finding(stack, new_stack, name):
     image = "https://example.com/1-34.gz" if name == "metal" else "os-1-34"
     WorkloadCluster(careful, name, config=old, management="mgmt").upgrade("1.34", image=image)
 
-    synth(stack).assert_warning("[eksa-same-image]")
+    refused(stack, "eksa-same-image")
     assert "eksa-same-image" in codes(plan_of(old, new))
     if name != "snow":
         assert "eksa-image-version" in {finding.code for _, finding in check_config(new)}

@@ -138,6 +138,7 @@ def test_the_description_has_the_intent_and_no_secret(either_stack):
     )
     settings.add_override("manifest.data.c", "${var.mode}")
     Manifest(either_stack, "login", secret(stringData={"a": "hunter2"}, data={"b": "aHVudGVy"}))
+    Warnings.of(either_stack).lower("printed-secret")
     content = objects_file(synth(either_stack))
     unknown = "${TfToken[known.after.apply]}"
     first, second = content["objects"]

@@ -66,7 +66,7 @@ def test_a_manifest_gets_a_real_map_and_a_computed_template(stack):
 
 def test_mistakes_are_refused(stack):
     manifest = Manifest(stack, "declared", config_map(labels={"a": "1"}))
-    with pytest.raises(ConfigError, match=r"mesh/declared: .*labels\.a: is both declared and"):
+    with pytest.raises(ConfigError, match=r"shop/declared: .*labels\.a: is both declared and"):
         ignore_labels(manifest, "a")
     with pytest.raises(ConfigError, match="is not a key"):
         ignore_annotations(manifest, "secrets.doppler.com/*")

@@ -31,6 +31,8 @@ def test_a_typed_kind_and_a_dict_give_the_same_readable_resource(stack):
     Manifest(stack, "plain", virtual_service(name="ratings"))
     expected = {**declared, "metadata": {"name": "reviews", "namespace": "default"}}
     resources = synth(stack).resources
+    assert list(resources["kubernetes_manifest.typed"].pop("lifecycle")) == ["postcondition"]
+    assert list(resources["kubernetes_manifest.dict"].pop("lifecycle")) == ["postcondition"]
     assert resources["kubernetes_manifest.typed"] == {"manifest": expected}
     assert resources["kubernetes_manifest.plain"].keys() == {"manifest"}
     assert "namespace" not in declared["metadata"]
@@ -52,7 +54,7 @@ def test_the_namespace_follows_the_scope(app, stack):
         for n in ("said", "unknown", "earlier", "defined")
     ]
     assert spaces == ["default", None, "default", "default"]
-    assert [warning.split(":")[0] for warning in result.warnings] == ["mesh/unknown"]
+    assert [warning.split(":")[0] for warning in result.warnings] == ["shop/unknown"]
 
 
 def test_a_typo_is_reported_as_the_manual_shows(stack):
@@ -61,7 +63,7 @@ def test_a_typo_is_reported_as_the_manual_shows(stack):
     with pytest.raises(ConfigError) as refusal:
         Manifest(stack, "route", declared)
     assert str(refusal.value) == (
-        "mesh/route: VirtualService istio-system/reviews: spec.http[0].timout: unknown field. "
+        "shop/route: VirtualService istio-system/reviews: spec.http[0].timout: unknown field. "
         'Did you mean "timeout"?'
     )
     assert refusal.value.__suppress_context__
@@ -91,7 +93,7 @@ def test_a_model_that_was_changed_after_it_was_built_is_checked_again(stack):
     ],
 )
 def test_a_value_that_would_change_on_the_way_is_refused_with_its_path(stack, spec, message):
-    with pytest.raises(ConfigError, match=f"mesh/w: Widget one: .*{re.escape(message)}"):
+    with pytest.raises(ConfigError, match=f"shop/w: Widget one: .*{re.escape(message)}"):
         Manifest(stack, "w", widget(spec), namespaced=True)
 
 
@@ -114,7 +116,7 @@ def test_a_value_that_would_change_on_the_way_is_refused_with_its_path(stack, sp
     ],
 )
 def test_bad_input_is_refused_and_leaves_nothing_behind(stack, declared, options, message):
-    with pytest.raises(ConfigError, match=f"mesh/x: .*{re.escape(message)}"):
+    with pytest.raises(ConfigError, match=f"shop/x: .*{re.escape(message)}"):
         Manifest(stack, "x", declared, **options)
     assert synth(stack).addresses == [GUARD]
 
@@ -158,16 +160,19 @@ def test_adoption_imports_forces_and_protects_also_without_an_app_synth(stack):
     assert resource["lifecycle"] == {"prevent_destroy": True}
     assert resource["computed_fields"] == [*DEFAULTS, "spec.http"]
     guard = output["resource"]["terraform_data"][GUARD.partition(".")[2]]
-    assert guard["for_each"] == '${toset(["kubernetes_manifest.route"])}'
+    assert re.fullmatch(
+        r'.*\["VirtualService \S+ is protected\. [^"]* \(kubernetes_manifest.route\)"\].*',
+        guard["for_each"],
+    )
 
 
-def test_a_large_stack_has_no_move_for_each_object_and_still_guards(stack):
-    for index in range(500):
+def test_only_what_is_protected_has_moves(stack):
+    for index in range(3):
         Manifest(stack, f"x{index}", config_map(f"x{index}"))
     Manifest(stack, "kept", config_map(), protect=True)
     output = synth(stack)
-    assert "moved" not in output.json
-    assert output.resources[GUARD]["for_each"] == '${toset(["kubernetes_manifest.kept"])}'
+    assert "kubernetes_manifest.x" not in str(output.json["moved"])
+    assert output.resources[GUARD]["for_each"].count("is protected") == 1
 
 
 def test_update_declares_the_same_object_anew(stack):
@@ -181,11 +186,11 @@ def test_update_declares_the_same_object_anew(stack):
 def test_a_released_object_has_no_attributes(stack):
     used = Manifest(stack, "used", config_map("used"))
     TerraformOutput(stack, "a", value=used.live_string("data.a"))
-    with pytest.raises(ConfigError, match="mesh/used: is released"):
+    with pytest.raises(ConfigError, match="shop/used: is released"):
         used.release()
     released = Manifest(stack, "released", config_map())
     released.release()
-    with pytest.raises(ConfigError, match="mesh/released: is released"):
+    with pytest.raises(ConfigError, match="shop/released: is released"):
         released.live_string("data.a")
 
 
@@ -193,7 +198,7 @@ def test_a_secret_is_typed_warns_about_literals_and_hides_its_values(stack):
     manifest = Manifest(stack, "x", secret(stringData={"password": "hunter2"}))
     result = synth(stack)
     assert "kubernetes_secret_v1.x" in result.addresses
-    result.assert_warning("stringData.password: this literal value lands in cdk.tf.json")
+    result.assert_warning("stringData.password: this literal value is in your source")
     assert "hunter2" not in result.warnings[0]
     with pytest.raises(ConfigError, match="would reveal the Secret"):
         manifest.live_string("data.password")

@@ -15,13 +15,14 @@ from constructs_lib.objects import Kind, Traits
 from constructs_lib.testing import synth
 from tests.support.eksa import sample
 from tests.support.objects import config_map, secret
+from tests.support.stacks import refused
 
 
 def variable(stack, name="password", sensitive=True):
     return TerraformVariable(stack, name, type="string", sensitive=sensitive).string_value
 
 
-def test_a_sensitive_variable_that_a_plan_would_print_is_announced(either_stack, provider):
+def test_a_sensitive_variable_that_a_plan_would_print_is_refused(either_stack, provider):
     stack, password = either_stack, variable(either_stack)
     behind = TerraformLocal(stack, "url", f"postgres://app:{Fn.urlencode(password)}@db").as_string
     data = {"direct": password, "behind": behind, "open": variable(stack, "host", False)}
@@ -30,7 +31,8 @@ def test_a_sensitive_variable_that_a_plan_would_print_is_announced(either_stack,
     WorkloadCluster(
         stack, "dev", config=sample("docker"), management="mgmt", license_token=password
     )
-    printed = [each for each in synth(stack).warnings if each.endswith("[printed-secret]")]
+    output = synth(stack) if provider.is_kubectl else refused(stack, "printed-secret")
+    printed = [each for each in output.warnings if each.endswith("[printed-secret]")]
     fields = [each.split(": ")[2] for each in printed]
     expected = ["data.behind", "data.direct", "spec.licenseToken"]
     assert sorted(fields) == (expected if provider is KubernetesProvider else [])

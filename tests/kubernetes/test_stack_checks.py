@@ -22,7 +22,7 @@ def test_two_constructs_for_one_object_are_refused_whatever_the_version(stack):
     with pytest.raises(ConfigError) as refusal:
         synth(stack)
     assert str(refusal.value) == (
-        "mesh/second: VirtualService default/reviews: is also declared by mesh/first. "
+        "shop/second: VirtualService default/reviews: is also declared by shop/first. "
         "Keep one of the two."
     )
     second.release()
@@ -48,7 +48,7 @@ def test_a_missing_or_foreign_provider_is_refused(app, stack):
 def test_a_crd_and_its_object_cannot_share_a_stack(stack):
     Manifest(stack, "one", widget(), namespaced=True)
     Manifest(stack, "crd", widget_crd())
-    with pytest.raises(ConfigError, match=r'(?s)mesh/one: .* made by mesh/crd .*part="crds"'):
+    with pytest.raises(ConfigError, match=r'(?s)shop/one: .* made by shop/crd .*part="crds"'):
         synth(stack)
 
 
@@ -82,9 +82,9 @@ def test_warnings_can_be_silenced_or_made_errors_and_the_nearest_choice_wins(app
     quiet = Manifest(stack, "quiet", secret("quiet", stringData={"a": "b"}))
     Manifest(stack, "loud", secret("loud", stringData={"a": "b"}))
     Warnings.of(quiet).silence("literal-secret")
-    assert [warning.split(":")[0] for warning in synth(stack).warnings] == ["mesh/loud"]
+    assert [warning.split(":")[0] for warning in synth(stack).warnings] == ["shop/loud"]
     Warnings.of(app).make_errors()
-    with pytest.raises(ConfigError, match=r"^mesh/loud: [^\n]*\[literal-secret\]$"):
+    with pytest.raises(ConfigError, match=r"^shop/loud: [^\n]*\[literal-secret\]$"):
         synth(stack)
 
 

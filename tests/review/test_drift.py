@@ -6,8 +6,6 @@ import pytest
 from cdktf import HttpBackend, TerraformStack, TerraformVariable
 
 from constructs_lib.kubernetes import Bundle, Kubeconfig, KubectlProvider, Manifest
-from constructs_lib.review.readers.unknowns import UNKNOWN, evaluated
-from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
 from tests.support.bundles import AWKWARD, comparable
@@ -261,20 +259,6 @@ def test_a_stack_with_two_clusters_needs_a_choice(app):
     assert "Pick one with --provider: default, staging." in run(*command).stderr
     assert 'Did you mean "staging"?' in run(*command, "--provider", "stagin").stderr
     assert "/none: is not a file" in run(*command, "--provider", "staging").stderr
-
-
-@pytest.mark.parametrize(
-    "value",
-    ["${a}", "$${a}", "%{if}", "%%{", "$$${", "a\r{", "\ufeffa", 2**60, "${TfToken[no.1]}", "{}"],
-)
-def test_synthesized_text_is_read_back_as_it_was_declared(value):
-    assert evaluated(escape({"toString": value})) == {"toString": value}
-    if isinstance(value, str) and "TfToken" not in value:
-        assert evaluated(Expression(f"tomap({hcl({'k': value})})").template()) == {"k": value}
-
-
-def test_an_expression_is_unknown():
-    assert evaluated({"a": ["x-${var.a}"], "b": {"${var.k}": 1}}) == {"a": [UNKNOWN], "b": UNKNOWN}
 
 
 def test_only_the_stacks_own_objects_are_reverted_and_only_when_asked(sandbox, on_both, drift):

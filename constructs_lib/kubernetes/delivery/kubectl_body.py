@@ -22,13 +22,10 @@ from constructs_lib.kinds.pipeline import CanonicalObject
 from constructs_lib.kubernetes.secret import is_secret
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, decomposed_findings, is_decomposed, leaves
-from constructs_lib.objects.yaml_text import BEYOND_ASCII
+from constructs_lib.objects.yaml_text import BEYOND_ASCII, ESCAPE
 from constructs_lib.review.readers.marks import ADOPTION_MARK
 from constructs_lib.terraform.concealed import Concealed, yaml_pieces
 from constructs_lib.terraform.literals import NULL_VALUE, Escaped, Expression, escape, hcl
-
-ESCAPE = "constructs-lib-u+"
-"""Stands for `\\u` in a local value."""
 
 _DIGEST_LENGTH = 16
 _UNREADABLE = re.compile("[\x7f-\x9f\ufffe\uffff]")

@@ -10,7 +10,7 @@ from constructs_lib.kubernetes.delivery.base import FinalObject
 from constructs_lib.objects.tokens import contains_token, is_token
 from constructs_lib.objects.values import JsonObject, leaves
 from constructs_lib.terraform.blocks import block_at
-from constructs_lib.terraform.literals import Expression, hcl
+from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.paths import attribute_path
 from constructs_lib.terraform.resources import precondition
 from constructs_lib.terraform.warnings import is_lowered, way_past
@@ -19,22 +19,24 @@ from constructs_lib.terraform.warnings import is_lowered, way_past
 def plan_conditions(final: FinalObject, computed: Iterable[str]) -> Iterator[JsonObject]:
     """Blocks that add to the object's resource."""
     tokens = {format_path(p): v for p, v in leaves(final.body) if is_token(v)}
-    if tokens and not is_lowered(final.construct, "printed-secret"):
-        # Synth sees a sensitive variable, but not what a function or a provider has marked.
+    if tokens and not final.repetition() and not is_lowered(final.construct, "printed-secret"):
+        # Synth sees a sensitive variable, but not what a function or a provider has marked. The
+        # test is in a local value, because a condition that fails shows what it refers to.
         tests = {at: f"!issensitive(jsonencode({hcl(token)}))" for at, token in tokens.items()}
+        name = f"{final.address.partition('.')[2]}_sensitive"
+        yield {"locals": {name: escape(_failing(tests))}}
         problem = "is sensitive, and the plan would print it. Move it to a Secret, or use"
-        yield _condition(final, "precondition", tests, problem, "printed-secret")
+        yield _condition(final, "precondition", f"local.{name}", problem, "printed-secret")
     # Terraform does not know a computed field at plan.
     starts = tuple(f"{path}{step}" for path in computed for step in ".[")
-    paths = [
-        p for p in map(lambda at: attribute_path(*at), _in_lists(final)) if not p.startswith(starts)
-    ]
+    spelled = (attribute_path(*each) for each in _in_lists(final))
+    paths = [each for each in spelled if not each.startswith(starts)]
     if paths and not is_lowered(final.construct, "dropped-field"):
         tests = {path: f"can(self.object.{path})" for path in paths}
         problem = (
             "is not in the cluster's schema, so the provider would drop it. Correct it, or use"
         )
-        yield _condition(final, "postcondition", tests, problem, "dropped-field")
+        yield _condition(final, "postcondition", _failing(tests).code, problem, "dropped-field")
 
 
 def _in_lists(final: FinalObject) -> Iterable[FieldPath]:
@@ -53,14 +55,14 @@ def _in_lists(final: FinalObject) -> Iterable[FieldPath]:
     return found.values()
 
 
-def _condition(
-    final: FinalObject, when: str, tests: dict[str, str], problem: str, code: str
-) -> JsonObject:
-    failing = (
-        f"[for path, holds in {hcl({p: Expression(t) for p, t in tests.items()})} : path if !holds]"
-    )
-    start = hcl(f"{final.path}: ")
-    end = hcl(f": {problem} KubectlProvider. {way_past(code)}")
+def _failing(tests: dict[str, str]) -> Expression:
+    """Code for the paths whose tests are false."""
+    choices = (f'{test} ? "" : {hcl(path)}' for path, test in tests.items())
+    return Expression(f"compact([{', '.join(choices)}])")
+
+
+def _condition(final: FinalObject, when: str, failing: str, problem: str, code: str) -> JsonObject:
+    start, end = hcl(f"{final.path}: "), hcl(f": {problem} KubectlProvider. {way_past(code)}")
     message = Expression(f'join("", [{start}, join(", ", {failing}), {end}])')
-    condition = precondition(f"alltrue([{', '.join(tests.values())}])", message)
+    condition = precondition(f"length({failing}) == 0", message)
     return block_at(final.address, {"lifecycle": {when: [condition]}})

@@ -38,7 +38,7 @@ def finish_objects(stack: StackModel, lineages: Lineages, references: References
     ]
     autoscaled = {(cluster, scale_target(body)) for _, cluster, body in managed}
     for released in (each for each in declarations if each.construct.released):
-        report(released.construct, released.warnings)
+        report(released.construct, (each for each in released.warnings if not each.is_harm))
 
     by_cluster: ByCluster = {}
     for declared, cluster, body in managed:

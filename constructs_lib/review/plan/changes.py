@@ -15,6 +15,7 @@ from constructs_lib.objects.identity import Identity
 from constructs_lib.objects.metadata import LAST_APPLIED
 from constructs_lib.objects.tokens import contains_token
 from constructs_lib.objects.values import JsonObject, dig, put, select
+from constructs_lib.objects.yaml_text import unescaped
 from constructs_lib.review.readers import UNKNOWN, Reader, Sides, reader_for
 from constructs_lib.review.readers.base import marked_texts, sensitive_texts
 from constructs_lib.review.readers.marks import ADOPTION_MARK, BODIES, INITIAL_VALUES
@@ -192,6 +193,7 @@ def parse_plan(data: bytes | str) -> Plan:
         each["address"]: cluster_name(each.get("provider_config_key", "")) for each in resources
     }
     bodies: JsonObject = next((e["change"] for e in entries if e["address"] == BODIES), {})
+    bodies = unescaped(bodies)
     changes = [
         Change(
             entry["change"],

@@ -9,14 +9,15 @@ from collections.abc import Collection
 
 _ONE_IN_A_STACK = re.compile(
     r"(protected_until_released_or_protect_false|unprotected|(address|object)_first_deployed)(\[.*)"
-    r"|protected_until_released_or_protect_false|deploy_release_before_destroy|order_of_grants"
+    r"|protected_until_released_or_protect_false|(address|object)_first_deployed"
+    r"|deploy_release_before_destroy|order_of_grants"
     r"|content_of_(configmap|secret|checksum)_\w{12}|(owner|fields)_of_objects"
     r"|release_[\w-]+_[0-9a-f]{8}_(revision|receipt|objects|prepare)"
     r"|.+_before-(definitions|configuration|workloads|webhooks|(pre|post)_hooks-[\w-]+)_[0-9A-F]{8}",
     re.DOTALL,
 )
 _BELOW_A_RESOURCE = re.compile(
-    r"(.+)_(immutable-fields|changes|was-installed|chosen-types|exists)_[0-9A-F]{8}(\[.*)?"
+    r"(.+)_(immutable-fields|changes|was-installed|chosen-types|not-lowered|exists)_[0-9A-F]{8}(\[.*)?"
 )
 _BESIDE_AN_OBJECT = re.compile(r"(.+)_(prepare|waited|immutable_fields|images)(\[.*)?")
 _OWN_TYPES = ("kubectl_manifest", "kubernetes_", "alicloud_")

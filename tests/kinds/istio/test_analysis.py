@@ -49,7 +49,7 @@ def limiter(route, host=CART, kind="ASMLocalRateLimiter", **fields):
 def test_a_missing_subset_is_found_with_the_nearest_name():
     ((index, finding),) = analyze([rule("stable", host=CART), service(to("stabel"))])
 
-    assert (index, finding.severity) == (1, "warning")
+    assert (index, finding.severity) == (1, "error") and finding.lowerable
     assert str(finding) == (
         f"VirtualService x: spec.http[0].route[0].destination.subset: the DestinationRule for "
         f'{CART} has no subset "stabel", so these requests would fail. Did you mean "stable"?'
@@ -276,7 +276,7 @@ MESH = [
 ]
 
 
-def test_malformed_objects_give_warnings_at_worst():
+def test_malformed_objects_give_only_findings_that_can_be_lowered():
     random = Random(1)
     findings = [
         finding
@@ -284,7 +284,7 @@ def test_malformed_objects_give_warnings_at_worst():
         for _, finding in analyze([{**o, "spec": mutated(o["spec"], random)} for o in MESH], "1.20")
     ]
 
-    assert {finding.severity for finding in findings} == {"warning"}
+    assert findings and all(each.severity == "warning" or each.lowerable for each in findings)
 
 
 def codes(*objects):

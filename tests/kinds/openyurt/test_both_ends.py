@@ -12,6 +12,7 @@ from constructs_lib.kubernetes import KubectlProvider, Manifest
 from constructs_lib.testing import CommandFailed, synth
 from tests.support.ack import NETWORK_WITH_VPC, alicloud_stack, managed
 from tests.support.objects import deployment, virtual_service
+from tests.support.stacks import refused
 
 
 def world(app, **mesh_options):
@@ -60,7 +61,8 @@ def test_each_way_to_get_no_pods(app):
     EdgeApp(w.apps, "tolerant", template=patient, pools=[tainted, "own", "west", "np123"])
     EdgeApp(w.apps, "mild", template=version("mild"), pools=[mild])
 
-    warned = dict(each.removeprefix("apps/").split(": ", 1) for each in synth(w.apps).warnings)
+    said = refused(w.apps, "pool-without-pods").warnings
+    warned = dict(each.removeprefix("apps/").split(": ", 1) for each in said)
     assert warned.keys() == bad.keys()
     for id, (_, text) in bad.items():
         assert text in warned[id] and warned[id].endswith("[pool-without-pods]")
@@ -91,9 +93,11 @@ def test_an_ingress_and_its_mesh_clusters_and_services(app):
     ingress(w.routes, "fine", 80, w.cluster, ExistingCluster.by_name(w.routes, "some", "some"))
     assert codes(w.routes) == []
     ingress(w.routes, "wrong", 81, w.other)
+    refused(w.routes, "not-in-mesh", "unknown-port")
     assert codes(w.routes) == ["not-in-mesh", "unknown-port"]
     assert codes(w.apps) == []
     Manifest(w.apps, "route", virtual_service())
+    refused(w.apps, "not-served-by-cluster")
     assert codes(w.apps) == ["not-served-by-cluster"]
 
 

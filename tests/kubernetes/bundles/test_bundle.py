@@ -19,6 +19,7 @@ from constructs_lib.kubernetes import (
 from constructs_lib.objects import ObjectMeta, read
 from constructs_lib.testing import synth
 from tests.support.bundles import AWKWARD, BANNERS
+from tests.support.stacks import refused
 
 PAGE = BANNERS.with_name("maintenance-page.yaml")
 ADDRESSES = [
@@ -240,7 +241,6 @@ def test_a_secret_is_typed_and_a_token_keeps_its_value_out(new_stack):
             "    spec: {restartPolicy: Never, containers: [{name: a, image: a}]}",
             ":5: Job a: spec.ttlSecondsAfterFinished: left out",
         ),
-        ("apiVersion: v1\nkind: Namespace\nmetadata: {name: kube-system}", "[already-exists]"),
         (
             "apiVersion: v1\nkind: Pod\n"
             "metadata: {name: a, annotations: {helm.sh/hook: pre-delete}}",
@@ -256,6 +256,11 @@ def test_warnings(stack, text, expected):
     Bundle(stack, "b", text)
     (warning,) = synth(stack).warnings
     assert expected in warning
+
+
+def test_what_kubernetes_makes_is_refused(stack):
+    Bundle(stack, "b", "apiVersion: v1\nkind: Namespace\nmetadata: {name: kube-system}")
+    refused(stack, "already-exists").assert_warning("Adopt it or exclude it")
 
 
 def test_a_typo_in_an_object_of_the_sources_own_crd(stack):

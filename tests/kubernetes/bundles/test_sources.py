@@ -10,10 +10,17 @@ from constructs_lib.objects import read
 from constructs_lib.testing import synth
 from tests.support import edits as cases
 from tests.support.objects import autoscaler, config_map, deployment, secret, widget
+from tests.support.stacks import refused
+
+NO_ITEMS = "{apiVersion: v1, kind: List, items: []}"
 
 
-@pytest.mark.parametrize("content", ["", "\ufeff", "# only a comment\n---\n"])
-def test_an_empty_file_is_an_error_by_name_and_a_warning_in_a_folder(stack, tmp_path, content):
+@pytest.mark.parametrize(
+    "content", ["", "\ufeff", "\r\n", "---\n", NO_ITEMS, "# only a comment\n---\n"]
+)
+def test_an_empty_file_is_an_error_unless_it_has_comments_and_is_in_a_folder(
+    stack, tmp_path, content
+):
     full, empty = tmp_path / "full.yaml", tmp_path / "empty.yaml"
     full.write_text(json.dumps(config_map()))
     empty.write_text(content)
@@ -21,8 +28,9 @@ def test_an_empty_file_is_an_error_by_name_and_a_warning_in_a_folder(stack, tmp_
         Bundle(stack, "listed", [full, empty])
     Bundle(stack, "folder", tmp_path, namespace="a")
     Bundle(stack, "glob", tmp_path / "*.yaml", namespace="b")
-    warnings = synth(stack).warnings
-    assert ["empty.yaml" in w and w.endswith("[empty-file]") for w in warnings] == [True, True]
+    code = "only-comments" if "#" in content else "empty-file"
+    warnings = (synth(stack) if "#" in content else refused(stack, code)).warnings
+    assert ["empty.yaml" in w and w.endswith(f"[{code}]") for w in warnings] == [True, True]
 
 
 def test_a_patch_merges_each_list_by_its_own_keys(stack):
@@ -74,7 +82,7 @@ def test_synth_names_the_other_provider_for_what_one_cannot_send(new_stack, name
     stacks = [new_stack(p.__name__, p, p.__name__) for p in (KubernetesProvider, KubectlProvider)]
     for stack in stacks:
         Bundle(stack, "all", cases.sample(name, stage))
-    warnings = synth(stacks[0]).warnings
+    warnings = refused(stacks[0], code).warnings
     assert warnings
     assert all(each.endswith(f"[{code}]") and "KubectlProvider" in each for each in warnings)
     synth(stacks[1]).assert_no_warnings()

@@ -49,9 +49,14 @@ def test_a_resource_of_cdktfs_own_waits_until_the_object_is_ready(stack):
 def test_the_kubernetes_provider_comes_only_with_a_lookup(stack):
     manifest = Manifest(stack, "x", config_map(), adopt=True)
     manifest.live_string("metadata.uid")
-    assert list(synth(stack).json["terraform"]["required_providers"]) == ["kubectl", "local"]
+    assert list(synth(stack).json["terraform"]["required_providers"]) == [
+        "helm",
+        "kubectl",
+        "local",
+    ]
     manifest.live_string("data.theirs")
     assert list(synth(stack).json["terraform"]["required_providers"]) == [
+        "helm",
         "kubectl",
         "kubernetes",
         "local",
@@ -86,7 +91,7 @@ def test_other_versions_are_refused(app, version):
 
 
 def test_it_is_the_default_beside_a_kubernetes_provider_and_must_come_first(app, stack):
-    typed = KubernetesProvider(stack, "typed", access=ACCESS)
+    typed = KubernetesProvider(stack, "typed", access=Kubeconfig("~/.kube/config", context="shop"))
     assert Manifest(stack, "new", config_map()).terraform_resource_type == "kubectl_manifest"
     Manifest(stack, "old", config_map(), provider=typed)
     with pytest.raises(ConfigError, match=r"shop/old: .* is also declared by shop/new"):

@@ -2,7 +2,7 @@ import os
 
 from cdktf import App, LocalBackend
 
-from constructs_lib.kubernetes import Kubeconfig
+from constructs_lib.kubernetes import Kubeconfig, lift_protection
 from stack import FleetStack
 
 # The management cluster's context.
@@ -10,6 +10,8 @@ from stack import FleetStack
 CONTEXT = "sandbox" if "CONSTRUCTS_LIB_SANDBOX" in os.environ else "mgmt-admin@mgmt"
 
 app = App()
+if CONTEXT == "sandbox":
+    lift_protection(app)  # So that `cdktf destroy` ends a rehearsal in one step.
 access = Kubeconfig(os.environ.get("KUBECONFIG", "~/.kube/config"), context=CONTEXT)
 fleet = FleetStack(app, "fleet", access=access)
 # A state belongs to one cluster. Use a remote backend once others deploy too.

@@ -37,4 +37,4 @@ class FleetStack(TerraformStack):
                 workers={"md-0": VirtualMachines(count=workers, cpus=4)},
             )
             # To delete a cluster, deploy protect=False first.
-            WorkloadCluster(self, name, config=config, management="mgmt", protect=True)
+            WorkloadCluster(self, name, config=config, management="mgmt")
