@@ -32,7 +32,7 @@ def test_a_typed_kind_and_a_dict_give_the_same_readable_resource(stack):
     expected = {**declared, "metadata": {"name": "reviews", "namespace": "default"}}
     resources = synth(stack).resources
     assert list(resources["kubernetes_manifest.typed"].pop("lifecycle")) == ["postcondition"]
-    assert list(resources["kubernetes_manifest.dict"].pop("lifecycle")) == ["postcondition"]
+    assert list(resources["kubernetes_manifest.plain"].pop("lifecycle")) == ["postcondition"]
     assert resources["kubernetes_manifest.typed"] == {"manifest": expected}
     assert resources["kubernetes_manifest.plain"].keys() == {"manifest"}
     assert "namespace" not in declared["metadata"]

@@ -195,7 +195,9 @@ def test_what_kubernetes_manifest_would_get_wrong_stops_the_deploy(sandbox):
         )
         return stack
 
-    with pytest.raises(CommandFailed, match=r"test/g: spec.parts\[0\].name: is sensitive") as error:
+    with pytest.raises(
+        CommandFailed, match=r"Gadget default/g: spec.parts\[0\].name: is sensitive"
+    ) as error:
         sandbox.deploy(build(mark=Fn.sensitive))
     assert "hunter2" not in error.value.output
     sandbox.deploy(build())

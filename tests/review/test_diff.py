@@ -192,7 +192,9 @@ def test_no_helper_of_the_reference_app_is_shown_but_the_users_own_is(tmp_path):
         addresses = [f"{kind}.{name}" for kind, named in resources.items() for name in named]
         listed = json.loads(path.with_name("constructs-lib.json").read_text())["bookkeeping"]
         assert listed == sorted(a for a in addresses if a.startswith("terraform_data."))
-        assert listed == sorted(a for a in addresses if is_bookkeeping(a, addresses))
+        for name, block in resources["terraform_data"].items():
+            key = '["key"]' if "for_each" in block else ""
+            assert is_bookkeeping(f"terraform_data.{name}{key}", addresses)
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def _failing(tests: dict[str, str]) -> Expression:
 
 
 def _condition(final: FinalObject, when: str, failing: str, problem: str, code: str) -> JsonObject:
-    start, end = hcl(f"{final.path}: "), hcl(f": {problem} KubectlProvider. {way_past(code)}")
+    subject = final.identity.kind if contains_token(final.identity) else final.identity
+    start, end = hcl(f"{subject}: "), hcl(f": {problem} KubectlProvider. {way_past(code)}")
     message = Expression(f'join("", [{start}, join(", ", {failing}), {end}])')
     condition = precondition(f"length({failing}) == 0", message)
     return block_at(final.address, {"lifecycle": {when: [condition]}})

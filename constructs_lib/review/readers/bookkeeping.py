@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection
 
 _ONE_IN_A_STACK = re.compile(
-    r"(protected_until_released_or_protect_false|unprotected|(address|object)_first_deployed)(\[.*)"
-    r"|protected_until_released_or_protect_false|(address|object)_first_deployed"
+    r"(protected_until_released_or_protect_false|(address|object)_first_deployed)(\[.*)?"
+    r'|unprotected\[".*'
     r"|deploy_release_before_destroy|order_of_grants"
     r"|content_of_(configmap|secret|checksum)_\w{12}|(owner|fields)_of_objects"
     r"|release_[\w-]+_[0-9a-f]{8}_(revision|receipt|objects|prepare)"
