@@ -1,5 +1,6 @@
 """The alicloud provider."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -7,9 +8,12 @@ from pydantic import Field
 from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.fields import Int
 from constructs_lib.objects.model import Model
+from constructs_lib.objects.values import JsonObject
+from constructs_lib.review.readers.alicloud import MESH
 from constructs_lib.terraform.engine import Construct
-from constructs_lib.terraform.model import errors_at
+from constructs_lib.terraform.model import Extension, StackModel, errors_at
 from constructs_lib.terraform.provider import Provider
+from constructs_lib.terraform.resources import Resource
 from constructs_lib.terraform.secrets import require_token
 from constructs_lib.terraform.state.guard import AFTER_GUARD
 
@@ -67,8 +71,7 @@ class AlicloudProvider(Provider):
         super().__init__(scope, id, source="aliyun/alicloud", version=version, alias=alias)
         role = assume_role and assume_role.to_wire()
         self.set_arguments({"region": region, "profile": profile, "assume_role": role, **keys})
-        # A plan that fails still prints what it has got so far, such as a mesh with its kubeconfig.
-        self.set_arguments({"source_ip": AFTER_GUARD})
+        StackModel.of(self).extensions[_COPIES] = None
         self._public: dict[str, Any] = {
             "region": region,
             "profile": profile,
@@ -80,3 +83,26 @@ class AlicloudProvider(Provider):
     def copy_to(self, stack: Construct) -> "AlicloudProvider":
         """The default provider of another stack, with the same settings apart from the keys."""
         return AlicloudProvider(stack, "alicloud", **self._public)
+
+
+def _alias_for_meshes(provider: AlicloudProvider) -> str:
+    return "_of_".join(filter(None, ("meshes", provider.alias)))
+
+
+def _put_meshes_behind_the_guard(stack: StackModel) -> None:
+    """A plan that fails still prints what it has so far, and a mesh has its kubeconfig in it."""
+    aliases = {each.key: _alias_for_meshes(each) for each in stack.of_class(AlicloudProvider)}
+    for block, key in stack.blocks.items():
+        if key in aliases and isinstance(block, Resource) and block.terraform_resource_type == MESH:
+            block.set_arguments({"provider": f"alicloud.{aliases[key]}"})
+
+
+def _copies(stack: StackModel) -> Iterator[JsonObject]:
+    """Only a copy waits for the guard, since that can put off the lookups of a provider."""
+    for provider in stack.of_class(AlicloudProvider):
+        (block,) = provider.to_terraform()["provider"]["alicloud"]
+        own = {"source_ip": AFTER_GUARD.template(), **block, "alias": _alias_for_meshes(provider)}
+        yield {"provider": {"alicloud": [own]}}
+
+
+_COPIES = Extension(edit=_put_meshes_behind_the_guard, render=_copies)

@@ -67,11 +67,13 @@ class MeshAccess:
         )
         is_here = self.created_by and in_same_stack(self.created_by, scope)
         mesh_id = without_waiting(scope, "mesh-id", self.mesh_id) if is_here else self.mesh_id
+        # With a condition, Terraform puts a lookup off whenever the mesh or the guard changes.
+        conditions = None if is_here else [found]
         lookup = DataSource(
             scope,
             "mesh",
             "alicloud_service_mesh_service_meshes",
-            {"ids": [mesh_id], "enable_details": True, "lifecycle.postcondition": [found]},
+            {"ids": [mesh_id], "enable_details": True, "lifecycle.postcondition": conditions},
             provider=self.provider,
         )
         connection = Connection.from_kubeconfig_text(

@@ -6,6 +6,7 @@ import pytest
 
 from constructs_lib.ack import ExistingCluster, Taint
 from constructs_lib.asm import ServiceMesh
+from constructs_lib.kubernetes import lift_protection
 from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
     ADDON,
@@ -42,6 +43,7 @@ def test_an_edge_pool_is_edited_renamed_and_never_deleted_by_force(sandbox, clou
     assert (pool["type"], pool["labels"]) == ("edge", [{"key": "region", "value": "n"}])
 
     renamed = stack_with(lambda cluster: cluster.add_edge_pool("nord", moved_from="north"))
+    lift_protection(renamed)
     sandbox.deploy(renamed)
     live = cloud.edit(pool["id"], joined_nodes=3)
     assert (live["node_pool_name"], live["labels"], live["taints"]) == ("nord", [], [])
@@ -74,6 +76,7 @@ def test_an_addon_is_upgraded_and_one_that_is_installed_needs_adopt(
     sandbox.assert_plan_empty(logs(version="1.9.0", config=config))
     (addon,) = cloud.records(ADDON)
     assert (addon["version"], json.loads(addon["config"])) == ("1.9.0", config)
+    sandbox.deploy(logs(version="1.9.0", config=config, protect=False))
     assert verdicts(sandbox.plan(logs(config={"a": 1}))) == {("ack-ignored", "config")}
 
     cloud.create(ADDON, {"cluster_id": cluster_id, "name": "coredns"})
@@ -91,6 +94,7 @@ def test_grants_add_up_and_converge(sandbox, cloud, cluster_id, stack_with):
             ram_user="7",
             role="istio-ops",
             also={ServiceMesh.existing("c2"): "istio-admin"},
+            exclusive=True,
         )
 
     sandbox.deploy(stack_with(grant))

@@ -1,6 +1,5 @@
 """Second deploys of Alibaba resources, on a stand-in that reads back as the provider does."""
 
-import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -14,9 +13,10 @@ from constructs_lib.ack import (
     NodePool,
 )
 from constructs_lib.asm import ServiceMesh
-from constructs_lib.testing import CommandFailed, synth
+from constructs_lib.kubernetes import lift_protection
+from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, MANAGED, MESH, POOL
-from tests.support.ack import NETWORK, NODES, alicloud_stack, edge_cluster, workers
+from tests.support.ack import NETWORK, NODES, alicloud_stack, edge_cluster, import_by_hand, workers
 from tests.support.plans import verdicts
 
 MESH_NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-a"], vpc_id="vpc-a")
@@ -75,20 +75,20 @@ def test_a_fixed_count_turns_autoscaling_off_and_dropped_labels_go(sandbox, clou
 
 
 def test_a_protected_clusters_pools_outlive_a_destroy(sandbox, cloud):
-    sandbox.deploy(managed(sandbox, deletion_protection=True))
-    with pytest.raises(CommandFailed):
-        sandbox.destroy(managed(sandbox, deletion_protection=True))
+    sandbox.deploy(in_the_cloud := managed(sandbox, deletion_protection=True, protect=False))
+    with pytest.raises(CommandFailed, match="pool-default-nodepool is protected"):
+        sandbox.destroy(in_the_cloud)
     assert events(cloud, "force", "delete") == []
 
-    sandbox.deploy(managed(sandbox, deletion_protection=False))
-    sandbox.destroy(managed(sandbox, deletion_protection=False))
+    sandbox.deploy(managed(sandbox, deletion_protection=False, protect=False))
+    sandbox.destroy(managed(sandbox, deletion_protection=False, protect=False))
     assert cloud.records() == []
 
 
 def test_what_counts_only_at_creation_is_not_reported_as_done(sandbox, cloud):
     sandbox.deploy(managed(sandbox))
-    plan = sandbox.plan(managed(sandbox, new_nat_gateway=False))
-    assert verdicts(plan) == {("ack-ignored", "new_nat_gateway")}
+    with pytest.raises(CommandFailed, match="pod_vswitch_ids counts only at creation"):
+        sandbox.plan(managed(sandbox, pod_vswitch_ids=["vsw-2"]))
     with pytest.raises(CommandFailed, match="the API server has a public endpoint"):
         sandbox.plan(managed(sandbox, slb_internet_enabled=False))
 
@@ -110,12 +110,7 @@ def test_an_adopted_cluster_and_pool_keep_what_is_not_declared(sandbox, cloud):
     pools = [NodePool(name="nodes", count=2, adopt=pool["node_pool_id"], **NODES)]
     stack = managed(sandbox, adopt=id, workers=None, node_pools=pools)
 
-    plan = sandbox.plan(stack)
-    assert cloud.client_key() in json.dumps(plan.json)
-    assert ("printed-key", "certificate_authority") in verdicts(plan)
-    synth(stack).assert_warning("printed-key")
-
-    sandbox.terraform.run(synth(stack), "import", f"{MANAGED}.cluster", id)
+    import_by_hand(sandbox, stack, f"{MANAGED}.cluster", id)
     assert cloud.client_key() not in sandbox.deploy(stack)
     assert theirs.items() <= cloud.get(id).items()
     assert cloud.get(pool["id"])["deployment_set_id"] == "ds-1"
@@ -183,6 +178,7 @@ def test_an_adopted_mesh_keeps_its_members_edition_and_vswitches(sandbox, cloud)
     network = [{"vpc_id": "vpc-a", "vswitche_list": ["vsw-a", "vsw-b"]}]
     id = cloud.create(MESH, {"service_mesh_name": "shop", "network": network, **theirs})["id"]
     stack = mesh(sandbox, adopt=id, version="1.24")
+    import_by_hand(sandbox, stack, f"{MESH}.mesh", id)
     sandbox.deploy(stack)
 
     assert theirs.items() <= cloud.get(id).items()
@@ -190,7 +186,8 @@ def test_an_adopted_mesh_keeps_its_members_edition_and_vswitches(sandbox, cloud)
     sandbox.assert_plan_empty(stack)
 
 
-def test_a_mesh_that_seems_gone_is_flagged_before_a_second_is_made(sandbox, cloud):
+def test_a_review_flags_a_second_mesh_also_without_protection(sandbox, cloud):
     sandbox.deploy(mesh(sandbox))
     cloud.delete(MESH, cloud.records(MESH)[0] | {"force": True})
-    assert verdicts(sandbox.plan(mesh(sandbox))) == {("ack-vanished",)}
+    lift_protection(stack := mesh(sandbox))
+    assert verdicts(sandbox.plan(stack)) == {("ack-vanished",)}

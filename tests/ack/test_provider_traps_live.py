@@ -13,6 +13,7 @@ from constructs_lib.ack import (
     SystemDisk,
 )
 from constructs_lib.asm import ServiceMesh
+from constructs_lib.kubernetes import lift_protection
 from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform import Timeouts
 from constructs_lib.testing import CommandFailed, synth
@@ -24,7 +25,14 @@ from constructs_lib.testing.stand_ins.alicloud.provider_facts import (
     MESH_GRANT,
     POOL,
 )
-from tests.support.ack import NETWORK_WITH_VPC, NODES, alicloud_stack, managed, workers
+from tests.support.ack import (
+    NETWORK_WITH_VPC,
+    NODES,
+    alicloud_stack,
+    import_by_hand,
+    managed,
+    workers,
+)
 from tests.support.stacks import refused
 
 
@@ -40,12 +48,13 @@ def test_no_node_goes_while_the_cloud_protects_the_cluster(sandbox, cloud):
     def build(**dropped):
         stack = alicloud_stack(sandbox.app())
         switch = TerraformVariable(stack, "on", type="bool", default=True).boolean_value
-        managed(stack, "variable", deletion_protection=switch)
+        managed(stack, "variable", deletion_protection=switch, protect=False)
         managed(stack, "dropped", protect=False, **dropped)
         pools = [NodePool(name="more", count=1, **NODES)]
         managed(stack, "adopted", adopt=theirs, protect=False, node_pools=pools)
         return stack
 
+    import_by_hand(sandbox, build(), f"{MANAGED}.adopted", theirs)
     sandbox.deploy(build(deletion_protection=True))
     sandbox.deploy(build())
     with pytest.raises(CommandFailed, match="has nodes"):
@@ -64,12 +73,14 @@ def test_data_disks_keep_their_own_settings(sandbox, cloud):
         stack = alicloud_stack(sandbox.app())
         last = DataDisk(category="cloud_ssd")
         managed(stack, workers=workers(data_disks=[*disks, last], **options))
+        whole = DataDisk(category="cloud_ssd", kms_key_id="key-1", snapshot_policy_id="sp-1")
         adopted = NodePool(
-            name="theirs", adopt=theirs["node_pool_id"], count=1, data_disks=[last], **NODES
+            name="theirs", adopt=theirs["node_pool_id"], count=1, data_disks=[whole], **NODES
         )
         managed(stack, "adopted", adopt=cluster, node_pools=[adopted])
         return stack
 
+    import_by_hand(sandbox, build(), f"{MANAGED}.adopted", cluster)
     sandbox.deploy(build(secure, system_disk=SystemDisk(snapshot_policy_id="sp-2")))
     sandbox.deploy(build())
     sandbox.assert_plan_empty(build())
@@ -90,7 +101,9 @@ def test_a_grant_under_a_new_address_is_revoked_before_it_is_made(sandbox, cloud
     def build(name):
         stack = alicloud_stack(sandbox.app())
         if name:
-            ExistingCluster.by_id(stack, "cluster", id).grant(ram_user="1", role="ops", id=name)
+            ExistingCluster.by_id(stack, "cluster", id).grant(
+                ram_user="1", role="ops", id=name, protect=False
+            )
             ServiceMesh.existing(name).grant(
                 stack, ram_user="1", role="istio-ops", id=name, exclusive=True
             )
@@ -123,10 +136,10 @@ def test_a_mesh_with_clusters_and_an_addon_from_creation_to_destroy(sandbox, clo
     id = cloud.create(MANAGED, {"vswitch_ids": ["vsw-1"]})["id"]
     stack = alicloud_stack(sandbox.app())
     ExistingCluster.by_id(stack, "cluster", id).add_addon("logtail-ds")
-    options = {"edition": "enterprise", "serve_through_clusters": False, "clusters": [id]}
+    options = {"edition": "enterprise", "clusters": [id]}
     ServiceMesh(stack, "mesh", name="shop", network=NETWORK_WITH_VPC, **options)
 
-    synth(stack).assert_warning("Deploy twice")
+    lift_protection(stack)
     assert "This is a stand-in for aliyun/alicloud" in sandbox.deploy(stack)
     sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
@@ -153,7 +166,11 @@ def test_a_slow_edge_pool_is_announced_as_tainted_and_a_failing_cloud_recovers(s
     with pytest.raises(CommandFailed, match="timeout while waiting"):
         sandbox.deploy(stack)
 
-    assert f"terraform untaint {pool.address}" in findings(sandbox, stack)["tainted"]
+    with pytest.raises(CommandFailed, match=rf"(?s){pool.address} is tainted.*cannot be destroyed"):
+        sandbox.deploy(stack)
+    lift_protection(throwaway := alicloud_stack(sandbox.app()))
+    ExistingCluster.by_id(throwaway, "cluster", id).add_edge_pool("north")
+    assert f"terraform untaint {pool.address}" in findings(sandbox, throwaway)["tainted"]
     before = cloud.records(POOL)
     sandbox.terraform.run(synth(stack), "untaint", pool.address)
     sandbox.deploy(stack)

@@ -21,7 +21,7 @@ from constructs_lib.ack import (
     NodePool,
     Taint,
 )
-from constructs_lib.kubernetes import KubernetesProvider, Manifest
+from constructs_lib.kubernetes import KubernetesProvider, Manifest, Warnings
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.provider_facts import EDGE, POOL
 from tests.support.ack import (
@@ -33,6 +33,7 @@ from tests.support.ack import (
     alicloud_stack,
     as_in_the_guide,
     edge_cluster,
+    import_by_hand,
     with_every_option,
     workers,
 )
@@ -94,11 +95,16 @@ def test_every_option_of_both_clusters_deploys(sandbox, cloud):
     )
     TerraformOutput(stack, "name", value=by_id.cluster_name)
     sandbox.terraform.variables["password"] = "hunter2"
+    Warnings.of(stack).lower("ack-ignored")
     assert "hunter2" not in sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
     outputs = sandbox.outputs(stack)
     assert len(outputs.pop("attributes")) == 18
-    assert outputs == {"ips": ["10.4.0.9"], "endpoint": sandbox.server.url, "name": "shop"}
+    assert outputs == {
+        "ips": ["10.4.0.9", "10.4.0.10"],
+        "endpoint": sandbox.server.url,
+        "name": "shop",
+    }
 
     shop = next(each for each in cloud.records(EDGE) if each["name"] == "shop")
     assert (shop["user_data"], shop["tags"]) == (SCRIPT, {"team.name": "${shop}"})
@@ -181,9 +187,12 @@ def test_a_cluster_moves_to_its_successor_by_release_and_adoption(sandbox, cloud
                 cluster.release()
         return stack
 
+    import_by_hand(sandbox, build(old="adopted"), f"{EDGE}.cluster", id)
     sandbox.deploy(build(old="adopted"))
     with pytest.raises(CommandFailed, match="Instance cannot be destroyed"):
         sandbox.deploy(build(new="adopted"))
+    successor = "alicloud_cs_managed_kubernetes.managed"
+    import_by_hand(sandbox, build(old="released", new="adopted"), successor, id)
     sandbox.deploy(build(old="released", new="adopted"))
     sandbox.deploy(build(new="released"))
     sandbox.destroy(build(new="released"))

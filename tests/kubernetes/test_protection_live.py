@@ -32,7 +32,7 @@ def test_an_adopted_object_outlives_every_mistake_and_its_release(sandbox):
             sandbox.deploy(adopting(sandbox, id, provider_id)[0])
     stack = sandbox.stack()
     Manifest(stack, "settings", config_map(data={"a": "2"}))
-    with pytest.raises(CommandFailed, match=r"put\s+adopt\s+or\s+protect=True\s+back"):
+    with pytest.raises(CommandFailed, match=r"ConfigMap settings is protected"):
         sandbox.plan(stack)
 
     stack, manifest = adopting(sandbox)

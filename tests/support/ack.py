@@ -17,6 +17,7 @@ from constructs_lib.ack import (
     Timeouts,
     Workers,
 )
+from constructs_lib.testing import synth
 
 NETWORK = EdgeNetwork.existing(vswitch_ids=["vsw-1"], cidr="10.4.0.0/16")
 SCRIPT = '#!/bin/sh\necho "${HOME} %{x}"\n'
@@ -63,6 +64,11 @@ def alicloud_stack(app, name="edge"):
     stack = TerraformStack(app, name)
     AlicloudProvider(stack, "alicloud", region="cn-hangzhou")
     return stack
+
+
+def import_by_hand(sandbox, stack, address, id):
+    """As the first plan of an adopted cluster or mesh asks."""
+    return sandbox.terraform.run(synth(stack), "import", address, id)
 
 
 def workers(**fields):

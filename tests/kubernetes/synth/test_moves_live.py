@@ -7,7 +7,7 @@ from constructs_lib.asm import Canary
 from constructs_lib.eksa import WorkloadCluster
 from constructs_lib.kubernetes import Bundle, KubernetesProvider, Manifest, ObjectOptions
 from constructs_lib.testing import CommandFailed
-from tests.support.ack import alicloud_stack, edge_cluster, workers
+from tests.support.ack import alicloud_stack, edge_cluster, import_by_hand, workers
 from tests.support.eksa import sample
 from tests.support.objects import config_map, namespace, secret, virtual_service
 
@@ -76,7 +76,9 @@ def test_objects_move_between_constructs_and_deleting_one_stays_one_step(sandbox
     )
     assert after == before
     assert not sandbox.exists("cm", "gone")
-    with pytest.raises(CommandFailed, match=r'protect_false\["kubernetes_manifest.namespace"\]'):
+    with pytest.raises(
+        CommandFailed, match=r"Namespace shop is protected.*\(kubernetes_manifest.namespace\)"
+    ):
         sandbox.plan(sandbox.stack())
 
 
@@ -98,7 +100,9 @@ def test_a_bundle_moves_to_another_stack_with_its_protection(sandbox):
             sandbox.plan(build("b", moved_from="a/typo")["a"])
     moved = build("b", moved_from="a/all")
     sandbox.deploy(moved["b"])
-    with pytest.raises(CommandFailed, match="Deploy the release, then destroy"):
+    # A gate sees that the objects are the other stack's by now.
+    words = "Let it go in a deploy" if sandbox.provider.is_kubectl else "Deploy the release, then"
+    with pytest.raises(CommandFailed, match=words):
         sandbox.destroy(moved["a"])
     sandbox.deploy(moved["a"])
     sandbox.destroy(moved["a"])
@@ -138,6 +142,7 @@ def test_alibaba_resources_are_renamed_and_moved(sandbox):
     adopt = ids["alicloud_cs_edge_kubernetes"]
     edge_cluster(new, network=network, adopt=adopt, moved_from="edge/edge-2")
     ManagedEdgeCluster(old, "managed-2", network=existing, workers=workers())
+    import_by_hand(sandbox, new, "alicloud_cs_edge_kubernetes.cluster", adopt)
     for stack in (new, old):
         sandbox.deploy(stack)
     assert [line for line in cloud.journal() if line.startswith(("create", "delete"))] == [
@@ -168,7 +173,7 @@ def test_a_released_object_outlives_a_destroy_that_comes_too_early(sandbox):
 
     sandbox.apply(config_map("theirs"))
     sandbox.deploy(build(adopt=True))
-    with pytest.raises(CommandFailed, match=r"put\s+adopt\s+or\s+protect=True\s+back"):
+    with pytest.raises(CommandFailed, match=r"ConfigMap theirs is protected"):
         sandbox.plan(build())
     sandbox.deploy(build(adopt=True, protect=False))
     with pytest.raises(CommandFailed, match="Deploy the release, then destroy"):
