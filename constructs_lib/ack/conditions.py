@@ -32,7 +32,9 @@ def is_not_below(version: str, live: str) -> str:
 
 
 def _texts(code: str) -> str:
-    return f'setsubtract(compact(flatten([{code}])), ["false"])'
+    # flatten() keeps a list that is null, which compact() refuses.
+    values = f"[for each in flatten([{code}]) : each if each != null]"
+    return f'setsubtract(compact({values}), ["false"])'
 
 
 def _sortable(version: str) -> str:

@@ -65,10 +65,7 @@ def convert(
         str | None, typer.Option(help="The kubeconfig's context. Default: its current one.")
     ] = None,
     engine: Annotated[Engine, typer.Option(help="The framework to import.")] = Engine.CDKTF,
-    delivery: Annotated[
-        Delivery | None,
-        typer.Option(help="The provider. Default: kubectl, or for a state each object's own."),
-    ] = None,
+    delivery: Annotated[Delivery, typer.Option(help="The provider.")] = Delivery.KUBECTL,
     lower: Annotated[
         list[str] | None,
         typer.Option(metavar="CODE", help="Make this error of a webhook a warning. * is all."),
@@ -86,7 +83,7 @@ def convert(
     \b
     Examples:
       kubectl get virtualservices -o yaml | constructs-lib convert --adopt -o routes.py
-      constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet --delivery kubectl
+      constructs-lib convert -f cluster.yaml -o cluster.py --stack fleet
       terraform state pull | constructs-lib convert --from-state - -o main.py
     """
     from constructs_lib.cli.inputs import scan_arguments
@@ -95,7 +92,7 @@ def convert(
     from constructs_lib.review.state import read_state
 
     check_codes("--lower", tuple(lower or ()))
-    provider_name = (delivery or Delivery.KUBECTL).value
+    provider_name = delivery.value
     settings = Settings(
         stack=stack,
         adopt=adopt,
@@ -113,9 +110,7 @@ def convert(
     elif sources or adopt or provider or namespace != "default":
         raise ConfigError("--from-state takes no YAML, --adopt, --provider or --namespace.")
     else:
-        instances = read_state(from_state)
-        chosen = settings.provider_class if delivery else None
-        code, warnings = write_program_for_state(instances, settings, chosen)
+        code, warnings = write_program_for_state(read_state(from_state), settings)
     if output != "-":
         _save(Path(output), code.encode(), force)
     if output_format is Format.JSON:

@@ -35,13 +35,9 @@ _NEVER_SECRET = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", 
 
 
 def write_program_for_state(
-    instances: Sequence[Instance], settings: Settings, provider_class: str | None
+    instances: Sequence[Instance], settings: Settings
 ) -> tuple[str, list[Finding]]:
-    """The program's text, and the warnings.
-
-    Args:
-        provider_class: For every object. Default: each keeps its provider.
-    """
+    """The program's text, and the warnings."""
     objects = [each for each in instances if each.type in _CLASSES]
     releases = list(filter(is_convertible, instances))
     if not objects and not releases:
@@ -62,7 +58,11 @@ def write_program_for_state(
         canonical = prepare_all(list(map(_document, on_cluster)), settings)
         in_use = {each.identity[:2] for each in canonical}
         for instance, each in zip(on_cluster, canonical, strict=True):
-            provider = provider_of(instance, provider_class or _CLASSES[instance.type])
+            # The other way would gain nothing, and leave its fields to their former manager.
+            stays = instance.type == "kubectl_manifest"
+            provider = provider_of(
+                instance, "KubectlProvider" if stays else settings.provider_class
+            )
             members.append((instance, _member(instance, each, provider, in_use)))
 
     others = [each for each in instances if each.type not in _CLASSES]
@@ -73,14 +73,8 @@ def write_program_for_state(
         for i in not_moved
         if i.provider_source in _SOURCES
     ]
-    classes = {instance.provider_alias: member.provider.class_name for instance, member in members}
-    default_class = provider_class or "KubectlProvider"
     adopted = [
-        (
-            release_arguments(each),
-            provider_of(each, classes.get(each.provider_alias, default_class)),
-        )
-        for each in releases
+        (release_arguments(each), provider_of(each, settings.provider_class)) for each in releases
     ]
     providers = {*(member.provider for _, member in members), *readers, *(p for _, p in adopted)}
     contents = StackContents(

@@ -94,6 +94,7 @@ def test_what_is_left_out_is_not_drift_and_an_edition_does_not_replace_the_mesh(
         "network": {"vpc_id": "vpc-a", "vswitche_list": ["vsw-a"]},
         "load_balancer": {"api_server_public_eip": False},
         "tags": {},
+        "provider": "alicloud.meshes",
         "lifecycle": {
             "ignore_changes": [
                 "cluster_ids",

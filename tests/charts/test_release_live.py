@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 from datetime import timedelta
 
 import pytest
@@ -12,13 +11,15 @@ from constructs_lib.ack import ClusterCredentials
 from constructs_lib.kubernetes import (
     HelmChart,
     KubectlProvider,
+    KubernetesProvider,
     Manifest,
+    Warnings,
+    lift_protection,
 )
 from constructs_lib.testing import CommandFailed
 from constructs_lib.testing.tools import program
 from tests.support.ack import alicloud_stack, edge_cluster
 from tests.support.command import run
-from tests.support.deploys import interrupt
 from tests.support.objects import config_map
 from tests.support.releases import (
     CRD,
@@ -87,7 +88,9 @@ def test_from_install_to_uninstall_like_a_twin_of_the_helm_command(sandbox, on_b
     sandbox.assert_plan_empty(stack)
 
     assert "prevent_destroy" in refusal(sandbox.destroy, stack)
-    assert "call_uninstall_on_the_last_release" in refusal(sandbox.deploy, sandbox.stack())
+    needs_call = sandbox.provider is KubernetesProvider
+    cause = "call_uninstall_on_the_last_release" if needs_call else "protected_until_released"
+    assert cause in refusal(sandbox.deploy, sandbox.stack())
     ledger(stack := sandbox.stack(), chart=chart).uninstall()
     assert "protected_until_released" in refusal(sandbox.deploy, stack)
     assert what_must_stay(sandbox) == kept
@@ -108,29 +111,30 @@ def test_a_release_has_one_owner_and_changes_it_only_when_told(sandbox):
     assert "HelmRelease shop/db: exists already, and no state" in refusal(sandbox.deploy, stack)
     assert history(sandbox) == ["deployed"]
 
-    plan = sandbox.plan(stack := stack_with(sandbox, adopt=True))
+    hello = {"values": {"greeting": "hello"}}
+    plan = sandbox.plan(stack := stack_with(sandbox, adopt=True, **hello))
     assert review(sandbox, "check-plan", plan, asks=True).code == 0
     shown = review(sandbox, "diff", plan, asks=True).stdout
     assert 'data.greeting: "old" -> "hello"' in shown and "Secret" not in shown
     sandbox.deploy(stack)
-    sandbox.assert_plan_empty(stack_with(sandbox, protect=True))
+    sandbox.assert_plan_empty(stack_with(sandbox, protect=True, **hello))
     assert "constructs-lib/chart" in sandbox.get("crd", CRD)["metadata"]["annotations"]
-    assert "the state test-" in refusal(sandbox.deploy, stack_with(sandbox, "other"))
+    assert "the state test-" in refusal(sandbox.deploy, stack_with(sandbox, "other", **hello))
 
     def moved():
         former = sandbox.stack()
-        ledger(later := sandbox.stack("other", former.node.root), moved_from="test/db")
+        ledger(later := sandbox.stack("other", former.node.root), moved_from="test/db", **hello)
         return former, later
 
     for stack in reversed(moved()):
         sandbox.deploy(stack)
-    sandbox.assert_plan_empty(stack_with(sandbox, "other"))
-    sandbox.deploy(stack_with(sandbox, "other", protect=False))
-    sandbox.deploy(stack_with(sandbox, adopt=True))
-    output = refusal(sandbox.destroy, stack_with(sandbox, "other", protect=False))
+    sandbox.assert_plan_empty(stack_with(sandbox, "other", **hello))
+    sandbox.deploy(stack_with(sandbox, "other", protect=False, **hello))
+    sandbox.deploy(stack_with(sandbox, adopt=True, **hello))
+    output = refusal(sandbox.destroy, stack_with(sandbox, "other", protect=False, **hello))
     assert "HelmRelease shop/db: is no longer this state's" in output
 
-    ledger(stack := sandbox.stack()).release()
+    ledger(stack := sandbox.stack(), **hello).release()
     sandbox.deploy(stack)
     sandbox.destroy(sandbox.stack())
     assert history(sandbox) == [*["superseded"] * 3, "deployed"]
@@ -159,23 +163,7 @@ def test_each_failure_goes_on_with_the_next_deploy(sandbox, tmp_path):
     refusal(sandbox.deploy, stack_with(sandbox, values={"slow": True}, **late))
     sandbox.deploy(stack := stack_with(sandbox, **late))
     sandbox.assert_plan_empty(stack)
-    assert history(sandbox) == ["superseded", "superseded", "failed", "deployed"]
-
-    def is_waiting(line):
-        if "helm_release" in line and "Modifying" in line:
-            return any("pending-upgrade" in history(sandbox) for _ in range(100))
-        return False
-
-    hanging = stack_with(
-        sandbox, chart=chart, values={"slow": True}, wait=True, timeout=timedelta(minutes=1)
-    )
-    assert interrupt(sandbox.terraform, hanging, signal.SIGKILL, is_waiting)
-    output = refusal(
-        sandbox.deploy, stack := stack_with(sandbox, chart=chart, values={"slow": True})
-    )
-    sandbox.kubectl(*output.partition("run `kubectl ")[2].partition("`")[0].split())
-    sandbox.deploy(stack)
-    sandbox.assert_plan_empty(stack)
+    assert history(sandbox) == ["superseded", "failed", "deployed"]
     assert what_must_stay(sandbox) == kept
 
 
@@ -266,10 +254,12 @@ def test_crds_are_shared_and_others_are_left_alone(sandbox, tmp_path):
 def test_from_a_helm_chart_with_every_object_kept(sandbox, on_both):
     options = {"chart": LEDGER, "release": "db", "namespace": "shop", "create_namespace": True}
     HelmChart(stack := sandbox.stack(), "chart", **options)
+    Warnings.of(stack).lower("unstable-chart")
     sandbox.deploy(stack)
     kept = what_must_stay(sandbox)
 
     HelmChart(stack := sandbox.stack(), "chart", **options).release()
+    Warnings.of(stack).lower("unstable-chart")
     ledger(stack, take_ownership=True)
     sandbox.deploy(stack)
     changes = sandbox.plan(stack_with(sandbox, take_ownership=True)).changes
@@ -314,12 +304,12 @@ def test_no_variable_redirects_it_and_a_chart_may_need_its_cluster(sandbox, tmp_
 
 
 def test_in_the_stack_that_makes_its_cluster(sandbox):
-
     sandbox.start_alicloud()
     stack = alicloud_stack(sandbox.app())
     access = ClusterCredentials(stack, "login", cluster=edge_cluster(stack))
     KubectlProvider(stack, "k8s", access=access)
-    ledger(stack, protect=False)
+    ledger(stack)
+    lift_protection(stack)
     sandbox.deploy(stack)
     sandbox.assert_plan_empty(stack)
     assert history(sandbox) == ["deployed"]

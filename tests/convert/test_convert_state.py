@@ -31,7 +31,10 @@ def stack_of(folder, app, **accesses):
     return runpy.run_path(str(folder / "main.py"))["ConvertedStack"](app, "converted", **accesses)
 
 
-@pytest.mark.parametrize("options", [(), ("--delivery", "kubectl")], ids=["as-it-is", "to-kubectl"])
+KUBERNETES = ("--delivery=kubernetes", "--lower=printed-secret")
+
+
+@pytest.mark.parametrize("options", [(), KUBERNETES], ids=["kubectl", "kubernetes"])
 def test_an_hcl_project_is_taken_over_and_nothing_is_deleted(sandbox, tmp_path, options):
     project = shutil.copytree(Path(__file__).with_name("hcl_project"), tmp_path / "hcl")
     sandbox.install_crds([widget_crd()])
@@ -51,12 +54,12 @@ def test_an_hcl_project_is_taken_over_and_nothing_is_deleted(sandbox, tmp_path, 
     terraform("init")
     terraform("apply", "-auto-approve")
     before = live()
-    state = terraform("show", "-json") if options else terraform("state", "pull")
+    state = terraform("state", "pull") if options else terraform("show", "-json")
     code, warnings = converted(tmp_path, *options, state=state)
     assert "hunter" not in code + warnings
     assert "aHVudGVy" not in code
     assert "kubernetes_namespace_v1.shop: is no manifest" in warnings
-    assert code.count("adopt=True") == (10 if options else 2)
+    assert code.count("adopt=True") == (2 if options else 10)
     formatter = [
         sys.executable,
         "-m",
@@ -114,7 +117,7 @@ def test_each_provider_gets_an_access_and_the_options_carry_over(tmp_path, app):
     state = state_of(
         resource(api, **options), resource(api, "b", staging, computed_fields=["spec.a"])
     )
-    code, warnings = converted(tmp_path, state=state)
+    code, warnings = converted(tmp_path, "--delivery=kubernetes", state=state)
 
     assert 'context="staging"' in code
     assert "Check each Kubeconfig's context" in warnings
@@ -132,7 +135,7 @@ def test_a_tainted_object_is_adopted_and_a_foreign_resource_is_forgotten(tmp_pat
     tainted["instances"][0]["status"] = "tainted"
     chart = resource(None, provider='provider["registry.terraform.io/hashicorp/helm"]')
     chart |= {"type": "helm_release", "module": 'module.dns["a"]'}
-    _, warnings = converted(tmp_path, state=state_of(tainted, chart))
+    _, warnings = converted(tmp_path, "--delivery=kubernetes", state=state_of(tainted, chart))
     assert "first run `terraform state rm` on it" in warnings
     result = synth(stack_of(tmp_path, app, access=Kubeconfig("/a"))).json
     assert [each["from"] for each in result["removed"]] == [

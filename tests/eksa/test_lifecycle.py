@@ -7,6 +7,7 @@ import pytest
 
 from constructs_lib.eksa import ManagementCluster, WorkloadCluster
 from constructs_lib.kinds.pipeline import prepare
+from constructs_lib.kubernetes import lift_protection
 from constructs_lib.objects import read
 from constructs_lib.testing import EksAnywhere
 from constructs_lib.testing.commands import CommandFailed
@@ -42,7 +43,7 @@ def test_every_provider_is_created_scaled_upgraded_and_deleted(sandbox):
     controller = EksAnywhere(sandbox)
 
     def fleet(*steps, providers=PROVIDERS):
-        stack = sandbox.stack()
+        lift_protection(stack := sandbox.stack())
         for name in providers:
             cluster = WorkloadCluster(
                 stack, name, config=sample(name), management="mgmt", wait=False
@@ -111,6 +112,7 @@ def test_the_guide_from_adoption_to_deletion(sandbox):
     def stacks(*workloads, version=None):
         app = sandbox.app()
         base, fleet = sandbox.stack("base", app), sandbox.stack("fleet", app)
+        lift_protection(fleet)
         management = ManagementCluster(base, "mgmt", config=MANAGEMENT, wait=False).scale("md-0", 4)
         for name in workloads:
             config = W01 if name == "w01" else sibling(name, "192.0.2.12")
@@ -133,7 +135,8 @@ def test_the_guide_from_adoption_to_deletion(sandbox):
 
     # w01 declared the shared configs first.
     without_w01 = stacks("w02", version="1.34")[1]
-    assert list(sandbox.plan(without_w01).changes.values()) == [["delete"]]
+    changes = sandbox.plan(without_w01).changes
+    assert [changes[a] for a in changes if not a.startswith("terraform_data.")] == [["delete"]]
     settle(sandbox, without_w01)
     assert not sandbox.exists(CLUSTERS, "w01")
     assert sandbox.exists("VSphereDatacenterConfig", "w01")
@@ -208,7 +211,7 @@ def test_inserting_and_reordering_groups_moves_no_value(sandbox):
 
 def test_a_config_is_swapped_in_order_and_may_be_collected_before_terraform_deletes_it(sandbox):
     def stack(changes):
-        stack = sandbox.stack()
+        lift_protection(stack := sandbox.stack())
         WorkloadCluster(
             stack, "docker", config=sample("snow", changes), management="mgmt", wait=False
         )

@@ -67,7 +67,7 @@ def test_a_timeout_keeps_the_cluster_and_an_upgrade_is_not_fooled_by_a_stale_rea
         )
         KubernetesProvider(stack, "k8s", access=access)
         if version:
-            cluster.upgrade(version)
+            cluster.upgrade(version, image="bottlerocket-1-34")
         return stack
 
     with pytest.raises(CommandFailed, match="w01: timed out after 1s") as failure:

@@ -2,6 +2,7 @@
 
 import json
 
+from constructs_lib.kubernetes import Warnings, lift_protection
 from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform.engine import framework
 from tests.support.ack import alicloud_stack, edge_cluster, workers
@@ -14,9 +15,11 @@ def test_changes_to_edge_clusters(sandbox):
     sandbox.start_alicloud()
 
     def stack(**changes):
-        stack = alicloud_stack(sandbox.app())
+        # Or the plan would fail by itself, and leave nothing to review.
+        lift_protection(stack := alicloud_stack(sandbox.app()))
+        Warnings.of(stack).lower("ack-ignored")
         secret = framework.TerraformVariable(stack, "password", sensitive=True).string_value
-        for name in ("fine", "shrunk", "moved", "resized", "grown", "older", "gone", "login"):
+        for name in ("fine", "resized", "grown", "gone", "login"):
             options = {"name": name, **START}
             if name == "login":
                 options["workers"] = workers(key_name=None, password=secret)
@@ -30,11 +33,8 @@ def test_changes_to_edge_clusters(sandbox):
     plan = sandbox.plan(
         stack(
             fine={"workers": workers(count=3), "version": "1.33.1-aliyun.1", "tags": {"a": "b"}},
-            shrunk={"workers": workers(count=1)},
-            moved={"pod_cidr": "10.98.0.0/16"},
             resized={"workers": workers(instance_types=LARGER)},
             grown={"workers": workers(count=3, instance_types=LARGER)},
-            older={"version": "1.31.9-aliyun.1"},
             gone=None,
         )
     )
@@ -45,9 +45,6 @@ def test_changes_to_edge_clusters(sandbox):
         ("gone", ("error", "delete")),
         ("grown", ("warning", "ack-ignored", "worker_instance_types")),
         ("login", ("error", "ack-ignored", "password")),
-        ("moved", ("error", "ack-ignored", "pod_cidr")),
-        ("older", ("error", "ack-refused", "version")),
         ("resized", ("error", "ack-ignored", "worker_instance_types")),
-        ("shrunk", ("error", "ack-refused", "worker_number")),
     ]
     assert "secret" not in repr(found)

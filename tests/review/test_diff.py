@@ -6,7 +6,7 @@ import pytest
 from cdktf import App, DataResource, TerraformVariable
 from constructs import Construct
 
-from constructs_lib.kubernetes import KubectlProvider, Manifest, Timeouts, Wait
+from constructs_lib.kubernetes import KubectlProvider, Manifest, Timeouts, Wait, Warnings
 from constructs_lib.review.readers.bookkeeping import is_bookkeeping
 from constructs_lib.testing import CommandFailed, synth
 from tests.support.ack import alicloud_stack, edge_cluster, workers
@@ -47,7 +47,7 @@ def test_one_new_variable_on_two_deployments_is_one_line_each(sandbox, on_both):
 
 def test_every_action_in_order_and_no_secret(sandbox, on_both):
     def build(later):
-        stack = sandbox.stack()
+        Warnings.of(stack := sandbox.stack()).lower("printed-secret")
         word = TerraformVariable(stack, "word", sensitive=True).string_value
         login = Manifest(
             stack, "login", secret(stringData={"user": f"literal-{later}", "word": word})
@@ -91,7 +91,7 @@ def test_every_action_in_order_and_no_secret(sandbox, on_both):
 
 def test_known_fields_show_beside_unknown_and_sensitive_ones(sandbox, on_both):
     def build(image):
-        stack = sandbox.stack()
+        Warnings.of(stack := sandbox.stack()).lower("printed-secret")
         word = TerraformVariable(stack, "word", sensitive=True).string_value
         login = Manifest(stack, "login", secret(stringData={"word": word}))
         Manifest(stack, "api", deployment(image=image), restart_on=login)

@@ -5,7 +5,7 @@ import re
 import pytest
 from cdktf import HttpBackend, TerraformStack, TerraformVariable
 
-from constructs_lib.kubernetes import Bundle, Kubeconfig, KubectlProvider, Manifest
+from constructs_lib.kubernetes import Bundle, Kubeconfig, KubectlProvider, Manifest, Warnings
 from constructs_lib.testing import synth
 from constructs_lib.testing.tools import program
 from tests.support.bundles import AWKWARD, comparable
@@ -158,7 +158,7 @@ def test_defaults_controllers_and_ignored_paths_are_not_drift(sandbox, on_both, 
 
 
 def test_no_secret_is_printed_and_the_state_gives_tokens_their_values(sandbox, on_both, drift):
-    stack = sandbox.stack()
+    Warnings.of(stack := sandbox.stack()).lower("printed-secret")
     word = TerraformVariable(stack, "word", sensitive=True).string_value
     tag = TerraformVariable(stack, "tag", default="one").string_value
     Manifest(stack, "login", secret(stringData={"word": word}))

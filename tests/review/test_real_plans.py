@@ -3,7 +3,7 @@
 import json
 
 from constructs_lib.eksa import ManagementCluster, WorkloadCluster
-from constructs_lib.kubernetes import Manifest
+from constructs_lib.kubernetes import Manifest, Warnings, lift_protection
 from constructs_lib.review.plan import review_plan
 from constructs_lib.terraform.engine import framework
 from constructs_lib.terraform.resources import Resource
@@ -23,7 +23,7 @@ def machines(plan):
 
 def test_eks_anywhere_updates(sandbox):
     def fleet(upgrade=False, **changes):
-        stack = sandbox.stack()
+        lift_protection(stack := sandbox.stack())
         for name in PROVIDERS:
             if changes.get(name, {}) is not None:
                 config = sample(name, changes.get(name))
@@ -54,6 +54,7 @@ def test_eks_anywhere_updates(sandbox):
         nutanix={"Machine:subnet.name": "other", "eksaVersion": "v0.27.0"},
         docker=None,
     )
+    Warnings.of(harmful).lower("eksa-same-image")
     assert findings(sandbox, harmful) == [
         ("Cluster default/cloudstack", "worker-drift", (GROUPS,)),
         ("Cluster default/docker", "delete", ()),

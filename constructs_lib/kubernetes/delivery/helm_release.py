@@ -42,6 +42,9 @@ _IF_SENSITIVE = (
     'issensitive(jsonencode({0})) ? jsonencode([{0}, try(yamldecode({0}), null)]) : "[]"'
 )
 
+_KEPT_REVISIONS = 10
+"""As many as the helm command keeps."""
+
 
 class HelmReleaseDelivery(Delivery):
     """Under either provider of objects.
@@ -115,18 +118,20 @@ class HelmReleaseDelivery(Delivery):
             "wait_for_jobs": release.waits,
             "timeout": math.ceil(release.timeout.total_seconds()),
             "take_ownership": release.takes_ownership,
-            # As the helm command does.
-            "max_history": 10,
             "skip_crds": release.preview.has_every_crd,
         }
         inputs = hcl([settings, values, repr(final.overrides.entries if final.overrides else "")])
         trigger = Expression(f"sensitive(sha256(jsonencode({inputs})))")
+        # A state without the limit gets it with its next upgrade. One for its sake would run the
+        # chart's hooks, and renew whatever the chart makes at random.
+        kept = {"input": _KEPT_REVISIONS, "lifecycle": {"ignore_changes": ["input"]}}
         blocks += [
-            block_at(revision, {"triggers_replace": trigger}),
+            block_at(revision, {"triggers_replace": trigger, **kept}),
             block_at(reservation, {"input": unfinished_uid(ref)}),
         ]
         arguments = {
             **settings,
+            "max_history": Expression(f"{revision}.input"),
             "provider": f"helm.{helm_alias(self._alias)}",
             "name": identity.name,
             "namespace": identity.namespace,

@@ -6,7 +6,7 @@ import copy
 import pytest
 import yaml
 
-from constructs_lib.kubernetes import Bundle, ObjectOptions
+from constructs_lib.kubernetes import Bundle, ObjectOptions, Warnings
 from constructs_lib.objects import read
 from constructs_lib.testing.commands import CommandFailed
 from tests.support.bundles import AWKWARD, BANNERS, live_objects, stored_by_kubectl
@@ -153,7 +153,7 @@ def test_two_stacks_and_the_way_out_of_protection(bare_sandbox):
     source = [BANNERS, "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}"]
 
     def stack(name, **options):
-        made = bare_sandbox.stack(name)
+        Warnings.of(made := bare_sandbox.stack(name)).lower("empty-bundle")
         Bundle(made, "shop", source, part=name, namespace="shop", **options)
         return made
 

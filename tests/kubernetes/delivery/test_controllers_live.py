@@ -68,7 +68,8 @@ def test_a_claim_that_binds_after_its_wait_timed_out_is_kept(sandbox):
     eventually(lambda: sandbox.get("pvc", "data")["status"]["phase"] == "Bound")
     sandbox.deploy(stack)
     assert sandbox.get("pvc", "data")["metadata"]["uid"] == uid
-    assert codes(sandbox, sandbox.stack()) == ["delete"]
+    with pytest.raises(CommandFailed, match="PersistentVolumeClaim data is protected"):
+        sandbox.plan(sandbox.stack())
 
 
 def test_a_replaced_job_leaves_no_pod_and_a_namespace_goes_with_its_contents(sandbox):

@@ -6,7 +6,7 @@ import json
 import pytest
 from cdktf import TerraformOutput, TerraformVariable
 
-from constructs_lib.kubernetes import Bundle, Manifest
+from constructs_lib.kubernetes import Bundle, Manifest, Warnings
 from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
 from tests.support import edits as cases
@@ -89,6 +89,8 @@ def test_what_the_provider_gets_wrong_is_announced_beforehand(sandbox):
     Manifest(stack, "typo", {**typo, "spec": [{"name": "a", "extra": "b"}]}, namespaced=False)
     free_form = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     Manifest(stack, "crd", crd(values=free_form), adopt=True)
+    # Each of these would stop synth or the plan, and leave nothing to review.
+    Warnings.of(stack).lower("unknown-field", "dropped-field", "stale-field", "replaced-on-edit")
     assert announced(sandbox, stack) == [
         ("CustomResourceDefinition lists.example.com", "state-type-change"),
         ("Roll typo", "dropped-field"),

@@ -15,6 +15,7 @@ from constructs_lib.kubernetes import (
     KubectlProvider,
     KubernetesProvider,
     Manifest,
+    lift_protection,
 )
 from constructs_lib.objects import read
 from constructs_lib.review.plan import review_plan
@@ -29,12 +30,12 @@ def test_a_cluster_a_crd_and_its_objects_deploy_in_one_apply_and_the_cluster_can
     cloud = sandbox.start_alicloud()
 
     def build(count=2, size=1):
-        stack = alicloud_stack(sandbox.app())
+        lift_protection(stack := alicloud_stack(sandbox.app()))
         cluster = edge_cluster(stack, workers=workers(count=count))
         KubectlProvider(stack, "k8s", access=ClusterCredentials(stack, "login", cluster=cluster))
         one = Manifest(stack, "one", widget({"size": size}, namespace="shop"))
-        Manifest(stack, "crd", widget_crd(), protect=False)
-        Manifest(stack, "shop", namespace(), protect=False)
+        Manifest(stack, "crd", widget_crd())
+        Manifest(stack, "shop", namespace())
         TerraformOutput(stack, "generation", value=one.live_number("spec.size"))
         return stack
 
@@ -158,6 +159,7 @@ def test_eks_anywhere_clusters_and_what_check_plan_says_about_them(sandbox):
                 management=management,
                 license_token=license,
                 wait=False,
+                protect=False,
             )
             if count:
                 cluster.scale("md-0", count)

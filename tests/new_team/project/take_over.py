@@ -31,7 +31,13 @@ with Sandbox(crds=[derive_crd(VirtualService)]) as cluster:
     def live():
         objects = json.loads(shell("kubectl get -f live.yaml -o json"))["items"]
         for each in objects:
-            del each["metadata"]["resourceVersion"]
+            metadata = each["metadata"]
+            # The library marks what it adopts, and a Deployment counts that as a generation.
+            del metadata["resourceVersion"]
+            metadata.pop("generation", None)
+            marks = ("constructs-lib/", "kubectl.kubernetes.io/last-applied-configuration")
+            annotations = metadata["annotations"].items()
+            metadata["annotations"] = {k: v for k, v in annotations if not k.startswith(marks)}
         return objects
 
     shell("kubectl apply -f live.yaml")
@@ -43,7 +49,7 @@ with Sandbox(crds=[derive_crd(VirtualService)]) as cluster:
     assert "correct-horse" not in program.read_text()
 
     shell(f"python shop.py && {STACK} init && {STACK} apply -auto-approve")
-    assert live() == before, "adoption must change nothing"
+    assert live() == before, "adoption must change nothing else"
 
     program.write_text(program.read_text().replace("5s", "9s"))
     assert "0 to add, 1 to change, 0 to destroy" in shell(
