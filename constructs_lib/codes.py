@@ -263,7 +263,6 @@ _PLANS = {
     "ack-detach": "Error. Change a mesh's clusters, which first detaches them all",
     "ack-ignored": "Error. Change what counts only at creation, or what the provider does not "
     "send. A warning where it reaches only new nodes and that may be meant",
-    "ack-refused": "Error. Lower a version, an edition or an edge cluster's workers, or end RRSA",
     "ack-revokes": "Warning. Revoke a role on a cluster, or write a user's mesh grants, which "
     "revokes any made elsewhere",
     "ack-vanished": "Error. Create a mesh anew that the provider could not read, and may exist",

@@ -4,12 +4,12 @@ from typing import Any, Protocol
 
 from constructs_lib.ack.additions import ClusterAdditions
 from constructs_lib.ack.checks import is_lookup
+from constructs_lib.ack.fixed import MANAGED
 from constructs_lib.ack.network import Network, house
 from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import LIVE, AlibabaResource
 from constructs_lib.objects.tokens import is_token
 from constructs_lib.objects.values import JsonObject, dig
-from constructs_lib.review.readers.alicloud import MANAGED
 from constructs_lib.terraform.dependencies import Dependencies
 from constructs_lib.terraform.engine import Construct, framework
 from constructs_lib.terraform.literals import Expression, hcl

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from constructs_lib.ack.fixed import MESH
 from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.fields import Int
 from constructs_lib.objects.model import Model
 from constructs_lib.objects.values import JsonObject
-from constructs_lib.review.readers.alicloud import MESH
 from constructs_lib.terraform.engine import Construct
 from constructs_lib.terraform.model import Extension, StackModel, errors_at
 from constructs_lib.terraform.provider import Provider

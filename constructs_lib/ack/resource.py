@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from constructs_lib.ack.conditions import is_as_declared, is_empty, is_not_below
+from constructs_lib.ack.fixed import CREATE_ONLY, EDGE, MANAGED, MESH, POOL, REPLACING
 from constructs_lib.ack.read_back import unset_but_read_back
 from constructs_lib.errors import ConfigError
 from constructs_lib.kubernetes.synth.passes import synthesized
 from constructs_lib.objects.values import JsonObject, select
-from constructs_lib.review.readers.alicloud import CREATE_ONLY, EDGE, MANAGED, MESH, POOL, REPLACING
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.dependencies import Dependencies, address_of
 from constructs_lib.terraform.engine import Construct, framework

@@ -11,10 +11,10 @@ from constructs_lib.ack import (
     ManagedEdgeCluster,
     NodePool,
 )
+from constructs_lib.ack.fixed import EDGE, MANAGED, MESH, POOL, REPLACING
 from constructs_lib.asm import ServiceMesh
 from constructs_lib.errors import ConfigError
 from constructs_lib.kubernetes import lift_protection
-from constructs_lib.review.readers.alicloud import EDGE, MANAGED, MESH, POOL, REPLACING
 from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.stand_ins.alicloud.schema import LIMITS
 from tests.support.ack import (

@@ -11,7 +11,7 @@ import shutil
 from collections import Counter
 from random import Random
 
-from constructs_lib.review.readers.alicloud import EDGE, MANAGED, MESH, POOL
+from constructs_lib.ack.fixed import EDGE, MANAGED, MESH, POOL
 from constructs_lib.testing import CommandFailed, synth
 from stacks import default_context
 from tests.support.eksa import CLUSTERS, GROUPS

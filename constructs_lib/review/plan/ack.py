@@ -1,16 +1,13 @@
-"""Changes that the alicloud provider refuses, ignores, or carries out destructively."""
+"""Changes that the alicloud provider ignores, or carries out destructively."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from constructs_lib.errors import Finding
 from constructs_lib.objects.values import JsonObject, dig, leaves, select
 from constructs_lib.review.plan.changes import Change
-from constructs_lib.review.readers.alicloud import CREATE_ONLY
 
-_EDITIONS = ("standard", "enterprise", "ultimate")
 _FOR_NEW_NODES = (
     "worker_instance_types",
     "worker_vswitch_ids",
@@ -112,39 +109,11 @@ def _grants(attributes: JsonObject) -> set[str]:
     }
 
 
-def _downgrade(change: Change) -> Iterator[Finding]:
-    old, new = (_release(side.get("version")) for side in (change.before, change.after))
-    shared = min(len(old), len(new))
-    if new[:shared] < old[:shared]:
-        yield Finding(("version",), "cannot be lowered.", code="ack-refused")
-
-
-def _release(version: Any) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"[0-9]{1,9}", str(version or "").partition("-")[0])))
-
-
 def _edge_update(change: Change) -> Iterator[Finding]:
-    yield from _downgrade(change)
     old, new = (side.get("worker_number") for side in (change.before, change.after))
     growth = new - old if isinstance(old, int) and isinstance(new, int) else 0
-    if growth < 0:
-        message = "the provider can only add workers, and fails on this at apply."
-        yield Finding(("worker_number",), message, code="ack-refused")
-    yield from _ignored(change)
     for name in _changed(change, _FOR_NEW_NODES):
         yield Finding((name,), _NEW_NODES_ONLY, "warning" if growth > 0 else "error", "ack-ignored")
-
-
-def _managed_update(change: Change) -> Iterator[Finding]:
-    yield from _downgrade(change)
-    yield from _ignored(change)
-    if change.before.get("cluster_spec") not in ("ack.standard", "", None):
-        for name in _changed(change, ["cluster_spec"]):
-            message = "the provider can only go from standard to pro. Change it in the console."
-            yield Finding((name,), message, code="ack-ignored")
-    if change.before.get("enable_rrsa") and not change.after.get("enable_rrsa"):
-        for name in _changed(change, ["enable_rrsa"]):
-            yield Finding((name,), "cannot be turned off. Declare it as true.", code="ack-refused")
 
 
 def _pool_update(change: Change) -> Iterator[Finding]:
@@ -155,7 +124,6 @@ def _pool_update(change: Change) -> Iterator[Finding]:
 
 
 def _mesh_update(change: Change) -> Iterator[Finding]:
-    yield from _downgrade(change)
     unknown = _has_unknown(dig(change.raw, "after_unknown", "cluster_ids"))
     if change.before.get("cluster_ids") and (unknown or any(_changed(change, ["cluster_ids"]))):
         message = (
@@ -163,9 +131,6 @@ def _mesh_update(change: Change) -> Iterator[Finding]:
             "detach the one in the console instead."
         )
         yield Finding(("cluster_ids",), message, code="ack-detach")
-    old, new = (side.get("cluster_spec") for side in (change.before, change.after))
-    if old in _EDITIONS and new in _EDITIONS[: _EDITIONS.index(old)]:
-        yield Finding(("cluster_spec",), "would lower the edition. Restore it.", code="ack-refused")
 
 
 def _addon_update(change: Change) -> Iterator[Finding]:
@@ -184,17 +149,10 @@ def _is_key(step: str | int) -> bool:
 
 _UPDATES: dict[str, Callable[[Change], Iterator[Finding]]] = {
     "alicloud_cs_edge_kubernetes": _edge_update,
-    "alicloud_cs_managed_kubernetes": _managed_update,
     "alicloud_cs_kubernetes_node_pool": _pool_update,
     "alicloud_cs_kubernetes_addon": _addon_update,
     "alicloud_service_mesh_service_mesh": _mesh_update,
 }
-
-
-def _ignored(change: Change) -> Iterator[Finding]:
-    for name in _changed(change, CREATE_ONLY[change.type]):
-        message = "the provider ignores this once the cluster exists. Restore it."
-        yield Finding((name,), message, code="ack-ignored")
 
 
 def _changed(change: Change, names: Sequence[str]) -> Iterator[str]:
