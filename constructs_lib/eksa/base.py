@@ -12,7 +12,12 @@ from constructs_lib.eksa.preconditions import (
     keeps_live_groups,
 )
 from constructs_lib.eksa.readiness import ClusterWait, Readiness
-from constructs_lib.eksa.shared import SharedConfig, check_shared_configs, shared_config
+from constructs_lib.eksa.shared import (
+    SharedConfig,
+    check_shared_configs,
+    forget_external,
+    shared_config,
+)
 from constructs_lib.errors import ConfigError, Finding, did_you_mean
 from constructs_lib.kinds.eksa.config import controller_warnings
 from constructs_lib.kinds.eksa.facts import PACKAGES_GROUP, WORKER_GROUPS, is_paused
@@ -87,6 +92,7 @@ class BaseCluster(Construct):
             if license_token and isinstance(config.spec.value, dict):
                 config.spec.value["licenseToken"] = license_token
             self._elsewhere, problems = self._objects_elsewhere(listed(external))
+            self._external = {each for each in self._elsewhere if each.name in listed(external)}
             problems += [*findings, *self._clashes(), *self._check_options(wait, drop, create)]
             canonical, warnings = config.check(
                 adopted=adopt, elsewhere=self._elsewhere, more=problems
@@ -405,10 +411,11 @@ def _blocks(stack: StackModel) -> Iterator[JsonObject]:
         yield removed(f"terraform_data.{child_logical_id(each, 'ready')}")
 
 
-def _copy_machine_configs(stack: StackModel) -> None:
-    """Only now is it known whether all the users of a machine config got the same image."""
+def _settle_configs(stack: StackModel) -> None:
+    """Only now is it known who declares a config, and whether all its users got the same image."""
     users: dict[SharedConfig, list[BaseCluster]] = {}
     for cluster in _managed(stack):
+        forget_external(cluster.manifest, cluster._manager_name, cluster._external)
         for config in cluster._configs.values():
             users.setdefault(config, []).append(cluster)
     for config, clusters in users.items():
@@ -434,7 +441,7 @@ def _check_clusters(stack: StackModel) -> None:
 
 
 _CLUSTERS = Extension(
-    edit=_copy_machine_configs,
+    edit=_settle_configs,
     check=_check_clusters,
     render=_blocks,
 )

@@ -1,8 +1,12 @@
 """Configs belong to a stack, not to one cluster: several clusters may use the same one."""
 
+from collections.abc import Iterable
+
 from constructs_lib.errors import ConfigError, Finding
 from constructs_lib.kinds.eksa.facts import GROUP
 from constructs_lib.kinds.pipeline import CanonicalObject
+from constructs_lib.kubernetes.component import forget_resources
+from constructs_lib.kubernetes.declaration import Declaration
 from constructs_lib.kubernetes.manifest import Manifest
 from constructs_lib.objects import Identity
 from constructs_lib.objects.tokens import is_token
@@ -95,6 +99,17 @@ def shared_config(
         ).about(str(identity))
     id, logical_id = _ids(user, manager_name, identity)
     return SharedConfig(user, id, canonical, provider, logical_id, (manager_name, manager))
+
+
+def forget_external(cluster: Manifest, manager_name: str, configs: Iterable[Identity]) -> None:
+    """A config that the stack once declared, and now leaves to others, is still in use."""
+    stack, delivery = StackModel.of(cluster), cluster.declaration.delivery
+    for identity in (each for each in configs if each.group == GROUP):
+        name = delivery.name_of(identity) or _ids(cluster, manager_name, identity)[1]
+        if name and all(
+            each.canonical.identity != identity for each in stack.of_class(Declaration)
+        ):
+            forget_resources(cluster, f"{delivery.resource_type}.{name}")
 
 
 def check_shared_configs(stack: StackModel) -> None:

@@ -229,6 +229,19 @@ def test_a_config_is_swapped_in_order_and_may_be_collected_before_terraform_dele
     assert EksAnywhere(sandbox).objects() == {}
 
 
+def test_a_config_that_becomes_external_stays_for_its_cluster(sandbox, on_both):
+    def stack(*external):
+        config = [each for each in read(W01) if each["metadata"]["name"] not in external]
+        stack = sandbox.stack()
+        WorkloadCluster(stack, "w01", config=config, external=external, wait=False)
+        return stack
+
+    sandbox.deploy(stack())
+    before = uids(EksAnywhere(sandbox).objects())
+    settle(sandbox, stack("w01-workers"))
+    assert uids(EksAnywhere(sandbox).objects()) == before
+
+
 def test_etcd_encryption_is_refused_at_plan_until_the_cluster_exists(sandbox):
     kms = {"name": "kms", "socketListenAddress": "unix:///run/kms.sock"}
     encryption = [{"resources": ["secrets"], "providers": [{"kms": kms}]}]
