@@ -212,6 +212,38 @@ def test_what_kubernetes_manifest_would_get_wrong_stops_the_deploy(sandbox):
     sandbox.deploy(build())
 
 
+def test_an_adopted_list_loses_no_field_and_others_may_still_change_it(sandbox):
+    name = {"type": "object", "properties": {"name": {"type": "string"}}}
+    free_form = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    lists = {"parts": name, "extras": {"type": "object", "properties": {"any": free_form}}}
+    sandbox.install_crds(
+        [gadget_crd(**{k: {"type": "array", "items": v} for k, v in lists.items()})]
+    )
+
+    def gadget(**part):
+        spec = {"parts": [part], "extras": [{"any": {"a": "b"}}]}
+        metadata = {"name": "g", "namespace": "default"}
+        return {
+            "apiVersion": "example.com/v1",
+            "kind": "Gadget",
+            "metadata": metadata,
+            "spec": spec,
+        }
+
+    def build(**part):
+        Manifest(stack := sandbox.stack(), "g", gadget(**part), adopt=True)
+        return stack
+
+    sandbox.apply(gadget(name="a"))
+    for _ in ("at the adoption", "at an edit"):
+        with pytest.raises(CommandFailed, match=r"spec.parts\[0\].nme: is not in the cluster's"):
+            sandbox.plan(build(name="b", nme="c"))
+        sandbox.deploy(build(name="b"))
+    assert sandbox.get("gadget", "g")["spec"] == gadget(name="b")["spec"]
+    sandbox.edit("gadget", "g", {"spec": {"parts": None, "extras": [{"any": {"c": "d"}}]}})
+    sandbox.assert_plan_empty(build(name="b"))
+
+
 def test_decomposed_text_arrives_as_it_is(sandbox):
     sandbox.provider = KubectlProvider
     stack = sandbox.stack()

@@ -47,6 +47,10 @@ _SCALING = {
         "policies": [{"type": "Percent", "value": 100, "periodSeconds": 15}],
     },
 }
+_CPU_METRIC = {
+    "type": "Resource",
+    "resource": {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": 80}},
+}
 
 
 def with_defaults(manifest: JsonObject, shape: Shape) -> JsonObject:
@@ -109,6 +113,10 @@ def _service(spec: JsonObject) -> None:
         fill(spec, {"sessionAffinityConfig": {"clientIP": {"timeoutSeconds": 10800}}})
 
 
+def _autoscaler(spec: JsonObject) -> None:
+    spec.setdefault("metrics", [copied(_CPU_METRIC)])
+
+
 def _subject(subject: JsonObject) -> None:
     if subject.get("kind") in ("User", "Group"):
         subject.setdefault("apiGroup", "rbac.authorization.k8s.io")
@@ -126,6 +134,7 @@ _RULES: dict[str, Callable[[JsonObject], None]] = {
     "apps.v1.DaemonSetUpdateStrategy": _rolling({"maxSurge": 0, "maxUnavailable": 1}),
     "apps.v1.DeploymentStrategy": _rolling(_QUARTERS),
     "autoscaling.v2.HorizontalPodAutoscalerBehavior": lambda behavior: fill(behavior, _SCALING),
+    "autoscaling.v2.HorizontalPodAutoscalerSpec": _autoscaler,
     "core.v1.EphemeralVolumeSource": lambda volume: fill(
         volume, {"volumeClaimTemplate": {"spec": {"volumeMode": "Filesystem"}}}
     ),

@@ -15,6 +15,9 @@ from constructs_lib.terraform.paths import attribute_path
 from constructs_lib.terraform.resources import precondition
 from constructs_lib.terraform.warnings import is_lowered, way_past
 
+# A path in an empty list is checked against the type alone, which a plan knows of every field.
+_TYPE = "slice(tolist([self.object]), 0, 0)[*]"
+
 
 def plan_conditions(final: FinalObject, computed: Iterable[str]) -> Iterator[JsonObject]:
     """Blocks that add to the object's resource."""
@@ -27,12 +30,17 @@ def plan_conditions(final: FinalObject, computed: Iterable[str]) -> Iterator[Jso
         yield {"locals": {name: escape(_failing(tests))}}
         problem = "is sensitive, and the plan would print it. Move it to a Secret, or use"
         yield _condition(final, "precondition", f"local.{name}", problem, "printed-secret")
-    # Terraform does not know a computed field at plan.
     starts = tuple(f"{path}{step}" for path in computed for step in ".[")
-    spelled = (attribute_path(*each) for each in _in_lists(final))
-    paths = [each for each in spelled if not each.startswith(starts)]
-    if paths and not is_lowered(final.construct, "dropped-field"):
-        tests = {path: f"can(self.object.{path})" for path in paths}
+    tests = {}
+    for path in _in_lists(final):
+        spelled = attribute_path(*path)
+        tests[spelled] = f"can({_TYPE}.{spelled})"
+        if spelled.startswith(starts):
+            # With free-form data it is a tuple, whose type is what others made of it. Only a list
+            # takes any index.
+            at = next(index for index, step in enumerate(path) if isinstance(step, int))
+            tests[spelled] += f" || !can({_TYPE}.{attribute_path(*path[:at], 9999)})"
+    if tests and not is_lowered(final.construct, "dropped-field"):
         problem = (
             "is not in the cluster's schema, so the provider would drop it. Correct it, or use"
         )

@@ -10,9 +10,15 @@ from constructs_lib.kubernetes import Bundle, Manifest, Warnings
 from constructs_lib.review.plan import review_plan
 from constructs_lib.testing import CommandFailed, synth
 from tests.support import edits as cases
-from tests.support.objects import config_map, secret
+from tests.support.objects import config_map, deployment, secret
 
-CURED = ["daemonset-new-image", "rollout-restart", "foreign-key", "header-presence"]
+CURED = [
+    "daemonset-new-image",
+    "rollout-restart",
+    "foreign-key",
+    "header-presence",
+    "hpa-first-metric",
+]
 
 
 def bundled(sandbox, names, stage):
@@ -53,7 +59,7 @@ def test_everyday_edits_end_as_kubectl_would(sandbox):
 def test_what_the_provider_gets_wrong_is_announced_beforehand(sandbox):
     cases.prepare_cluster(sandbox)
     names = [
-        *("removed-block-stays", "hpa-first-metric", "operator-fills-free-form"),
+        *("removed-block-stays", "operator-fills-free-form"),
         *("service-to-external-name", "drop-recreate-strategy", "schemaless-edit-replaces"),
     ]
     listed = {
@@ -94,7 +100,6 @@ def test_what_the_provider_gets_wrong_is_announced_beforehand(sandbox):
     assert announced(sandbox, stack) == [
         ("CustomResourceDefinition lists.example.com", "state-type-change"),
         ("Roll typo", "dropped-field"),
-        ("api", "stale-field"),
         ("db", "needs-retry"),
         ("news", "stale-field"),
         ("repos", "replace"),
@@ -102,6 +107,22 @@ def test_what_the_provider_gets_wrong_is_announced_beforehand(sandbox):
         ("single", "needs-retry"),
         ("ui", "foreign-key"),
     ]
+
+
+def test_a_default_that_synth_does_not_spell_out_is_announced_and_refused(sandbox):
+    def build(**source):
+        stack, manifest = sandbox.stack(), deployment()
+        manifest["spec"]["template"]["spec"]["volumes"] = [{"name": "a", **source}]
+        Manifest(stack, "api", manifest)
+        return stack
+
+    sandbox.deploy(
+        build(iscsi={"targetPortal": "192.0.2.1", "iqn": "iqn.2001-04.com.a:b", "lun": 1})
+    )
+    stack = build(emptyDir={})
+    assert announced(sandbox, stack) == [("api", "stale-field")]
+    with pytest.raises(CommandFailed, match="is invalid"):
+        sandbox.deploy(stack)
 
 
 @pytest.mark.usefixtures("on_both")
