@@ -157,6 +157,8 @@ def test_adoption_imports_forces_and_protects_also_without_an_app_synth(stack):
     assert output["import"] == [{"to": "kubernetes_manifest.route", "id": id}]
     resource = output["resource"]["kubernetes_manifest"]["route"]
     assert resource["field_manager"] == {"force_conflicts": True}
+    (dropped_fields,) = resource["lifecycle"].pop("postcondition")
+    assert "spec.http[0].route[0].destination.host" in dropped_fields["condition"]
     assert resource["lifecycle"] == {"prevent_destroy": True}
     assert resource["computed_fields"] == [*DEFAULTS, "spec.http"]
     guard = output["resource"]["terraform_data"][GUARD.partition(".")[2]]
