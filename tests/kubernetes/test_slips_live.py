@@ -23,7 +23,7 @@ from constructs_lib.testing import CommandFailed, synth
 from constructs_lib.testing.tools import program
 from tests.support.deploys import state_of
 from tests.support.eksa import CLUSTERS, live_groups, sample
-from tests.support.objects import config_map, secret
+from tests.support.objects import config_map, secret, widget, widget_crd
 from tests.support.releases import LEDGER
 from tests.support.stacks import refused
 
@@ -33,23 +33,6 @@ DECOMPOSED = unicodedata.normalize("NFD", "café ${é}")
 def claim(name):
     spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
     return {**config_map(name), "kind": "PersistentVolumeClaim", "data": None, "spec": spec}
-
-
-def gadget_crd(**spec):
-    schema = {"type": "object", "properties": {"spec": {"type": "object", "properties": spec}}}
-    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
-    names = {"kind": "Gadget", "plural": "gadgets"}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "gadgets.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Namespaced",
-            "names": names,
-            "versions": [version],
-        },
-    }
 
 
 def test_a_renamed_claim(sandbox, on_both):
@@ -181,22 +164,17 @@ def test_what_kubernetes_manifest_would_get_wrong_stops_the_deploy(sandbox):
         "type": "array",
         "items": {"type": "object", "properties": {"name": {"type": "string"}}},
     }
-    sandbox.install_crds([gadget_crd(tuning=tuning, parts=parts)])
+    sandbox.install_crds([widget_crd(tuning=tuning, parts=parts)])
 
     def build(mark=str, **spec):
         stack = sandbox.stack()
         token = TerraformVariable(stack, "token", type="string", default="hunter2").string_value
         spec = {"tuning": {"a": "a"}, "parts": [{"name": mark(token)}], **spec}
-        metadata = {"name": "g", "namespace": "default"}
-        Manifest(
-            stack,
-            "g",
-            {"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": metadata, "spec": spec},
-        )
+        Manifest(stack, "g", widget(spec, "g", namespace="default"))
         return stack
 
     with pytest.raises(
-        CommandFailed, match=r"Gadget default/g: spec.parts\[0\].name: is sensitive"
+        CommandFailed, match=r"Widget default/g: spec.parts\[0\].name: is sensitive"
     ) as error:
         sandbox.deploy(build(mark=Fn.sensitive))
     assert "hunter2" not in error.value.output
@@ -207,7 +185,7 @@ def test_what_kubernetes_manifest_would_get_wrong_stops_the_deploy(sandbox):
     ):
         with pytest.raises(CommandFailed, match=words):
             sandbox.deploy(stack)
-    assert sandbox.get("gadget", "g")["metadata"]["generation"] == 1
+    assert sandbox.get("widget", "g")["metadata"]["generation"] == 1
     sandbox.deploy(build(parts=[{"name": "a"}, {"name": "b"}], tuning={"a": "c"}))
     sandbox.deploy(build())
 
@@ -217,30 +195,24 @@ def test_an_adopted_list_loses_no_field_and_others_may_still_change_it(sandbox):
     free_form = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     lists = {"parts": name, "extras": {"type": "object", "properties": {"any": free_form}}}
     sandbox.install_crds(
-        [gadget_crd(**{k: {"type": "array", "items": v} for k, v in lists.items()})]
+        [widget_crd(**{k: {"type": "array", "items": v} for k, v in lists.items()})]
     )
 
-    def gadget(**part):
+    def declared(**part):
         spec = {"parts": [part], "extras": [{"any": {"a": "b"}}]}
-        metadata = {"name": "g", "namespace": "default"}
-        return {
-            "apiVersion": "example.com/v1",
-            "kind": "Gadget",
-            "metadata": metadata,
-            "spec": spec,
-        }
+        return widget(spec, "g", namespace="default")
 
     def build(**part):
-        Manifest(stack := sandbox.stack(), "g", gadget(**part), adopt=True)
+        Manifest(stack := sandbox.stack(), "g", declared(**part), adopt=True)
         return stack
 
-    sandbox.apply(gadget(name="a"))
+    sandbox.apply(declared(name="a"))
     for _ in ("at the adoption", "at an edit"):
         with pytest.raises(CommandFailed, match=r"spec.parts\[0\].nme: is not in the cluster's"):
             sandbox.plan(build(name="b", nme="c"))
         sandbox.deploy(build(name="b"))
-    assert sandbox.get("gadget", "g")["spec"] == gadget(name="b")["spec"]
-    sandbox.edit("gadget", "g", {"spec": {"parts": None, "extras": [{"any": {"c": "d"}}]}})
+    assert sandbox.get("widget", "g")["spec"] == declared(name="b")["spec"]
+    sandbox.edit("widget", "g", {"spec": {"parts": None, "extras": [{"any": {"c": "d"}}]}})
     sandbox.assert_plan_empty(build(name="b"))
 
 

@@ -72,9 +72,10 @@ def envoy_filter(*values, name="tweak"):
     }
 
 
-def widget_crd(scope="Namespaced"):
-    free_form = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    schema = {"type": "object", "properties": {"spec": free_form}}
+def widget_crd(scope="Namespaced", **fields):
+    """Without the schemas of any fields, its spec is free-form."""
+    spec = {"properties": fields} if fields else {"x-kubernetes-preserve-unknown-fields": True}
+    schema = {"type": "object", "properties": {"spec": {"type": "object", **spec}}}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
