@@ -107,3 +107,8 @@ def raise_errors(findings: Iterable[Finding]) -> list[Finding]:
     if errors := [finding for finding in found if finding.severity == "error"]:
         raise ConfigError(*errors)
     return found
+
+
+def way_past(code: str) -> str:
+    """The sentence that ends an error which can be lowered."""
+    return f'To go on anyway: Warnings.of(stack).lower("{code}").'

@@ -13,6 +13,7 @@ from constructs_lib.ack.checks import (
 )
 from constructs_lib.ack.cluster import CreatedCluster
 from constructs_lib.ack.existing_cluster import ExistingCluster
+from constructs_lib.ack.fixed import EDGE
 from constructs_lib.ack.network import Network
 from constructs_lib.ack.nodes import Workers
 from constructs_lib.ack.options import EdgeClusterOptions, checked_options
@@ -79,7 +80,7 @@ class EdgeCluster(CreatedCluster):
         super().__init__(
             scope,
             id,
-            "alicloud_cs_edge_kubernetes",
+            EDGE,
             {**arguments, "worker_vswitch_ids": list(network.vswitch_ids)},
             network=network,
             adopt=adopt,

@@ -13,6 +13,7 @@ from constructs_lib.ack.checks import (
     most_nodes,
 )
 from constructs_lib.ack.cluster import CreatedCluster
+from constructs_lib.ack.fixed import MANAGED
 from constructs_lib.ack.network import Network
 from constructs_lib.ack.nodes import NodePool, Workers
 from constructs_lib.ack.options import ManagedEdgeClusterOptions, checked_options
@@ -82,7 +83,7 @@ class ManagedEdgeCluster(CreatedCluster):
         super().__init__(
             scope,
             id,
-            "alicloud_cs_managed_kubernetes",
+            MANAGED,
             {**arguments, "profile": "Edge", "vswitch_ids": list(network.vswitch_ids)},
             network=network,
             adopt=adopt,
@@ -141,10 +142,9 @@ class ManagedEdgeCluster(CreatedCluster):
         }
         arguments = pool_arguments({"vswitch_ids": list(self.network.vswitch_ids), **pool})
         resource.set_arguments(arguments)
-        for index, disk in enumerate(
-            arguments["data_disks"] if "adopt" in pool and pool.get("data_disks") else ()
-        ):
-            resource.expect_whole_disk(index, disk)
+        if "adopt" in pool and pool.get("data_disks"):
+            for index, disk in enumerate(arguments["data_disks"]):
+                resource.expect_whole_disk(index, disk)
         return resource
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from constructs_lib.ack.arguments import DISK_DEFAULTS
+from constructs_lib.ack.fixed import POOL
 from constructs_lib.ack.nodes import Taint
 from constructs_lib.ack.options import Runtime
 from constructs_lib.ack.resource import AlibabaResource
@@ -47,7 +48,7 @@ class Pool(AlibabaResource):
         super().__init__(
             scope,
             pool_construct_id(declared["name"]),
-            "alicloud_cs_kubernetes_node_pool",
+            POOL,
             {"cluster_id": cluster_id, **arguments},
             import_id=self._adopted_id and f"{known_cluster_id}:{self._adopted_id}",
             protect=protect,

@@ -6,6 +6,7 @@ in, every plan differs, and some replace the resource. So each must be set or ig
 
 from collections.abc import Iterator
 
+from constructs_lib.ack.fixed import EDGE, MANAGED, MESH, POOL
 from constructs_lib.objects.values import JsonObject
 
 # By resource type, then by nested block. From the read functions of provider 1.289.
@@ -15,16 +16,16 @@ _READ_BACK = {
         "system_route_table_name tags",
     },
     "alicloud_vswitch": {"": "description tags"},
-    "alicloud_cs_edge_kubernetes": {
+    EDGE: {
         "": "deletion_protection install_cloud_monitor node_cidr_mask pod_cidr proxy_mode "
         "service_cidr slb_internet_enabled tags worker_disk_category worker_disk_size "
         "worker_instance_charge_type",
     },
-    "alicloud_cs_managed_kubernetes": {
+    MANAGED: {
         "": "auto_mode cluster_domain control_plane_log_components custom_san enable_rrsa "
         "encryption_provider_key node_cidr_mask pod_cidr proxy_mode service_cidr tags timezone",
     },
-    "alicloud_cs_kubernetes_node_pool": {
+    POOL: {
         "": "auto_renew auto_renew_period cis_enabled compensate_with_on_demand containerd_config "
         "data_disks deployment_set_id desired_size install_cloud_monitor instance_patterns "
         "instance_types internet_charge_type internet_max_bandwidth_out key_name "
@@ -41,7 +42,7 @@ _READ_BACK = {
         "scaling_config": "eip_bandwidth eip_internet_charge_type is_bond_eip max_size min_size "
         "type",
     },
-    "alicloud_service_mesh_service_mesh": {
+    MESH: {
         "": "cluster_ids edition tags version",
         "load_balancer": "api_server_public_eip pilot_public_eip_id",
         "mesh_config": "access_log control_plane_log customized_zipkin enable_locality_lb kiali "

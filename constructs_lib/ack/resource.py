@@ -96,8 +96,9 @@ class AlibabaResource(AdoptableResource):
 
     @property
     def protection(self) -> Protection | None:
-        if super().protection or not self._tenants:
-            return super().protection
+        own = super().protection
+        if own or not self._tenants:
+            return own
         is_needed = any(each.protection == "protected" for each in self._tenants)
         return "protected" if is_needed else "unprotected"
 

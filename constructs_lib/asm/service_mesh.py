@@ -8,6 +8,7 @@ from pydantic import Field
 
 from constructs_lib.ack import AckCluster, EdgeNetwork, ExistingNetwork
 from constructs_lib.ack.cluster import CreatedCluster
+from constructs_lib.ack.fixed import MESH
 from constructs_lib.ack.network import house
 from constructs_lib.ack.read_back import or_empty
 from constructs_lib.ack.resource import LIVE, AlibabaResource
@@ -197,7 +198,7 @@ class ServiceMesh(AlibabaResource):
         super().__init__(
             scope,
             id,
-            "alicloud_service_mesh_service_mesh",
+            MESH,
             or_empty(arguments, adopted=adopt is not None, tags={}),
             import_id=adopt,
             protect=protect,

@@ -92,7 +92,6 @@ def convert(
     from constructs_lib.review.state import read_state
 
     check_codes("--lower", tuple(lower or ()))
-    provider_name = delivery.value
     settings = Settings(
         stack=stack,
         adopt=adopt,
@@ -101,7 +100,7 @@ def convert(
         kubeconfig=kubeconfig,
         context=context,
         engine=engine.value,
-        provider_class=f"{provider_name.title()}Provider",
+        provider_class=f"{delivery.value.title()}Provider",
         lowered=lower or (),
     )
     sources = [*(sources or ()), *(file or ())]

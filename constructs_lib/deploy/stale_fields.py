@@ -8,14 +8,13 @@ from typing import Any
 from constructs_lib.deploy.description import Declared
 from constructs_lib.deploy.ownership import Refusal
 from constructs_lib.deploy.state import Instance
-from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.errors import FieldPath, format_path, way_past
 from constructs_lib.objects.tokens import UNKNOWN
 from constructs_lib.objects.values import dig, leaves
 
 _ADVICE = (
     "is a default in a block that the code no longer has, and the provider would send it back. "
-    "Declare the block, or migrate to KubectlProvider. To go on anyway: "
-    'Warnings.of(stack).lower("stale-field").'
+    f"Declare the block, or migrate to KubectlProvider. {way_past('stale-field')}"
 )
 
 

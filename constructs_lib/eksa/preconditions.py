@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from constructs_lib.errors import way_past
 from constructs_lib.kinds.eksa.facts import WORKER_GROUPS
 from constructs_lib.kinds.eksa.machines import images_without_version
 from constructs_lib.kinds.eksa.node import Node
@@ -12,7 +13,6 @@ from constructs_lib.objects.values import JsonObject
 from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, hcl
 from constructs_lib.terraform.resources import precondition
-from constructs_lib.terraform.warnings import way_past
 
 
 def keeps_live_groups(lookup: str, cluster: JsonObject, drop: Sequence[str]) -> dict[str, Any]:

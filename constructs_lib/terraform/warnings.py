@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from constructs_lib.codes import check_codes, unknown_codes
-from constructs_lib.errors import Finding, raise_errors
+from constructs_lib.errors import Finding, raise_errors, way_past
 from constructs_lib.objects.lowering import EVERY_CODE
 from constructs_lib.terraform.engine import IConstruct
 from constructs_lib.terraform.model import AppModel, StackModel, errors_at
@@ -61,11 +61,6 @@ def report(construct: IConstruct, findings: Iterable[Finding]) -> None:
     """Report findings about a construct at synth. All of a stack's errors are raised together."""
     for finding in findings:
         StackModel.of(construct).findings[construct, finding] = None
-
-
-def way_past(code: str) -> str:
-    """The sentence that ends an error which can be lowered."""
-    return f'To go on anyway: Warnings.of(stack).lower("{code}").'
 
 
 def is_lowered(construct: IConstruct, code: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from constructs_lib.errors import FieldPath, format_path
+from constructs_lib.errors import FieldPath, format_path, way_past
 from constructs_lib.kinds.builtin.schemas import releases
 from constructs_lib.kinds.builtin.traits import BuiltinTraits
 from constructs_lib.kinds.builtin.versions import FACT, not_in_version
@@ -13,7 +13,7 @@ from constructs_lib.terraform.blocks import block_at
 from constructs_lib.terraform.literals import Expression, escape, hcl
 from constructs_lib.terraform.paths import attribute_path
 from constructs_lib.terraform.resources import precondition
-from constructs_lib.terraform.warnings import is_lowered, way_past
+from constructs_lib.terraform.warnings import is_lowered
 
 # A path in an empty list is checked against the type alone, which a plan knows of every field.
 _TYPE = "slice(tolist([self.object]), 0, 0)[*]"
@@ -21,15 +21,26 @@ _TYPE = "slice(tolist([self.object]), 0, 0)[*]"
 
 def plan_conditions(final: FinalObject, computed: Iterable[str]) -> Iterator[JsonObject]:
     """Blocks that add to the object's resource."""
-    tokens = {format_path(p): v for p, v in leaves(final.body) if is_token(v)}
-    if tokens and not final.repetition() and not is_lowered(final.construct, "printed-secret"):
-        # Synth sees a sensitive variable, but not what a function or a provider has marked. The
-        # test is in a local value, because a condition that fails shows what it refers to.
-        tests = {at: f"!issensitive(jsonencode({hcl(token)}))" for at, token in tokens.items()}
+    yield from _no_printed_secret(final)
+    yield from _no_dropped_field(final, computed)
+
+
+def _no_printed_secret(final: FinalObject) -> Iterator[JsonObject]:
+    """Synth sees a sensitive variable, but not what a function or a provider has marked."""
+    tests = {
+        format_path(path): f"!issensitive(jsonencode({hcl(value)}))"
+        for path, value in leaves(final.body)
+        if is_token(value)
+    }
+    if tests and not final.repetition() and not is_lowered(final.construct, "printed-secret"):
+        # In a local value, because a condition that fails shows what it refers to.
         name = f"{final.address.partition('.')[2]}_sensitive"
         yield {"locals": {name: escape(_failing(tests))}}
         problem = "is sensitive, and the plan would print it. Move it to a Secret, or use"
         yield _condition(final, "precondition", f"local.{name}", problem, "printed-secret")
+
+
+def _no_dropped_field(final: FinalObject, computed: Iterable[str]) -> Iterator[JsonObject]:
     starts = tuple(f"{path}{step}" for path in computed for step in ".[")
     tests = {}
     for path in _in_lists(final):
